@@ -1,0 +1,112 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/fangems/fangems/internal/pool"
+)
+
+// judgeMaxMoves is the judge's move limit, and the default.
+const judgeMaxMoves = 18
+
+// limitFlags go wherever boards go in.
+type limitFlags struct{ pool.Limits }
+
+func (f *limitFlags) register(cmd *cobra.Command) {
+	f.MaxMoves = judgeMaxMoves
+	cmd.Flags().Var((*count)(&f.MaxMoves), "max-moves", "the longest solution to look for; 0 means no limit")
+	cmd.Flags().Var((*duration)(&f.Timeout), "timeout", "give up on a board after this long, such as 30s (default: never)")
+}
+
+// searchFlags go wherever searches run.
+type searchFlags struct{ pool.Config }
+
+func (f *searchFlags) register(cmd *cobra.Command) {
+	cmd.Flags().VarP((*count)(&f.Jobs), "jobs", "j", "searches to run at once (default: one for each core)")
+	cmd.Flags().Var((*size)(&f.Memory), "memory", "for all searches together, such as 512MiB (default: half of what the machine or container allows)")
+	cmd.Flags().StringVar(&f.Kernel, "kernel", "auto", "slide kernel: auto, avx512, avx2 or portable")
+	completeWith(cmd, "kernel", "auto", "avx512", "avx2", "portable")
+}
+
+func (f *searchFlags) newPool() (*pool.Pool, error) {
+	p, err := pool.New(f.Config)
+	if err != nil {
+		return nil, usageError{err}
+	}
+	return p, nil
+}
+
+// completeWith gives the shell a flag's values.
+func completeWith(cmd *cobra.Command, flag string, values ...string) {
+	// It fails only for a flag that does not exist or already has values.
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, cobra.ShellCompDirectiveNoFileComp)))
+}
+
+// A count is a flag that takes a whole number from 0 up.
+type count int
+
+func (c *count) Type() string   { return "N" }
+func (c *count) String() string { return strconv.Itoa(int(*c)) }
+
+func (c *count) Set(s string) error {
+	n, err := strconv.ParseUint(s, 10, 31)
+	if err != nil {
+		return fmt.Errorf("want a whole number from 0 to %d", math.MaxInt32)
+	}
+	*c = count(n)
+	return nil
+}
+
+// A duration is a flag that takes a length of time, in Go's units or in days.
+type duration time.Duration
+
+func (d *duration) Type() string { return "DURATION" }
+
+func (d *duration) String() string {
+	if *d == 0 {
+		return "0"
+	}
+	return time.Duration(*d).String()
+}
+
+func (d *duration) Set(s string) error {
+	scale := time.Duration(1)
+	if days, ok := strings.CutSuffix(s, "d"); ok {
+		s, scale = days+"h", 24
+	}
+	value, err := time.ParseDuration(s)
+	if err != nil || value < 0 || value > math.MaxInt64/scale {
+		return errors.New("want a length of time, such as 500ms, 30s, 2h or 7d")
+	}
+	*d = duration(value * scale)
+	return nil
+}
+
+// A size is a flag that takes a number of bytes.
+type size int64
+
+func (z *size) Type() string { return "SIZE" }
+
+func (z *size) String() string {
+	if *z == 0 {
+		return "0"
+	}
+	return humanize.IBytes(uint64(*z))
+}
+
+func (z *size) Set(s string) error {
+	n, err := humanize.ParseBytes(s)
+	if err != nil || n > math.MaxInt64 {
+		return errors.New("want a size, such as 512MiB or 4GiB")
+	}
+	*z = size(n)
+	return nil
+}

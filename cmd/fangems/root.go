@@ -1,0 +1,66 @@
+package main
+
+import (
+	"context"
+	"io"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fangems/fangems/internal/version"
+)
+
+// An app is what every command shares.
+type app struct {
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	quiet          bool
+}
+
+// run is the whole program, and returns its exit code.
+func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
+	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
+	root := newRootCommand(a)
+	root.SetArgs(args)
+
+	// Cobra's own errors, such as an unknown flag, all come before this hook.
+	parsed := false
+	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {
+		if err := flagsFromEnvironment(cmd.Flags()); err != nil {
+			return err
+		}
+		if err := cmd.ValidateRequiredFlags(); err != nil {
+			return err
+		}
+		if err := cmd.ValidateFlagGroups(); err != nil {
+			return err
+		}
+		parsed = true
+		return nil
+	}
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && !parsed {
+		err = usageError{err}
+	}
+	return report(stderr, cmd.CommandPath(), err)
+}
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "fangems",
+		Short: "Solve Fans and Gems boards (UVa 10274) in bulk",
+		Long: `Solve Fans and Gems boards (UVa 10274) in bulk, in one process or on a cluster.
+
+Every flag that is a setting also reads FANGEMS_<FLAG>, such as FANGEMS_MAX_MOVES.`,
+		Example:       "  fangems solve boards.in",
+		Version:       version.String(),
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "no progress and no summary; warnings and errors still show")
+	root.AddCommand(slices.Concat(localCommands(a), setterCommands(a), clusterCommands(a), serverCommands(a))...)
+	return root
+}

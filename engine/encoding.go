@@ -1,0 +1,143 @@
+package engine
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+)
+
+// The binary forms here are stored in memos, batches and tasks. They never change.
+
+// cellCharacters lists the kinds of square in the order of their codes.
+const cellCharacters = "# @123"
+
+const (
+	wallCode = iota
+	floorCode
+	flyerCode
+	firstGemCode
+)
+
+// cellCodes holds one more than each character's code, and 0 for a stranger.
+var cellCodes = [256]byte{Wall: 1, Floor: 2, Flyer: 3, '1': 4, '2': 5, '3': 6}
+
+func cellCode(c byte) byte { return cellCodes[c] - 1 }
+
+var (
+	errDamagedBoard  = errors.New("decode board: damaged data")
+	errDamagedResult = errors.New("decode result: damaged data")
+)
+
+// AppendBinary appends the board's height and width, a byte each, and then the
+// squares inside the border, row after row, three to a byte in base 6 with the
+// digits "# @123". It never fails.
+func (b Board) AppendBinary(data []byte) ([]byte, error) { return b.appendBinary(data), nil }
+
+// MarshalBinary returns what [Board.AppendBinary] appends. It never fails.
+func (b Board) MarshalBinary() ([]byte, error) {
+	return b.appendBinary(make([]byte, 0, 3+len(b.cells)/3)), nil
+}
+
+func (b Board) appendBinary(data []byte) []byte {
+	height := b.Height()
+	data = append(data, byte(height), byte(b.width))
+	var group, digits byte
+	for r := 1; r < height-1; r++ {
+		for c := 1; c < b.width-1; c++ {
+			group = group*6 + cellCode(b.cells[r*b.width+c])
+			if digits++; digits == 3 {
+				data, group, digits = append(data, group), 0, 0
+			}
+		}
+	}
+	if digits > 0 {
+		data = append(data, group*[...]byte{1: 36, 2: 6}[digits])
+	}
+	return data
+}
+
+// UnmarshalBinary reads what [Board.AppendBinary] wrote.
+func (b *Board) UnmarshalBinary(data []byte) error {
+	if len(data) < 2 {
+		return errDamagedBoard
+	}
+	height, width, groups := int(data[0]), int(data[1]), data[2:]
+	if !fits(height, width) || (height == 0) != (width == 0) || len(groups) != (max(height-2, 0)*max(width-2, 0)+2)/3 {
+		return errDamagedBoard
+	}
+	var codes, squares [maxCells]byte
+	for i, group := range groups {
+		if group >= 6*6*6 {
+			return errDamagedBoard
+		}
+		codes[3*i], codes[3*i+1], codes[3*i+2] = group/36, group/6%6, group%6
+	}
+	cells, next := append(squares[:0], allWall[:height*width]...), 0
+	for r := 1; r < height-1; r++ {
+		for c := 1; c < width-1; c++ {
+			cells[r*width+c] = cellCharacters[codes[next]]
+			next++
+		}
+	}
+	*b = Board{cells: string(cells), width: width}
+	return nil
+}
+
+// AppendBinary appends the outcome as a byte, the depth as a varint and, for a
+// solved board, the eight answers one after another, four moves to a byte.
+func (r Result) AppendBinary(data []byte) ([]byte, error) {
+	if err := r.checkShape(); err != nil {
+		return data, fmt.Errorf("encode result: %w", err)
+	}
+	data = binary.AppendUvarint(append(data, byte(r.Outcome)), uint64(r.Depth))
+	n := 0
+	for _, moves := range r.Moves {
+		for i := range len(moves) {
+			if n%4 == 0 {
+				data = append(data, 0)
+			}
+			data[len(data)-1] |= (moveCodes[moves[i]] - 1) << (n % 4 * 2)
+			n++
+		}
+	}
+	return data, nil
+}
+
+// MarshalBinary returns what [Result.AppendBinary] appends.
+func (r Result) MarshalBinary() ([]byte, error) {
+	return r.AppendBinary(make([]byte, 0, 4+2*len(r.Moves[0])))
+}
+
+// UnmarshalBinary reads what [Result.AppendBinary] wrote.
+func (r *Result) UnmarshalBinary(data []byte) error {
+	if len(data) < 2 || Outcome(data[0]) > Solved {
+		return errDamagedResult
+	}
+	depth, n := binary.Uvarint(data[1:])
+	if n <= 0 || depth > math.MaxInt32 {
+		return errDamagedResult
+	}
+	result, packed := Result{Outcome: Outcome(data[0]), Depth: int(depth)}, data[1+n:]
+	length := 0
+	if result.Outcome == Solved {
+		length = result.Depth
+	}
+	if len(packed) != length*Orientations/4 {
+		return errDamagedResult
+	}
+	var all strings.Builder
+	all.Grow(length * Orientations)
+	for _, four := range packed {
+		all.Write([]byte{directions[four&3], directions[four>>2&3], directions[four>>4&3], directions[four>>6]})
+	}
+	for o := range result.Moves {
+		result.Moves[o] = all.String()[o*length:][:length]
+	}
+	*r = result
+	return nil
+}
+
+// moveCodes holds one more than each move's place in directions, and 0 for a stranger.
+var moveCodes = [256]byte{'D': 1, 'L': 2, 'R': 3, 'U': 4}

@@ -1,0 +1,120 @@
+// Package pool runs searches side by side within one memory budget.
+package pool
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"golang.org/x/sync/semaphore"
+
+	"github.com/fangems/fangems/engine"
+)
+
+// Config sizes a [Pool]. The zero Config uses the whole machine.
+type Config struct {
+	Jobs   int    // searches at once; 0 means one for each core
+	Memory int64  // bytes for all searches together; 0 means half of what the machine or container allows
+	Kernel string // "" means "auto"
+}
+
+// Limits bound the search of one board. Zero means no limit.
+type Limits struct {
+	MaxMoves int
+	Timeout  time.Duration
+}
+
+// Effort is what a search cost.
+type Effort struct {
+	States int64
+	Time   time.Duration // without the wait for a free slot
+}
+
+// A GaveUpError ends a search that proved nothing about its board.
+type GaveUpError struct{ Reason string }
+
+func (e *GaveUpError) Error() string { return e.Reason }
+
+// A Pool lends solvers to the goroutines that call it, and starts none itself.
+type Pool struct {
+	config  Config
+	slots   *semaphore.Weighted
+	solvers chan *engine.Solver
+}
+
+// New fails if this machine cannot run the kernel.
+func New(config Config) (*Pool, error) {
+	if config.Jobs <= 0 {
+		config.Jobs = runtime.GOMAXPROCS(0)
+	}
+	if config.Memory <= 0 {
+		config.Memory = defaultMemory()
+	}
+	if config.Kernel == "" || config.Kernel == "auto" {
+		config.Kernel = engine.Kernels()[0]
+	}
+	p := &Pool{config: config, slots: semaphore.NewWeighted(int64(config.Jobs)), solvers: make(chan *engine.Solver, config.Jobs)}
+	budget := engine.NewBudget(config.Memory)
+	for range config.Jobs {
+		solver, err := engine.NewSolver(engine.Options{Kernel: config.Kernel, Budget: budget})
+		if err != nil {
+			return nil, err
+		}
+		p.solvers <- solver
+	}
+	return p, nil
+}
+
+// Config returns the settings in force, with the defaults filled in.
+func (p *Pool) Config() Config { return p.config }
+
+// Search waits for a free slot and searches b on the calling goroutine. Every
+// solution in the result has been replayed under the plain rules.
+//
+// The error is ctx's if ctx ended, and otherwise a [*GaveUpError]. A board that
+// runs out of memory is tried again alone, with the whole budget and a fresh
+// timeout, so that its result does not depend on its neighbours.
+func (p *Pool) Search(ctx context.Context, b engine.Board, limits Limits) (engine.Result, Effort, error) {
+	var effort Effort
+	result, err := p.attempt(ctx, b, limits, 1, &effort)
+	if errors.Is(err, engine.ErrMemory) && p.config.Jobs > 1 {
+		result, err = p.attempt(ctx, b, limits, p.config.Jobs, &effort)
+	}
+	switch {
+	case err == nil:
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case errors.Is(err, engine.ErrMemory):
+		err = &GaveUpError{Reason: fmt.Sprintf("out of memory: the search needs more than %s (--memory)", humanize.IBytes(uint64(p.config.Memory)))}
+	case errors.Is(err, context.DeadlineExceeded):
+		err = &GaveUpError{Reason: fmt.Sprintf("out of time: the search needs more than %v (--timeout)", limits.Timeout)}
+	default:
+		err = &GaveUpError{Reason: err.Error()}
+	}
+	return result, effort, err
+}
+
+// attempt searches while it holds so many slots. The semaphore is fair, so a
+// search that wants them all is not starved.
+func (p *Pool) attempt(ctx context.Context, b engine.Board, limits Limits, slots int, effort *Effort) (engine.Result, error) {
+	if err := p.slots.Acquire(ctx, int64(slots)); err != nil {
+		return engine.Result{}, err
+	}
+	defer p.slots.Release(int64(slots))
+	solver := <-p.solvers
+	defer func() { p.solvers <- solver }()
+
+	if limits.Timeout > 0 {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, limits.Timeout)
+		defer cancel()
+	}
+	start := time.Now()
+	result, err := solver.Search(ctx, b, limits.MaxMoves)
+	effort.States += solver.States()
+	effort.Time += time.Since(start)
+	return result, err
+}
