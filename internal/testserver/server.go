@@ -1,0 +1,143 @@
+package testserver
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"net"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"syscall"
+	"time"
+)
+
+// ErrNotInstalled is wrapped by the error for a server that this machine lacks.
+var ErrNotInstalled = errors.New("not installed")
+
+// startLimit is generous, since a server may recover a log on a busy machine.
+const startLimit = 2 * time.Minute
+
+type account struct{ uid, gid int }
+
+// A server is one process that can be stopped and started again, on the same
+// port and with the same files. Only one goroutine at a time may do so.
+type server struct {
+	*keeper
+	port    int
+	command func() *exec.Cmd
+	ready   string // what the log says once connections are accepted
+
+	process *os.Process // nil while stopped
+	exited  chan struct{}
+}
+
+// Addr returns the host and port.
+func (s *server) Addr() string { return loopback(s.port) }
+
+// PID returns the ID of the main process, or 0 while it is stopped.
+func (s *server) PID() int {
+	if !s.running() {
+		return 0
+	}
+	return s.process.Pid
+}
+
+// Log returns what the server has written since it last started.
+func (s *server) Log() string {
+	text, err := os.ReadFile(s.logPath())
+	if err != nil {
+		return err.Error()
+	}
+	return string(bytes.TrimSpace(text))
+}
+
+// Start starts a stopped server, and waits until it accepts connections.
+func (s *server) Start() error {
+	if s.running() {
+		return nil
+	}
+	log, err := os.Create(s.logPath())
+	if err != nil {
+		return err
+	}
+	defer log.Close()
+	cmd := s.command()
+	cmd.Dir, cmd.Stdout, cmd.Stderr = s.dir, log, log
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	s.watch(cmd.Process)
+	exited := make(chan struct{})
+	s.process, s.exited = cmd.Process, exited
+	go func() {
+		_ = cmd.Wait() // Servers are killed on purpose, and the log has any other cause.
+		s.watch(nil)
+		close(exited)
+	}()
+	for deadline := time.Now().Add(startLimit); s.running() && time.Now().Before(deadline); {
+		if strings.Contains(s.Log(), s.ready) {
+			return nil
+		}
+		time.Sleep(5 * time.Millisecond)
+	}
+	s.end(syscall.SIGKILL)
+	return fmt.Errorf("%s did not start:\n%s", cmd.Path, s.Log())
+}
+
+// startOnFreePort tries a few ports, since another program may take one first.
+func (s *server) startOnFreePort() (err error) {
+	for range 5 {
+		if s.port, err = freePort(); err != nil {
+			return err
+		}
+		if err = s.Start(); err == nil || !strings.Contains(s.Log(), "in use") {
+			return err
+		}
+	}
+	return err
+}
+
+func (s *server) logPath() string { return filepath.Join(s.dir, "log") }
+
+func (s *server) running() bool {
+	select {
+	case <-s.exited:
+		return false
+	default:
+		return s.process != nil
+	}
+}
+
+// end sends a signal, and waits for the process to exit.
+func (s *server) end(signal os.Signal) {
+	if s.running() {
+		_ = s.process.Signal(signal) // It fails only if the process has just exited.
+		<-s.exited
+	}
+}
+
+// FreeAddr returns a loopback address on which nothing listens.
+func FreeAddr() (string, error) {
+	port, err := freePort()
+	return loopback(port), err
+}
+
+// freePort picks below the range that the system hands out, so that no other
+// connection is given the port while its server is down.
+func freePort() (port int, err error) {
+	const lowest, highest = 10000, 32000
+	for range 100 {
+		port = lowest + rand.IntN(highest-lowest)
+		var l net.Listener
+		if l, err = net.Listen("tcp", loopback(port)); err == nil {
+			return port, l.Close()
+		}
+	}
+	return 0, fmt.Errorf("find a free port: %w", err)
+}
+
+func loopback(port int) string { return net.JoinHostPort("127.0.0.1", strconv.Itoa(port)) }
