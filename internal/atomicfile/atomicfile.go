@@ -1,0 +1,173 @@
+// Package atomicfile writes files that appear whole or not at all.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+)
+
+// A File takes the place of its path at Commit, and until then an older file
+// stays as it was. On Linux it has no name before that, so even a process that
+// is killed leaves nothing behind. Elsewhere it has a hidden name in the same folder.
+//
+// A path that cannot be replaced, such as a device or a FIFO, is written directly.
+type File struct {
+	file      *os.File
+	path      string // as given, for errors
+	target    string // after symbolic links; "" when writing directly
+	temporary string // "" while the file has no name
+}
+
+// Create fails at once if path could not be written in the end.
+func Create(path string) (*File, error) {
+	f := &File{path: path}
+	if err := f.open(); err != nil {
+		f.Abort()
+		return nil, f.wrap(err)
+	}
+	return f, nil
+}
+
+func (f *File) open() error {
+	old, err := os.Stat(f.path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	target, descriptor := follow(f.path)
+	if old != nil || descriptor {
+		// For a regular file this only proves that it is not write-protected.
+		if f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0); err != nil || descriptor || !old.Mode().IsRegular() {
+			return err
+		}
+		if err := f.file.Close(); err != nil {
+			return err
+		}
+	}
+	if _, name := filepath.Split(target); name == "" {
+		return syscall.EISDIR
+	}
+	f.target = target
+	if f.file, f.temporary, err = createIn(folder(target), 0o666); err == nil && old != nil {
+		_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no modes
+	}
+	return err
+}
+
+// follow resolves the links that path ends in, even if the last points at
+// nothing yet. It reports whether they lead to an open descriptor, as /dev/stdout does.
+func follow(path string) (target string, descriptor bool) {
+	for range 255 {
+		if strings.HasPrefix(path, "/dev/fd/") || strings.HasPrefix(path, "/proc/") {
+			return path, true
+		}
+		link, err := os.Readlink(path)
+		if err != nil {
+			break
+		}
+		if !filepath.IsAbs(link) {
+			dir, _ := filepath.Split(path)
+			link = dir + link
+		}
+		path = link
+	}
+	return path, false
+}
+
+// folder does not clean the path, which would be wrong for ".." after a link.
+func folder(path string) string {
+	if dir, _ := filepath.Split(path); dir != "" {
+		return dir
+	}
+	return "."
+}
+
+func temporaryName(dir string) string {
+	return dir + string(filepath.Separator) + ".fangems-" + rand.Text()[:12] + ".tmp"
+}
+
+func createIn(dir string, mode fs.FileMode) (file *os.File, name string, err error) {
+	if file, err := createUnnamed(dir, mode); err == nil {
+		return file, "", nil
+	}
+	name = temporaryName(dir)
+	if file, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode); err != nil {
+		return nil, "", err
+	}
+	return file, name, nil
+}
+
+// Scratch returns a private file in dir that is never committed, to be read
+// back with ReadAt and ended with Abort.
+func Scratch(dir string) (*File, error) {
+	f := &File{path: dir}
+	var err error
+	if f.file, f.temporary, err = createIn(dir, 0o600); err != nil {
+		return nil, f.wrap(err)
+	}
+	if f.temporary != "" && os.Remove(f.temporary) == nil { // Windows refuses while it is open
+		f.temporary = ""
+	}
+	return f, nil
+}
+
+func (f *File) Write(p []byte) (int, error) {
+	n, err := f.file.Write(p)
+	return n, f.wrap(err)
+}
+
+// ReadAt reads back what was written.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) { return f.file.ReadAt(p, offset) }
+
+// Commit puts the file in place, or else aborts it.
+func (f *File) Commit() error {
+	defer f.Abort()
+	if f.target == "" {
+		return f.wrap(f.file.Close())
+	}
+	if err := f.file.Sync(); err != nil && !errors.Is(err, errors.ErrUnsupported) {
+		return f.wrap(err)
+	}
+	if f.temporary == "" {
+		// A link cannot replace a file, so that takes a name for a moment.
+		if err := link(f.file, f.target); !errors.Is(err, fs.ErrExist) {
+			return f.wrap(err)
+		}
+		f.temporary = temporaryName(folder(f.target))
+		if err := link(f.file, f.temporary); err != nil {
+			return f.wrap(err)
+		}
+	}
+	if err := f.file.Close(); err != nil {
+		return f.wrap(err)
+	}
+	if err := os.Rename(f.temporary, f.target); err != nil {
+		return f.wrap(err)
+	}
+	f.temporary = ""
+	return nil
+}
+
+// Abort drops what was written. It does nothing after Commit, so it can be deferred.
+func (f *File) Abort() {
+	_ = f.file.Close() // its contents no longer matter
+	if f.temporary != "" {
+		_ = os.Remove(f.temporary) // nothing more can be done
+		f.temporary = ""
+	}
+}
+
+// wrap names the path that the user gave, and not the temporary one.
+func (f *File) wrap(err error) error {
+	if err == nil {
+		return nil
+	}
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return &fs.PathError{Op: "write", Path: f.path, Err: err}
+}
