@@ -30,13 +30,16 @@ type Memo interface {
 	// Keys may repeat and come in any order. The caller has replayed the solutions.
 	Save(ctx context.Context, entries []Entry) (int, error)
 	// All yields every entry in the order of the keys, in bounded memory. The
-	// loop's body may call the memo. An error is the last thing yielded.
+	// loop's body may call the memo. A row that cannot be decoded is yielded
+	// with its key alone. An error is the last thing yielded.
 	All(ctx context.Context) iter.Seq2[Entry, error]
 	// Stats counts the entries.
 	Stats(ctx context.Context) (Stats, error)
 	// Purge deletes the entries that match, and returns how many. No batch
 	// loses an answer by it.
 	Purge(ctx context.Context, match Filter) (int64, error)
+	// Delete is Purge for the entries with these keys.
+	Delete(ctx context.Context, keys []engine.Key) (int64, error)
 }
 
 // Stats sum up a memo.

@@ -1,0 +1,57 @@
+// Package sqlite keeps the memo in one file, which several processes on a machine may share.
+package sqlite
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/fangems/fangems/internal/sqlitedb"
+	"github.com/fangems/fangems/migrations"
+	"github.com/fangems/fangems/store"
+)
+
+// applicationID spells "FGmo" in the file's header.
+const applicationID = 0x46476d6f
+
+// A Memo is a [store.Memo] in a SQLite file.
+type Memo struct {
+	db                *sqlitedb.DB
+	findOne, findMany *sql.Stmt
+}
+
+var _ store.Memo = (*Memo)(nil)
+
+// DefaultPath is where the fangems command keeps its memo, in the user's cache folder.
+func DefaultPath() (string, error) {
+	dir, err := os.UserCacheDir()
+	if err != nil {
+		return "", fmt.Errorf("find the user's cache folder: %w", err)
+	}
+	return filepath.Join(dir, "fangems", "memo.db"), nil
+}
+
+// Open opens the memo at path, creating it and its folder if need be, and
+// brings its schema up to date. A memo that cannot be written can still be read.
+func Open(ctx context.Context, path string) (*Memo, error) {
+	db, err := sqlitedb.Open(ctx, path, sqlitedb.Schema{Name: "memo", ID: applicationID, Migrations: migrations.SQLite()})
+	if err != nil {
+		return nil, err
+	}
+	m := &Memo{db: db}
+	if m.findOne, err = db.Reader.PrepareContext(ctx, findQuery(1)); err == nil {
+		m.findMany, err = db.Reader.PrepareContext(ctx, findQuery(keysPerQuery))
+	}
+	if err != nil {
+		return nil, errors.Join(db.Fail("open", err), db.Close())
+	}
+	return m, nil
+}
+
+// Close closes the file.
+func (m *Memo) Close() error {
+	return m.db.Fail("close", errors.Join(m.findOne.Close(), m.findMany.Close(), m.db.Close()))
+}

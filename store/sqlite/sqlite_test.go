@@ -1,0 +1,30 @@
+package sqlite_test
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/fangems/fangems/internal/memotest"
+	"github.com/fangems/fangems/store"
+	"github.com/fangems/fangems/store/sqlite"
+)
+
+func open(t testing.TB, path string) *sqlite.Memo {
+	t.Helper()
+	memo, err := sqlite.Open(t.Context(), path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		if err := memo.Close(); err != nil {
+			t.Error(err)
+		}
+	})
+	return memo
+}
+
+func TestConformance(t *testing.T) {
+	memotest.Run(t, func(t *testing.T) store.Memo {
+		return open(t, filepath.Join(t.TempDir(), "a new folder", "odd name #1 100%.db"))
+	})
+}
