@@ -1,0 +1,150 @@
+// Package pipeline solves a stream of cases in one process.
+//
+//	reader ─▶ router ─▶ searchers ─▶ writer
+//	            ▲           │
+//	            └── memo ◀─ recorder
+//
+// Cases travel in chunks, so that no stage pays for a channel or a query for
+// each board. The router links the chunks into one list, which every searcher
+// walks, claiming a board at a time: a hard board holds up only the searcher
+// that has it. The writer walks the same list, and frees room for the reader.
+package pipeline
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/store"
+)
+
+const (
+	// windowBytes bounds the cases that are read and not yet written.
+	windowBytes = 8 << 20
+	// readerGrace is how long a run that ends early waits for a call of Next.
+	readerGrace = 200 * time.Millisecond
+)
+
+// A Pipeline is what runs share. Any number of them may go on at once.
+type Pipeline struct {
+	Pool *pool.Pool
+	Memo store.Memo // nil means none
+	// Warn, if not nil, hears of the memo's first failure in each run. The run
+	// goes on without the memo, and tries it again now and then.
+	Warn func(error)
+	// Observe, if not nil, hears of each search, on the goroutine that ran it.
+	// The error is nil or a [*pool.GaveUpError].
+	Observe func(pool.Effort, error)
+}
+
+// An Output takes answers in order, on the goroutine that called [Pipeline.Run].
+type Output struct {
+	Write func(corpus.Answer) error
+	Flush func() error // if not nil, called when no further answer is ready
+}
+
+// Run writes one answer for each case. If the stream fails, it answers the cases
+// before the failure and returns the stream's error. If ctx ends or out fails,
+// it stops searching and returns that error. Either way every finished search
+// is in the memo by then.
+//
+// Run waits for all of its goroutines but one: if it ends early while a call of
+// cases.Next is blocked, that call is left to return by itself.
+func (p Pipeline) Run(ctx context.Context, cases corpus.Cases, limits pool.Limits, out Output) (err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	r := &run{Pipeline: p, limits: limits, window: semaphore.NewWeighted(windowBytes)}
+	if p.Memo != nil {
+		r.recorder = startRecorder(ctx, p.Memo, p.Warn)
+	}
+	in := startReader(ctx, cases, r.window)
+
+	var stages sync.WaitGroup
+	last := newChunk(0)
+	walk := func(stage func(context.Context, *chunk)) {
+		from := last
+		stages.Go(func() {
+			// The list behind a stage is garbage only if nothing holds its head.
+			stage(ctx, take(&from))
+		})
+	}
+	walk(func(ctx context.Context, last *chunk) { r.route(ctx, in.chunks, last) })
+	for range p.Pool.Config().Jobs {
+		walk(r.search)
+	}
+	defer func() { // also if out panics
+		cancel()
+		stages.Wait()
+		if r.recorder != nil {
+			r.recorder.close()
+		}
+		if readErr := in.wait(); err == nil {
+			err = readErr
+		}
+	}()
+	return r.write(ctx, take(&last), out)
+}
+
+func take(c **chunk) *chunk {
+	taken := *c
+	*c = nil
+	return taken
+}
+
+// One answers a single case on the calling goroutine. The error is ctx's.
+func (p Pipeline) One(ctx context.Context, c corpus.Case, limits pool.Limits) (corpus.Answer, error) {
+	answer, form := corpus.Inspect(c)
+	if answer.Status != corpus.Pending {
+		return answer, nil
+	}
+	memo := guard{memo: p.Memo, warn: p.Warn}
+	if p.Memo != nil {
+		known := memo.lookup(ctx, []engine.Key{form.Key})
+		if known != nil && answer.Settle(known[0], form.Orientation, limits.MaxMoves, corpus.FromMemo) {
+			return answer, nil
+		}
+	}
+	found, err := p.find(ctx, form.Board, limits)
+	if err != nil {
+		return corpus.Answer{}, err
+	}
+	if p.Memo != nil && found.gaveUp == "" {
+		memo.save(ctx, []store.Entry{{Key: form.Key, Board: form.Board, Result: found.result, Engine: engine.Version}})
+	}
+	found.settle(&answer, form.Orientation, limits, corpus.FromSearch)
+	return answer, nil
+}
+
+// A finding is how a search ended.
+type finding struct {
+	result engine.Result
+	gaveUp string // the reason, if there is no result
+}
+
+// find searches a board. The error is ctx's.
+func (p *Pipeline) find(ctx context.Context, board engine.Board, limits pool.Limits) (finding, error) {
+	result, effort, err := p.Pool.Search(ctx, board, limits)
+	found := finding{result: result}
+	if err != nil {
+		gaveUp, ok := errors.AsType[*pool.GaveUpError](err)
+		if !ok {
+			return finding{}, err
+		}
+		found = finding{gaveUp: gaveUp.Reason}
+	}
+	if p.Observe != nil {
+		p.Observe(effort, err)
+	}
+	return found, nil
+}
+
+func (f *finding) settle(a *corpus.Answer, o engine.Orientation, limits pool.Limits, source corpus.Source) {
+	if !a.Settle(f.result, o, limits.MaxMoves, source) {
+		a.Status, a.Source, a.Error = corpus.GaveUp, source, f.gaveUp
+	}
+}
