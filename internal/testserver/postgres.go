@@ -25,6 +25,9 @@ type PostgresOptions struct {
 	Durable bool
 	// Settings are further server settings, such as "shared_buffers=256MB".
 	Settings []string
+	// DiskSize, if set, keeps the data on a disk in memory of so many bytes,
+	// for [Postgres.FillDisk]. An empty server takes about 40 MiB.
+	DiskSize int64
 }
 
 // A Postgres is a private Postgres server.
@@ -33,6 +36,7 @@ type Postgres struct {
 	programs string   // the folder of initdb and postgres
 	owner    *account // nil for the current user
 	password string
+	disk     *disk // nil if the data is in the keeper's folder
 }
 
 // sharedPostgres lives as long as the test binary. Its keeper then removes it.
@@ -84,13 +88,25 @@ func StartPostgres(options PostgresOptions) (*Postgres, error) {
 		}
 		return cmd
 	}
-	if err = p.initialise(); err == nil {
-		err = p.startOnFreePort()
-	}
-	if err != nil {
+	if err := p.startFresh(options.DiskSize); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
+}
+
+func (p *Postgres) startFresh(diskSize int64) (err error) {
+	if err := p.owner.give(p.dir); err != nil {
+		return err
+	}
+	if diskSize > 0 {
+		if p.disk, err = mountDisk(p.dir, diskSize, p.owner); err != nil && !errors.Is(err, errNoDisk) {
+			return err
+		}
+	}
+	if err := p.initialise(); err != nil {
+		return err
+	}
+	return p.startOnFreePort()
 }
 
 func (o PostgresOptions) settings() []string {
@@ -117,7 +133,12 @@ func findPostgres() (dir string, ok bool) {
 	return "", false
 }
 
-func (p *Postgres) dataDir() string { return filepath.Join(p.dir, "data") }
+func (p *Postgres) dataDir() string {
+	if p.disk != nil {
+		return filepath.Join(p.disk.dir, "data")
+	}
+	return filepath.Join(p.dir, "data")
+}
 
 func (p *Postgres) program(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(p.programs, name), args...)
@@ -131,10 +152,8 @@ func (p *Postgres) initialise() error {
 	if err := os.WriteFile(passwordFile, []byte(p.password), 0o600); err != nil {
 		return err
 	}
-	if o := p.owner; o != nil {
-		if err := errors.Join(os.Chown(p.dir, o.uid, o.gid), os.Chown(passwordFile, o.uid, o.gid)); err != nil {
-			return err
-		}
+	if err := p.owner.give(passwordFile); err != nil {
+		return err
 	}
 	var output strings.Builder
 	cmd := p.program("initdb", "--pgdata", p.dataDir(), "--username", "fangems", "--pwfile", passwordFile,
@@ -161,16 +180,22 @@ func (p *Postgres) url(database string) string {
 
 // CreateDatabase returns the URL of a new, empty database.
 func (p *Postgres) CreateDatabase(ctx context.Context) (string, error) {
+	name := "test_" + strings.ToLower(rand.Text())
+	return p.url(name), p.exec(ctx, "CREATE DATABASE "+name)
+}
+
+func (p *Postgres) exec(ctx context.Context, statements ...string) error {
 	conn, err := pgx.Connect(ctx, p.URL())
 	if err != nil {
-		return "", err
+		return err
 	}
 	defer conn.Close(ctx)
-	name := "test_" + strings.ToLower(rand.Text())
-	if _, err := conn.Exec(ctx, "CREATE DATABASE "+name); err != nil {
-		return "", fmt.Errorf("create a database: %w", err)
+	for _, statement := range statements {
+		if _, err := conn.Exec(ctx, statement); err != nil {
+			return fmt.Errorf("%s: %w", statement, err)
+		}
 	}
-	return p.url(name), nil
+	return nil
 }
 
 // PIDs returns the IDs of the main process and, on Linux, of its children.
@@ -219,5 +244,8 @@ func (p *Postgres) Wipe() error {
 // Close ends the server and removes its files.
 func (p *Postgres) Close() error {
 	p.end(syscall.SIGQUIT)
+	if p.disk != nil {
+		p.disk.unmount()
+	}
 	return p.close()
 }

@@ -21,7 +21,15 @@ var ErrNotInstalled = errors.New("not installed")
 // startLimit is generous, since a server may recover a log on a busy machine.
 const startLimit = 2 * time.Minute
 
+// An account is a user to run as. nil stands for the current one.
 type account struct{ uid, gid int }
+
+func (a *account) give(path string) error {
+	if a == nil {
+		return nil
+	}
+	return os.Chown(path, a.uid, a.gid)
+}
 
 // A server is one process that can be stopped and started again, on the same
 // port and with the same files. Only one goroutine at a time may do so.

@@ -54,6 +54,28 @@ func TestPostgresKeepsItsRowsUntilWiped(t *testing.T) {
 	require(t, query(t, p.URL(), "CREATE TABLE kept ()"))
 }
 
+func TestAFullDiskStopsWritesUntilItIsFreed(t *testing.T) {
+	t.Parallel()
+	const write = "CREATE TABLE filler AS SELECT generate_series(1, 10000)"
+	p := NewPostgres(t, PostgresOptions{DiskSize: 96 << 20})
+	require(t, p.FillDisk(t.Context()))
+	eventually(t, "writes fail", func() bool { return query(t, p.URL(), write+"; DROP TABLE filler") != nil })
+	if p.disk != nil && !strings.Contains(p.Log(), "could not") {
+		t.Errorf("log:\n%s", p.Log())
+	}
+	require(t, p.FreeDisk(t.Context()))
+	eventually(t, "writes work", func() bool { return query(t, p.URL(), write) == nil })
+}
+
+func eventually(t *testing.T, what string, ok func() bool) {
+	t.Helper()
+	for deadline := time.Now().Add(time.Minute); !ok(); time.Sleep(20 * time.Millisecond) {
+		if time.Now().After(deadline) {
+			t.Fatal("still waiting until", what)
+		}
+	}
+}
+
 func TestRedisComesBackEmpty(t *testing.T) {
 	t.Parallel()
 	r := NewRedis(t)
@@ -95,14 +117,10 @@ func TestNothingOutlivesAKilledTest(t *testing.T) {
 	_ = child.Wait()
 
 	for i, dir := range dirs {
-		for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
-			if _, err := os.Stat(dir); os.IsNotExist(err) {
-				break
-			}
-			if time.Now().After(deadline) {
-				t.Fatalf("%s is still there", dir)
-			}
-		}
+		eventually(t, dir+" is removed", func() bool {
+			_, err := os.Stat(dir)
+			return os.IsNotExist(err)
+		})
 		if conn, err := net.Dial("tcp", addrs[i]); err == nil {
 			conn.Close()
 			t.Errorf("the server of %s still listens", dir)
