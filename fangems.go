@@ -58,7 +58,7 @@ func New(opts Options) (*Solver, error) {
 		return nil, err
 	}
 	return &Solver{
-		pipeline: pipeline.Pipeline{Pool: searches, Memo: opts.Memo, Warn: opts.OnMemoError},
+		pipeline: pipeline.Pipeline{Pool: searches, Jobs: searches.Config().Jobs, Memo: opts.Memo, Warn: opts.OnMemoError},
 		limits:   pool.Limits{MaxMoves: opts.MaxMoves, Timeout: opts.Timeout},
 	}, nil
 }

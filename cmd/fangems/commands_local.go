@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func localCommands(*app) []*cobra.Command { return nil }
+func localCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{newSolveCommand(a)}
+}

@@ -11,8 +11,9 @@
 package pipeline
 
 import (
+	"cmp"
 	"context"
-	"errors"
+	"runtime"
 	"sync"
 	"time"
 
@@ -31,16 +32,19 @@ const (
 	readerGrace = 200 * time.Millisecond
 )
 
+// A Searcher is a [*pool.Pool], or something wrapped round one.
+type Searcher interface {
+	Search(ctx context.Context, b engine.Board, limits pool.Limits) (engine.Result, pool.Effort, error)
+}
+
 // A Pipeline is what runs share. Any number of them may go on at once.
 type Pipeline struct {
-	Pool *pool.Pool
+	Pool Searcher
+	Jobs int        // searches that one run asks for at once; 0 means one for each core
 	Memo store.Memo // nil means none
 	// Warn, if not nil, hears of the memo's first failure in each run. The run
 	// goes on without the memo, and tries it again now and then.
 	Warn func(error)
-	// Observe, if not nil, hears of each search, on the goroutine that ran it.
-	// The error is nil or a [*pool.GaveUpError].
-	Observe func(pool.Effort, error)
 }
 
 // An Output takes answers in order, on the goroutine that called [Pipeline.Run].
@@ -74,7 +78,7 @@ func (p Pipeline) Run(ctx context.Context, cases corpus.Cases, limits pool.Limit
 		})
 	}
 	walk(func(ctx context.Context, last *chunk) { r.route(ctx, in.chunks, last) })
-	for range p.Pool.Config().Jobs {
+	for range cmp.Or(p.Jobs, runtime.GOMAXPROCS(0)) {
 		walk(r.search)
 	}
 	defer func() { // also if out panics
@@ -128,19 +132,14 @@ type finding struct {
 
 // find searches a board. The error is ctx's.
 func (p *Pipeline) find(ctx context.Context, board engine.Board, limits pool.Limits) (finding, error) {
-	result, effort, err := p.Pool.Search(ctx, board, limits)
-	found := finding{result: result}
-	if err != nil {
-		gaveUp, ok := errors.AsType[*pool.GaveUpError](err)
-		if !ok {
-			return finding{}, err
-		}
-		found = finding{gaveUp: gaveUp.Reason}
+	result, _, err := p.Pool.Search(ctx, board, limits)
+	if err == nil {
+		return finding{result: result}, nil
 	}
-	if p.Observe != nil {
-		p.Observe(effort, err)
+	if ctx.Err() != nil {
+		return finding{}, ctx.Err()
 	}
-	return found, nil
+	return finding{gaveUp: err.Error()}, nil
 }
 
 func (f *finding) settle(a *corpus.Answer, o engine.Orientation, limits pool.Limits, source corpus.Source) {

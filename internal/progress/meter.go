@@ -21,6 +21,7 @@ const redrawEvery = 150 * time.Millisecond
 // Options configure a [Meter].
 type Options struct {
 	Quiet bool   // no bar and no summary
+	NoBar bool   // only the summary, as while a person types the input
 	Unit  string // what is counted, in the plural; "" means "cases"
 	Memo  bool   // show the memo hits
 	// Total, if not nil, is asked for the total before each redraw, from another
@@ -55,7 +56,7 @@ func Start(stderr io.Writer, opts Options) *Meter {
 	}
 	m := &Meter{opts: opts, out: stderr, started: time.Now(), stop: func() {}}
 	fd, ok := terminal(stderr)
-	if !ok || opts.Quiet || os.Getenv("TERM") == "dumb" {
+	if !ok || opts.Quiet || opts.NoBar || os.Getenv("TERM") == "dumb" {
 		return m
 	}
 	m.live = true
