@@ -127,6 +127,9 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	if len(packed) != length*Orientations/4 {
 		return errDamagedResult
 	}
+	if result.Outcome != Solved && result.checkShape() != nil {
+		return errDamagedResult
+	}
 	var all strings.Builder
 	all.Grow(length * Orientations)
 	for _, four := range packed {

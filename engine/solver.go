@@ -2,22 +2,10 @@ package engine
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"slices"
+	"math"
+	"runtime"
 )
-
-// ErrMemory is the error of a search that outgrew its [Budget].
-var ErrMemory = errors.New("out of memory")
-
-// A Budget is memory that solvers share.
-type Budget struct{ limit int64 }
-
-// NewBudget returns a budget of so many bytes.
-func NewBudget(bytes int64) *Budget { return &Budget{limit: bytes} }
-
-// Kernels lists the slide kernels that this machine can run, fastest first.
-func Kernels() []string { return []string{"portable"} }
 
 // Options configure a [Solver].
 type Options struct {
@@ -25,73 +13,60 @@ type Options struct {
 	Budget *Budget // nil means no limit
 }
 
-// A Solver searches one board at a time.
-type Solver struct {
-	budget *Budget
-	states int64
-}
+// A Solver searches one board at a time, and reuses its memory from one to the
+// next. It is not safe for concurrent use: make one for each goroutine.
+type Solver struct{ search *search }
 
 // NewSolver fails if this machine cannot run the kernel.
 func NewSolver(opts Options) (*Solver, error) {
-	if opts.Kernel != "" && opts.Kernel != "auto" && !slices.Contains(Kernels(), opts.Kernel) {
-		return nil, fmt.Errorf("this machine has no %q kernel", opts.Kernel)
+	k, err := findKernel(opts.Kernel)
+	if err != nil {
+		return nil, err
 	}
-	return &Solver{budget: opts.Budget}, nil
+	if opts.Budget == nil {
+		opts.Budget = NewBudget(math.MaxInt64)
+	}
+	s := &Solver{search: &search{budget: opts.Budget, batch: batch{kernel: k}}}
+	runtime.AddCleanup(s, func(s *search) { s.graph.release(s.budget) }, s.search)
+	return s, nil
+}
+
+// Search finds what can be proved of a board within a move limit, where 0
+// means no limit. Every solution in the result has been replayed under the
+// plain rules. The result is the same on every kernel.
+//
+// The error is ctx's, or [ErrMemory]. Neither says anything about the board.
+func (s *Solver) Search(ctx context.Context, b Board, limit int) (Result, error) {
+	defer runtime.KeepAlive(s) // its cleanup would unmap the memory in use
+	s.search.graph.count = 0
+	if limit < 0 {
+		return Result{}, fmt.Errorf("the move limit is %d, and must be 0 or more", limit)
+	}
+	if result, ok := b.Inspect(); ok {
+		return result, nil
+	}
+	if s.search.batch.sheet == nil {
+		s.search.batch.sheet = new(sheet)
+	}
+	result, err := s.search.run(ctx, b, limit)
+	if err != nil {
+		return Result{}, err
+	}
+	if err := result.Replay(b); err != nil {
+		return Result{}, fmt.Errorf("the %s kernel is at fault: %w", s.search.batch.kernel.name, err)
+	}
+	return result, nil
 }
 
 // States is the number of states that the last search stored.
-func (s *Solver) States() int64 { return s.states }
+func (s *Solver) States() int64 { return int64(s.search.graph.count) }
 
-// Search finds the answers to a board within a move limit, where 0 means no limit.
-func (s *Solver) Search(ctx context.Context, b Board, limit int) (Result, error) {
-	if r, ok := b.Inspect(); ok {
-		return r, nil
-	}
-	type reached struct {
-		board Board
-		moves [Orientations]string
-	}
-	seen, layer := map[Board]int{b: -1}, []reached{{board: b}}
-	for depth, base := 1, 0; len(layer) > 0; depth++ {
-		var next []reached
-		result := Result{}
-		for _, from := range layer {
-			if err := ctx.Err(); err != nil {
-				return Result{}, err
-			}
-			if s.states = int64(len(seen)); s.budget != nil && s.states*400 > s.budget.limit {
-				return Result{}, ErrMemory
-			}
-			for d := range directions {
-				to, _ := from.board.Play(directions[d : d+1])
-				known, settled := to.Inspect()
-				best := &result.Moves
-				if known.Outcome == Solved {
-					result.Outcome, result.Depth = Solved, depth
-				} else {
-					at, ok := seen[to]
-					if settled || ok && at < base {
-						continue
-					}
-					if !ok {
-						at, next = base+len(next), append(next, reached{board: to})
-						seen[to] = at
-					}
-					best = &next[at-base].moves
-				}
-				for o := range best {
-					if moves := from.moves[o] + turnedMoves[o][d:d+1]; best[o] == "" || moves < best[o] {
-						best[o] = moves
-					}
-				}
-			}
-		}
-		if result.Outcome == Solved {
-			return result, result.Replay(b)
-		}
-		if layer, base = next, base+len(next); depth == limit && len(layer) > 0 {
-			return Result{Outcome: BeyondLimit, Depth: limit}, nil
-		}
-	}
-	return Result{Outcome: Unsolvable}, nil
+// Held is how many bytes of its budget the solver keeps for its next search.
+func (s *Solver) Held() int64 { return int64(s.search.graph.bytes()) }
+
+// Release gives what the solver holds back to its budget and to the system.
+// The solver stays usable.
+func (s *Solver) Release() {
+	s.search.graph.release(s.search.budget)
+	runtime.KeepAlive(s)
 }

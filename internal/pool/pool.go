@@ -42,8 +42,17 @@ func (e *GaveUpError) Error() string { return e.Reason }
 type Pool struct {
 	config  Config
 	slots   *semaphore.Weighted
-	solvers chan *engine.Solver
+	solvers chan *engine.Solver // the idle ones: at least as many as there are free slots
+	tidy    *time.Timer
 }
+
+// A solver keeps its memory for the next board, which spares it page faults.
+// Once no search has ended holding more than keptBytes for tidyAfter, the idle
+// ones give theirs back.
+const (
+	keptBytes = 16 << 20
+	tidyAfter = 3 * time.Second
+)
 
 // New fails if this machine cannot run the kernel.
 func New(config Config) (*Pool, error) {
@@ -65,6 +74,8 @@ func New(config Config) (*Pool, error) {
 		}
 		p.solvers <- solver
 	}
+	p.tidy = time.AfterFunc(time.Hour, p.releaseIdle)
+	p.tidy.Stop()
 	return p, nil
 }
 
@@ -79,9 +90,9 @@ func (p *Pool) Config() Config { return p.config }
 // timeout, so that its result does not depend on its neighbours.
 func (p *Pool) Search(ctx context.Context, b engine.Board, limits Limits) (engine.Result, Effort, error) {
 	var effort Effort
-	result, err := p.attempt(ctx, b, limits, 1, &effort)
-	if errors.Is(err, engine.ErrMemory) && p.config.Jobs > 1 {
-		result, err = p.attempt(ctx, b, limits, p.config.Jobs, &effort)
+	result, err := p.attempt(ctx, b, limits, false, &effort)
+	if errors.Is(err, engine.ErrMemory) {
+		result, err = p.attempt(ctx, b, limits, true, &effort)
 	}
 	switch {
 	case err == nil:
@@ -97,13 +108,20 @@ func (p *Pool) Search(ctx context.Context, b engine.Board, limits Limits) (engin
 	return result, effort, err
 }
 
-// attempt searches while it holds so many slots. The semaphore is fair, so a
-// search that wants them all is not starved.
-func (p *Pool) attempt(ctx context.Context, b engine.Board, limits Limits, slots int, effort *Effort) (engine.Result, error) {
-	if err := p.slots.Acquire(ctx, int64(slots)); err != nil {
+// attempt searches in one slot, or alone in all of them. The semaphore is fair,
+// so a search that wants them all is not starved.
+func (p *Pool) attempt(ctx context.Context, b engine.Board, limits Limits, alone bool, effort *Effort) (engine.Result, error) {
+	slots := int64(1)
+	if alone {
+		slots = int64(p.config.Jobs)
+	}
+	if err := p.slots.Acquire(ctx, slots); err != nil {
 		return engine.Result{}, err
 	}
-	defer p.slots.Release(int64(slots))
+	defer p.slots.Release(slots)
+	if alone {
+		p.release(p.config.Jobs)
+	}
 	solver := <-p.solvers
 	defer func() { p.solvers <- solver }()
 
@@ -116,5 +134,29 @@ func (p *Pool) attempt(ctx context.Context, b engine.Board, limits Limits, slots
 	result, err := solver.Search(ctx, b, limits.MaxMoves)
 	effort.States += solver.States()
 	effort.Time += time.Since(start)
+	switch {
+	case alone, errors.Is(err, engine.ErrMemory):
+		solver.Release() // the budget is tight, and the others need it
+	case solver.Held() > keptBytes:
+		p.tidy.Reset(tidyAfter)
+	}
 	return result, err
+}
+
+func (p *Pool) releaseIdle() {
+	idle := 0
+	for p.slots.TryAcquire(1) {
+		idle++
+	}
+	p.release(idle)
+	p.slots.Release(int64(idle))
+}
+
+// release frees the memory of n idle solvers. The caller holds n slots.
+func (p *Pool) release(n int) {
+	for range n {
+		solver := <-p.solvers
+		solver.Release()
+		p.solvers <- solver
+	}
 }

@@ -1,0 +1,22 @@
+//go:build !linux || purego
+
+package engine
+
+import "runtime/debug"
+
+// growMemory takes its memory from Go's heap. The old and the new both count
+// against the budget while one is copied to the other.
+func growMemory(budget *Budget, old []byte, size int) (memory []byte, ok bool) {
+	if !budget.take(size) {
+		return nil, false
+	}
+	if size >= 4*hugePageSize {
+		debug.FreeOSMemory() // what earlier calls left must not pile up beside the budget
+	}
+	memory = make([]byte, size)
+	copy(memory, old)
+	budget.give(len(old))
+	return memory, true
+}
+
+func freeMemory(budget *Budget, memory []byte) { budget.give(len(memory)) }

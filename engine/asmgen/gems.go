@@ -1,0 +1,105 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+func (s isa) touching() {
+	sheet := s.begin("touching", "pairs []uint16, lanes *[8]uint64")
+	next, last := list("pairs")
+	leftLow, leftHigh, leftGone, all := s.zero(), s.zero(), s.zero(), s.zero()
+	left := GP64()
+	XORQ(left, left)
+
+	Label("pair")
+	at, above := entry(Mem{Base: next}), entry(Mem{Base: next, Disp: 2})
+	gem, across, down := s.vector(), s.vector(), s.vector()
+	s.xor(across, leftLow, s.at(sheet, at, 1))
+	s.orXor(across, leftHigh, s.at(sheet, at, 2))
+	s.move(leftLow, s.at(sheet, at, 1))
+	s.move(leftHigh, s.at(sheet, at, 2))
+	s.xor(down, leftLow, s.at(sheet, above, 1))
+	s.orXor(down, leftHigh, s.at(sheet, above, 2))
+	s.or(gem, leftLow, leftHigh)
+	s.notAnd(across, across, gem)
+	s.notAnd(down, down, gem)
+	s.or(leftGone, leftGone, across)
+	s.move(s.at(sheet, left, goneAt), leftGone)
+	s.or(leftGone, across, down)
+	s.or(all, all, leftGone)
+	s.or(down, down, s.at(sheet, above, goneAt))
+	s.move(s.at(sheet, above, goneAt), down)
+	MOVQ(at, left)
+	ADDQ(Imm(4), next)
+	CMPQ(next, last)
+	JB(LabelRef("pair"))
+
+	s.move(Mem{Base: Load(Param("lanes"), GP64())}, all)
+	s.end()
+}
+
+func (s isa) survey() {
+	sheet := s.begin("survey", "groups, neighbours []uint16, stranded, gems *[8]uint64")
+	s.tally(sheet)
+	s.findStranded(sheet)
+	s.end()
+}
+
+// tally stores, for each group and colour, the lanes with at least one gem and with exactly one.
+func (s isa) tally(sheet reg.Register) {
+	next, last := list("groups")
+	tally, all := GP64(), s.zero()
+	LEAQ(s.after(sheet, talliesAt), tally)
+
+	Label("group")
+	first, _ := nextGroup(next)
+	one, more := [3]reg.VecVirtual{s.zero(), s.zero(), s.zero()}, [3]reg.VecVirtual{s.zero(), s.zero(), s.zero()}
+	each("square", first, next, func(place reg.Register) {
+		gem := [3]reg.VecVirtual{s.load(s.at(sheet, place, 1)), s.load(s.at(sheet, place, 2)), s.vector()}
+		s.and(gem[2], gem[0], gem[1])
+		s.xor(gem[0], gem[0], gem[2])
+		s.xor(gem[1], gem[1], gem[2])
+		for colour := range gem {
+			s.orAnd(more[colour], one[colour], gem[colour])
+			s.or(one[colour], one[colour], gem[colour])
+		}
+	})
+	for colour := range one {
+		s.move(s.after(tally, colour), one[colour])
+		s.xor(more[colour], more[colour], one[colour])
+		s.move(s.after(tally, 3+colour), more[colour])
+		s.or(all, all, one[colour])
+	}
+	ADDQ(U32(tallyStride*s.bytes), tally)
+	CMPQ(next, last)
+	JB(LabelRef("group"))
+	s.move(Mem{Base: Load(Param("gems"), GP64())}, all)
+}
+
+func (s isa) findStranded(sheet reg.Register) {
+	next, last := list("neighbours")
+	tally, stranded := GP64(), s.zero()
+	LEAQ(s.after(sheet, talliesAt), tally)
+
+	Label("neighbours")
+	first, count := nextGroup(next)
+	near := [3]reg.VecVirtual{s.zero(), s.zero(), s.zero()}
+	TESTQ(count, count)
+	JZ(LabelRef("alone"))
+	each("neighbour", first, next, func(place reg.Register) {
+		for colour, v := range near {
+			s.or(v, v, s.at(sheet, place, colour))
+		}
+	})
+	Label("alone")
+	for colour, v := range near {
+		s.notAnd(v, v, s.after(tally, 3+colour))
+		s.or(stranded, stranded, v)
+	}
+	ADDQ(U32(tallyStride*s.bytes), tally)
+	CMPQ(next, last)
+	JB(LabelRef("neighbours"))
+	s.move(Mem{Base: Load(Param("stranded"), GP64())}, stranded)
+}

@@ -1,0 +1,31 @@
+// Command asmgen writes the engine's AVX2 and AVX-512 kernels. Run it with
+// "go generate ./engine". The portable kernel says what each loop must do.
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+)
+
+// The parts of a sheet, in vectors, as in the engine's sheet.go.
+const (
+	rowsAt      = 4
+	rowStride   = 65
+	goneAt      = 1632
+	keptAt      = 2 * goneAt
+	deepAt      = keptAt + 32
+	hashesAt    = deepAt + 32
+	talliesAt   = hashesAt + 64
+	tallyStride = 6
+)
+
+func main() {
+	ConstraintExpr("!purego")
+	for _, set := range []isa{avx2, avx512} {
+		set.transpose()
+		set.settle()
+		set.touching()
+		set.survey()
+		set.hash()
+	}
+	Generate()
+}

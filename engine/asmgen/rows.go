@@ -1,0 +1,114 @@
+package main
+
+import (
+	"fmt"
+
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// transpose treats each 64-bit column of a row's 64 vectors as a 64 × 64 matrix
+// of bits. Of the six rounds of exchanges, it does three at a time in registers.
+func (s isa) transpose() {
+	row := s.begin("transpose", "words int")
+	words := Load(Param("words"), GP64())
+	ADDQ(U32(rowsAt*s.bytes), row)
+	masks := map[int]reg.VecVirtual{}
+	for shift := 1; shift < 64; shift *= 2 {
+		masks[shift] = s.constant(^uint64(0) / (1<<shift + 1)) // shift ones, shift zeros, and so on
+	}
+
+	Label("row")
+	for _, step := range []int{8, 1} {
+		label, at, left := fmt.Sprintf("step%d", step), GP64(), GP64()
+		MOVQ(row, at)
+		MOVQ(U32(8), left)
+		Label(label)
+		var v [8]reg.VecVirtual
+		for i := range v {
+			v[i] = s.load(s.after(at, i*step))
+		}
+		for apart := 4; apart > 0; apart /= 2 {
+			for i := range v {
+				if i&apart == 0 {
+					s.exchange(v[i], v[i+apart], apart*step, masks[apart*step])
+				}
+			}
+		}
+		for i := range v {
+			s.move(s.after(at, i*step), v[i])
+		}
+		ADDQ(U32(8/step*s.bytes), at)
+		DECQ(left)
+		JNZ(LabelRef(label))
+	}
+	ADDQ(U32(rowStride*s.bytes), row)
+	DECQ(words)
+	JNZ(LabelRef("row"))
+	s.end()
+}
+
+// exchange swaps the bits of b under mask with the bits of a under mask << shift.
+func (s isa) exchange(a, b reg.VecVirtual, shift int, mask reg.VecVirtual) {
+	t := s.vector()
+	VPSRLQ(Imm(uint64(shift)), a, t)
+	s.pick(func() {
+		s.xor(t, t, b)
+		s.and(t, t, mask)
+		s.xor(b, b, t)
+		VPSLLQ(Imm(uint64(shift)), t, t)
+		s.xor(a, a, t)
+	}, func() {
+		u := s.vector()
+		VPSLLQ(Imm(uint64(shift)), b, u)
+		s.blend(b, mask, t)
+		VPTERNLOGQ(Imm(ternA&ternTo|ternB&^ternA), u, mask, a)
+	})
+}
+
+func (s isa) constant(value uint64) reg.VecVirtual {
+	r, x, v := GP64(), XMM(), s.vector()
+	MOVQ(U64(value), r)
+	VMOVQ(r, x)
+	VPBROADCASTQ(x, v)
+	return v
+}
+
+// hash sums eight vectors of lanes at a time, down all the rows.
+func (s isa) hash() {
+	at := s.begin("hash", "keys []uint64")
+	keys, words := Load(Param("keys").Base(), GP64()), Load(Param("keys").Len(), GP64())
+	left := GP64()
+	MOVQ(U32(8), left)
+
+	Label("lanes")
+	var sums [8]reg.VecVirtual
+	for i := range sums {
+		sums[i] = s.zero()
+	}
+	row, w := GP64(), GP64()
+	LEAQ(s.after(at, rowsAt), row)
+	XORQ(w, w)
+	Label("row")
+	key := s.vector()
+	VPBROADCASTQ(Mem{Base: keys, Index: w, Scale: 8}, key)
+	for i, sum := range sums {
+		low, high := s.vector(), s.vector()
+		VPADDQ(s.after(row, i), key, low)
+		VPSHUFD(Imm(0b11_11_01_01), low, high)
+		VPMULUDQ(high, low, low)
+		VPADDQ(low, sum, sum)
+	}
+	ADDQ(U32(rowStride*s.bytes), row)
+	INCQ(w)
+	CMPQ(w, words)
+	JB(LabelRef("row"))
+	for i, sum := range sums {
+		s.move(s.after(at, hashesAt+i), sum)
+	}
+	ADDQ(U32(len(sums)*s.bytes), at)
+	DECQ(left)
+	JNZ(LabelRef("lanes"))
+	s.end()
+}

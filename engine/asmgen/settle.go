@@ -1,0 +1,151 @@
+package main
+
+import (
+	. "github.com/mmcloughlin/avo/build"
+	. "github.com/mmcloughlin/avo/operand"
+	"github.com/mmcloughlin/avo/reg"
+)
+
+// A corridor is the registers that describe the corridor being settled.
+type corridor struct {
+	sheet      reg.Register
+	first, end reg.Register // its entries, from the front
+	count      reg.Register
+	kept       reg.Register // the end of its masks of the pieces that stay on the board
+	moving     reg.VecVirtual
+}
+
+// settle takes the three bits of a square one after another, so that the whole
+// stack of one bit fits in registers.
+func (s isa) settle() {
+	c := corridor{sheet: s.begin("settle", "lanes *[8]uint64, corridors []uint16, everywhere bool")}
+	c.moving = s.load(Mem{Base: Load(Param("lanes"), GP64())})
+	next, last := list("corridors")
+	everywhere := Load(Param("everywhere"), GP8())
+
+	Label("corridor")
+	CMPQ(next, last)
+	JAE(LabelRef("done"))
+	c.first, c.count = nextGroup(next)
+	TESTB(everywhere, everywhere)
+	JNZ(LabelRef("trim"))
+
+	Comment("Skip the corridor if nothing in it is gone.")
+	gone := s.zero()
+	each("gone", c.first, next, func(place reg.Register) { s.or(gone, gone, s.at(c.sheet, place, goneAt)) })
+	s.test(gone, c.moving)
+	JZ(LabelRef("corridor"))
+
+	Comment("Leave out the squares at the back that are empty in every lane.")
+	Label("trim")
+	s.test(c.moving, s.at(c.sheet, entry(Mem{Base: c.first, Index: c.count, Scale: 2, Disp: -2}), 0))
+	JNZ(LabelRef("trimmed"))
+	DECQ(c.count)
+	JNZ(LabelRef("trim"))
+	JMP(LabelRef("corridor"))
+
+	Label("trimmed")
+	c.end, c.kept = GP64(), GP64()
+	LEAQ(Mem{Base: c.first, Index: c.count, Scale: 2}, c.end)
+	LEAQ(s.after(c.sheet, keptAt), c.kept)
+	each("kept", c.first, c.end, func(place reg.Register) {
+		kept := s.load(s.at(c.sheet, place, goneAt))
+		s.notAnd(kept, kept, s.at(c.sheet, place, 0))
+		s.and(kept, kept, c.moving)
+		s.move(Mem{Base: c.kept}, kept)
+		ADDQ(Imm(uint64(s.bytes)), c.kept)
+	})
+
+	bit := GP64()
+	LEAQ(s.after(c.sheet, 2), bit)
+	Label("bit")
+	s.pop(c, bit, s.push(c, bit))
+	SUBQ(Imm(uint64(s.bytes)), bit)
+	CMPQ(bit, c.sheet)
+	JAE(LabelRef("bit"))
+	JMP(LabelRef("corridor"))
+
+	Label("done")
+	s.end()
+}
+
+// push stacks one bit of each piece, from the back of the corridor to its front.
+func (s isa) push(c corridor, bit reg.Register) []reg.VecVirtual {
+	stack := make([]reg.VecVirtual, s.slots)
+	shift := func(depth int, kept reg.VecVirtual, square Mem) {
+		for k := depth - 1; k > 0; k-- {
+			s.blend(stack[k], kept, stack[k-1])
+		}
+		s.blend(stack[0], kept, square)
+	}
+	for depth := range stack {
+		stack[depth] = s.vector()
+		kept := s.load(s.after(c.kept, -1-depth))
+		square := s.at(bit, entry(Mem{Base: c.end, Disp: -2 * (depth + 1)}), 0)
+		if depth == 0 {
+			s.and(stack[0], kept, square)
+		} else {
+			s.and(stack[depth], kept, stack[depth-1])
+			shift(depth, kept, square)
+		}
+		CMPQ(c.count, Imm(uint64(depth+1)))
+		JE(LabelRef("pop"))
+	}
+
+	Comment("A longer corridor keeps the bottom of its stack in the sheet.")
+	at, mask, bottom, slot, top := GP64(), GP64(), GP64(), GP64(), GP64()
+	LEAQ(Mem{Base: c.end, Disp: -2 * (s.slots + 1)}, at)
+	LEAQ(s.after(c.kept, -1-s.slots), mask)
+	LEAQ(s.after(c.sheet, deepAt), top)
+	MOVQ(top, bottom)
+	Label("deep")
+	kept, carry := s.load(Mem{Base: mask}), s.vector()
+	s.and(carry, kept, stack[s.slots-1])
+	MOVQ(top, slot)
+	JMP(LabelRef("deep_test"))
+	Label("deep_slot")
+	old := s.vector()
+	s.notAnd(old, kept, Mem{Base: slot})
+	s.or(old, old, carry)
+	s.and(carry, kept, Mem{Base: slot})
+	s.move(Mem{Base: slot}, old)
+	ADDQ(Imm(uint64(s.bytes)), slot)
+	Label("deep_test")
+	CMPQ(slot, bottom)
+	JB(LabelRef("deep_slot"))
+	s.move(Mem{Base: slot}, carry)
+	shift(s.slots, kept, s.at(bit, entry(Mem{Base: at}), 0))
+	ADDQ(Imm(uint64(s.bytes)), bottom)
+	SUBQ(Imm(uint64(s.bytes)), mask)
+	SUBQ(Imm(2), at)
+	CMPQ(at, c.first)
+	JAE(LabelRef("deep"))
+
+	LEAQ(Mem{Base: c.first, Disp: 2 * s.slots}, at)
+	each("deep_pop", at, c.end, func(place reg.Register) {
+		s.replace(c, s.at(bit, place, 0), Mem{Base: top})
+		ADDQ(Imm(uint64(s.bytes)), top)
+	})
+	return stack
+}
+
+// pop writes the stack into the corridor from its front.
+func (s isa) pop(c corridor, bit reg.Register, stack []reg.VecVirtual) {
+	Label("pop")
+	for k, slot := range stack {
+		s.replace(c, s.at(bit, entry(Mem{Base: c.first, Disp: 2 * k}), 0), slot)
+		if k < len(stack)-1 {
+			CMPQ(c.count, Imm(uint64(k+1)))
+			JE(LabelRef("popped"))
+		}
+	}
+	Label("popped")
+}
+
+// replace stores a slot in the moving lanes of a square, and keeps the others.
+func (s isa) replace(c corridor, square Mem, slot Op) {
+	v := s.vector()
+	s.notAnd(v, c.moving, square)
+	s.or(v, v, slot)
+	s.move(square, v)
+}

@@ -1,0 +1,140 @@
+package engine
+
+import "math/bits"
+
+// A link is a state's number and a move from it.
+type link uint32
+
+// maxStates keeps a state's number within a link.
+const maxStates = 1<<30 - 1
+
+func newLink(state uint32, move int) link { return link(state<<2 | uint32(move)) }
+func (l link) state() uint32              { return uint32(l >> 2) }
+func (l link) move() int                  { return int(l & 3) }
+
+// A batch plays one move in each of its lanes, all at once. Lanes may make
+// different moves, but a batch of a single move is the cheapest.
+type batch struct {
+	kernel *kernel
+	layout layout
+	sheet  *sheet
+
+	links  []link    // what each lane plays
+	moving [4]vector // the lanes of each move
+
+	// What play found.
+	vanished vector    // some gem vanished
+	cleared  vector    // no gem is left
+	live     vector    // gems are left, and none is alone of its colour in its room
+	stranded [2]vector // no one move along the axis can clear the board
+
+	active, spare vector // scratch, kept here so that it does not escape to the heap
+}
+
+func (b *batch) lanes() int { return 64 * b.kernel.width }
+
+// lane is the number of the lowest lane in some bits from word w of a vector.
+func (b *batch) lane(w int, some uint64) int { return bits.TrailingZeros64(some)*b.kernel.width + w }
+
+// row returns word w of every lane.
+func (b *batch) row(w int) []uint64 {
+	return b.sheet[(rowsAt+w*rowStride)*b.kernel.width:][:b.lanes()]
+}
+
+func (b *batch) reset() { b.links, b.moving = b.links[:0], [4]vector{} }
+
+// add gives lanes to as many links as fit, all of one move, and returns the rest.
+func (b *batch) add(links []link) []link {
+	first, n := len(b.links), min(len(links), b.lanes()-len(b.links))
+	b.links = append(b.links, links[:n]...)
+	width, moving := b.kernel.width, &b.moving[links[0].move()]
+	shift := bits.TrailingZeros(uint(width))
+	for w := range width {
+		from, to := (first+width-1-w)>>shift, (first+n+width-1-w)>>shift
+		moving[w] |= (uint64(1)<<to - 1) &^ (uint64(1)<<from - 1)
+	}
+	return links[n:]
+}
+
+// play loads each lane's state, makes its move with the whole cascade, and
+// judges the outcome. The rows are left transposed.
+func (b *batch) play(states []uint64) {
+	k, l := b.kernel, &b.layout
+	for w := range l.words {
+		gather(b.row(w), states[w:], b.links, l.words)
+	}
+	k.transpose(b.sheet, l.words)
+
+	var used vector
+	for w := range k.width {
+		used[w] = b.moving[down][w] | b.moving[left][w] | b.moving[right][w] | b.moving[up][w]
+	}
+	b.active = used
+	for first := true; ; first = false {
+		for move := range b.moving {
+			var some uint64
+			for w := range k.width {
+				b.spare[w] = b.moving[move][w] & b.active[w]
+				some |= b.spare[w]
+			}
+			if some != 0 {
+				k.settle(b.sheet, &b.spare, l.corridors[move], first)
+			}
+		}
+		k.touching(b.sheet, l.pairs, &b.active)
+		if first {
+			b.vanished = b.active
+		}
+		if b.active == (vector{}) {
+			break
+		}
+	}
+
+	// No piece leaves its room, so a gem that is alone of its colour there can never vanish.
+	k.survey(b.sheet, l.rooms, l.noRooms, &b.live, &b.cleared)
+	for w := range k.width {
+		hopeless, gems := b.live[w], b.cleared[w]
+		b.live[w], b.cleared[w] = gems&^hopeless, used[w]&^gems
+	}
+	b.stranded = [2]vector{}
+}
+
+func gather(row, states []uint64, links []link, words int) {
+	clear(row[len(links):])
+	for lane := range row[:len(links)] {
+		row[lane] = states[int(links[lane].state())*words]
+	}
+}
+
+// lookAhead finds the lanes that the next move cannot clear. Through a whole
+// move, cascade and all, each piece stays in its corridor of that axis. So a
+// gem can vanish only if another of its colour is in the same corridor or in
+// one beside it.
+//
+//	#######
+//	#1  2 #    neither L nor R can clear this:
+//	# 2   #    the 1s are two rows apart
+//	#   1 #
+//	#######
+func (b *batch) lookAhead() {
+	for _, a := range [...]axis{horizontal, vertical} {
+		b.kernel.survey(b.sheet, b.layout.corridors[a.forward()], b.layout.neighboursOn(a), &b.stranded[a], &b.spare)
+	}
+}
+
+// unload turns the rows back into states, and returns a hash of each lane.
+func (b *batch) unload() []uint64 {
+	b.kernel.transpose(b.sheet, b.layout.words)
+	b.kernel.hash(b.sheet, hashKeys[:b.layout.words])
+	return b.sheet[hashesAt*b.kernel.width:][:b.lanes()]
+}
+
+// hashKeys are fixed arbitrary numbers. No result depends on them.
+var hashKeys = func() (keys [maxWords]uint64) {
+	x := uint64(0)
+	for i := range keys {
+		x = (x ^ x>>31 + 0x9e3779b97f4a7c15) * 0xbf58476d1ce4e5b9
+		keys[i] = x
+	}
+	return keys
+}()

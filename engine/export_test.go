@@ -1,0 +1,75 @@
+package engine
+
+// A Lane is what a kernel made of one move.
+type Lane struct {
+	Board                   Board
+	Vanished, Cleared, Live bool
+	Stranded                [2]bool // horizontally, vertically
+}
+
+// PlayBatch makes moves[i] on positions[i], all in one batch. The positions
+// have the walls of start, and the moves are in alphabetical order.
+func (s *Solver) PlayBatch(start Board, positions []Board, moves string) []Lane {
+	b := &s.search.batch
+	if b.sheet == nil {
+		b.sheet = new(sheet)
+	}
+	l, width := &b.layout, b.kernel.width
+	l.reset(start, width)
+	field := func(cell int) (word, bit int) {
+		at := int(l.place[cell])/width - rowsAt
+		return at / rowStride, at % rowStride
+	}
+
+	states := make([]uint64, len(positions)*l.words)
+	b.reset()
+	for i, p := range positions {
+		for cell := range len(p.cells) {
+			if word, bit := field(cell); l.place[cell] != wallAt {
+				states[i*l.words+word] |= uint64(squareValues[p.cells[cell]]) << bit
+			}
+		}
+		b.add([]link{newLink(uint32(i), int(moveCodes[moves[i]]-1))})
+	}
+	b.play(states)
+	b.lookAhead()
+	hashes := b.unload()
+
+	lanes := make([]Lane, len(positions))
+	for i := range lanes {
+		state, cells := make([]uint64, l.words), []byte(start.cells)
+		for w := range state {
+			state[w] = b.row(w)[i]
+		}
+		if hashState(state) != hashes[i] {
+			panic("the kernel's hash is not hashState")
+		}
+		for cell := range cells {
+			if word, bit := field(cell); l.place[cell] != wallAt {
+				cells[cell] = " @?1?2?3"[state[word]>>bit&7]
+			}
+		}
+		has := func(v vector) bool { return v[i%width]>>(i/width)&1 == 1 }
+		lanes[i] = Lane{
+			Board:    Board{cells: string(cells), width: start.width},
+			Vanished: has(b.vanished), Cleared: has(b.cleared), Live: has(b.live),
+			Stranded: [2]bool{has(b.stranded[horizontal]), has(b.stranded[vertical])},
+		}
+	}
+	return lanes
+}
+
+// Lanes is the size of a batch.
+func (s *Solver) Lanes() int { return s.search.batch.lanes() }
+
+// Free is what is left of the budget.
+func (b *Budget) Free() int64 { return b.free.Load() }
+
+// SetHashKeys replaces the keys of the hash, and returns the old ones.
+func SetHashKeys(keys [maxWords]uint64) [maxWords]uint64 {
+	keys, hashKeys = hashKeys, keys
+	return keys
+}
+
+// TurnedMoves is what each orientation makes of "DLRU".
+var TurnedMoves = turnedMoves

@@ -1,0 +1,47 @@
+package engine
+
+import (
+	"fmt"
+	"strings"
+)
+
+//go:generate go run -C asmgen . -out ../kernel_amd64.s -stubs ../kernel_stubs_amd64.go -pkg engine
+
+// A kernel is the inner loops of the search, for one instruction set. They
+// take lists of groups, each a count and then that many places in the sheet.
+// kernel_portable.go defines what each loop does.
+type kernel struct {
+	name  string
+	width int // 64-bit words to a vector
+
+	transpose func(s *sheet, words int)
+	settle    func(s *sheet, lanes *vector, corridors []uint16, everywhere bool)
+	touching  func(s *sheet, pairs []uint16, lanes *vector)
+	survey    func(s *sheet, groups, neighbours []uint16, stranded, gems *vector)
+	hash      func(s *sheet, keys []uint64)
+}
+
+// Kernels lists the slide kernels that this machine can run, fastest first.
+// They are among "avx512", "avx2" and "portable", and all give the same results.
+func Kernels() []string {
+	var names []string
+	for _, k := range usableKernels() {
+		names = append(names, k.name)
+	}
+	return names
+}
+
+func usableKernels() []*kernel { return append(vectorKernels(), &portableKernel) }
+
+func findKernel(name string) (*kernel, error) {
+	for _, k := range usableKernels() {
+		if name == k.name || name == "auto" || name == "" {
+			return k, nil
+		}
+	}
+	choices := "auto, " + strings.Join(Kernels(), ", ")
+	if name == "avx512" || name == "avx2" {
+		return nil, fmt.Errorf("this processor cannot run the %s kernel: choose from %s", name, choices)
+	}
+	return nil, fmt.Errorf("there is no kernel %q: choose from %s", name, choices)
+}

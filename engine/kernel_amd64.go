@@ -1,0 +1,26 @@
+//go:build !purego
+
+package engine
+
+import "golang.org/x/sys/cpu"
+
+var (
+	avx512Kernel = kernel{
+		name: "avx512", width: 8,
+		transpose: transposeAVX512, settle: settleAVX512, touching: touchingAVX512, survey: surveyAVX512, hash: hashAVX512,
+	}
+	avx2Kernel = kernel{
+		name: "avx2", width: 4,
+		transpose: transposeAVX2, settle: settleAVX2, touching: touchingAVX2, survey: surveyAVX2, hash: hashAVX2,
+	}
+)
+
+func vectorKernels() (usable []*kernel) {
+	if cpu.X86.HasAVX512F {
+		usable = append(usable, &avx512Kernel)
+	}
+	if cpu.X86.HasAVX2 {
+		usable = append(usable, &avx2Kernel)
+	}
+	return usable
+}

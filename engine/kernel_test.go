@@ -1,0 +1,110 @@
+package engine_test
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/boardtest"
+)
+
+func TestKernelsAgreeWithThePlainRules(t *testing.T) {
+	open := slices.Repeat([]string{"#" + strings.Repeat("12 @3   ", 4) + "#"}, 18)
+	open[0], open[17] = strings.Repeat("#", 34), strings.Repeat("#", 34)
+	chequered := slices.Clone(open)
+	for r := 1; r < 17; r++ {
+		chequered[r] = "#" + strings.Repeat("1#", 17)[r%2:][:32] + "#"
+	}
+	boards := slices.Concat(
+		[]engine.Board{boardtest.Must(open...), boardtest.Must(open...).Orient(4), boardtest.Must(chequered...)},
+		boardtest.Boards(boardtest.Wild(18, 34), 30, 1),
+		boardtest.Boards(boardtest.Wild(6, 7), 100, 2),
+		boardtest.Boards(boardtest.Judge, 20, 3))
+
+	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		rng, stranded := rand.New(rand.NewPCG(4, 0)), 0
+		for _, board := range boards {
+			if board.Gems() == 0 {
+				continue
+			}
+			start := board.Canonical().Board.Orient(engine.Orientation(rng.IntN(8))) // it has no room without a gem
+			n := []int{s.Lanes(), 1 + rng.IntN(s.Lanes()), 1 + rng.IntN(8)}[rng.IntN(3)]
+			positions, moves := make([]engine.Board, n), make([]byte, n)
+			for i := range positions {
+				positions[i], moves[i] = shuffled(rng, start), "DLRU"[rng.IntN(4)]
+			}
+			slices.Sort(moves)
+			for i, lane := range s.PlayBatch(start, positions, string(moves)) {
+				checkLane(t, positions[i], string(moves[i]), lane)
+				if lane.Stranded[0] {
+					stranded++
+				}
+			}
+		}
+		if stranded == 0 {
+			t.Error("looking ahead never ruled a move out")
+		}
+	})
+}
+
+func checkLane(t *testing.T, from engine.Board, move string, got engine.Lane) {
+	t.Helper()
+	want := play(from, move)
+	if got.Board != want || got.Vanished != (want.Gems() < from.Gems()) || got.Cleared != (want.Gems() == 0) ||
+		got.Live != (want.Gems() > 0 && !hasLoneGem(want)) {
+		t.Fatalf("%s from\n%v\ngave %+v\nwant\n%v", move, from, got, want)
+	}
+	for axis, moves := range [2][2]string{{"L", "R"}, {"D", "U"}} {
+		if got.Stranded[axis] && (play(want, moves[0]).Gems() == 0 || play(want, moves[1]).Gems() == 0) {
+			t.Fatalf("%v are ruled out, yet one clears\n%v", moves, want)
+		}
+	}
+}
+
+// shuffled keeps the walls, drops some pieces, and scatters the rest.
+func shuffled(rng *rand.Rand, b engine.Board) engine.Board {
+	cells, keep := []byte(b.String()), rng.Float64()*1.5
+	var squares []int
+	for i, c := range cells {
+		if c != engine.Wall && c != '\n' {
+			if squares = append(squares, i); rng.Float64() > keep {
+				cells[i] = engine.Floor
+			}
+		}
+	}
+	rng.Shuffle(len(squares), func(i, j int) { cells[squares[i]], cells[squares[j]] = cells[squares[j]], cells[squares[i]] })
+	return boardtest.Must(strings.Split(string(cells), "\n")...)
+}
+
+// hasLoneGem reports whether some room has exactly one gem of some colour.
+func hasLoneGem(b engine.Board) bool {
+	cells := []byte(strings.Join(b.Rows(), ""))
+	var flood func(i int, counts *[256]int)
+	flood = func(i int, counts *[256]int) {
+		if cells[i] != engine.Wall {
+			counts[cells[i]]++
+			cells[i] = engine.Wall
+			for _, step := range [...]int{-1, 1, -b.Width(), b.Width()} {
+				flood(i+step, counts)
+			}
+		}
+	}
+	for i := range cells {
+		if cells[i] != engine.Wall {
+			var counts [256]int
+			if flood(i, &counts); slices.Contains(counts['1':'4'], 1) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func TestUnknownKernel(t *testing.T) {
+	_, err := engine.NewSolver(engine.Options{Kernel: "neon"})
+	if err == nil || !strings.Contains(err.Error(), `"neon"`) || !strings.Contains(err.Error(), "portable") {
+		t.Errorf("got %v, want the name and the choices", err)
+	}
+}

@@ -1,0 +1,173 @@
+package engine
+
+import "context"
+
+// A search is breadth-first over exact states, a layer at a time. It finds
+// every shortest solution, since each orientation has its own first one.
+type search struct {
+	budget *Budget
+	batch  batch
+	graph  graph
+	queues [4][maxLanes + 1]link // for each move, the links that wait for a batch
+
+	layers []layer // the last is being filled
+	goals  []link  // the moves that clear the board
+	keep   keep
+	peek   bool // whether new states get a look ahead
+
+	tracer tracer
+}
+
+// A layer is the states at one distance from the start. It runs from its first
+// state, and its first extra edge, to those of the next.
+type layer struct{ state, extra int }
+
+// keep says which new states are stored.
+type keep int
+
+const (
+	keepAll keep = iota
+	keepFinishable
+	keepNone
+)
+
+// wideLayer is the size from which a layer near the move limit is cut short.
+// Narrower ones are searched in full, which costs little and may prove the
+// board unsolvable. The sizes of layers depend on neither the kernel nor the
+// orientation, so neither does the outcome.
+const wideLayer = 512
+
+func (s *search) run(ctx context.Context, b Board, limit int) (Result, error) {
+	l := &s.batch.layout
+	l.reset(b, s.batch.kernel.width)
+	if err := s.graph.reset(s.budget, l.start[:l.words]); err != nil {
+		return Result{}, err
+	}
+	s.layers, s.goals, s.keep = append(s.layers[:0], layer{}), s.goals[:0], keepAll
+
+	// Each round makes the move that is number depth in a solution.
+	for depth := 1; ; depth++ {
+		first, end := s.layers[depth-1].state, s.graph.count
+		s.layers = append(s.layers, layer{state: end, extra: s.graph.extras})
+		switch wide := end-first >= wideLayer; {
+		case depth == limit && (wide || s.keep != keepAll):
+			s.keep = keepNone
+		case depth == limit-1 && wide:
+			// With one move to go after this, a state that no one move can clear is of no use.
+			s.keep = keepFinishable
+		}
+		// Looking ahead pays once the next layer needs several batches.
+		s.peek = s.keep == keepFinishable || 2*(end-first) >= s.batch.lanes()
+
+		// The moves that may clear the board go first. If one does, the rest of the
+		// layer, which is the largest of all, is never played.
+		if err := s.expand(ctx, first, end, true); err != nil {
+			return Result{}, err
+		}
+		if len(s.goals) > 0 {
+			return s.tracer.answers(s), nil
+		}
+		if s.keep != keepNone {
+			if err := s.expand(ctx, first, end, false); err != nil {
+				return Result{}, err
+			}
+		}
+
+		exhausted := s.graph.count == end
+		if exhausted && s.keep == keepAll {
+			// Only hopeless states were ever dropped, so this holds for any limit.
+			return Result{Outcome: Unsolvable}, nil
+		}
+		if exhausted || depth == limit {
+			return Result{Outcome: BeyondLimit, Depth: limit}, nil
+		}
+	}
+}
+
+// expand plays the finishers, or the other moves, from each of some states.
+func (s *search) expand(ctx context.Context, first, end int, finishers bool) error {
+	var waiting [4]int
+	b := &s.batch
+	for state := first; state < end; {
+		state = s.enqueue(state, end, finishers, &waiting)
+		for move, n := range waiting {
+			if n == b.lanes() {
+				b.reset()
+				b.add(s.queues[move][:n])
+				waiting[move] = 0
+				if err := s.flush(ctx); err != nil {
+					return err
+				}
+			}
+		}
+	}
+
+	// What is left shares batches.
+	b.reset()
+	for move, n := range waiting {
+		for links := s.queues[move][:n]; len(links) > 0; {
+			if links = b.add(links); len(links) > 0 {
+				if err := s.flush(ctx); err != nil {
+					return err
+				}
+				b.reset()
+			}
+		}
+	}
+	if len(b.links) == 0 {
+		return nil
+	}
+	return s.flush(ctx)
+}
+
+// enqueue sorts moves into the queues until one is full, and returns the next state.
+func (s *search) enqueue(state, end int, finishers bool, waiting *[4]int) int {
+	plans, lanes := s.graph.plans.items[:end], s.batch.lanes()
+	d, l, r, u := waiting[down], waiting[left], waiting[right], waiting[up]
+	for ; state < end && (d|l|r|u)&lanes == 0; state++ {
+		moves := plans[state].others()
+		if finishers {
+			moves = plans[state].finishers()
+		}
+		if moves == 0 {
+			continue
+		}
+		// Writing to every queue and counting only some needs no branch.
+		from := newLink(uint32(state), 0)
+		s.queues[down][d], s.queues[left][l], s.queues[right][r], s.queues[up][u] = from|down, from|left, from|right, from|up
+		d, l, r, u = d+int(moves>>down&1), l+int(moves>>left&1), r+int(moves>>right&1), u+int(moves>>up&1)
+	}
+	*waiting = [4]int{down: d, left: l, right: r, up: u}
+	return state
+}
+
+// flush plays the batch, and records the goals or the states that it reaches.
+func (s *search) flush(ctx context.Context) error {
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	b := &s.batch
+	b.play(s.graph.states.items)
+	for w, cleared := range b.cleared[:b.kernel.width] {
+		for ; cleared != 0; cleared &= cleared - 1 {
+			s.goals = append(s.goals, b.links[b.lane(w, cleared)])
+		}
+	}
+	if len(s.goals) > 0 || s.keep == keepNone || b.live == (vector{}) {
+		return nil
+	}
+
+	if s.peek {
+		b.lookAhead()
+	}
+	if s.keep == keepFinishable {
+		for w := range b.live {
+			b.live[w] &^= b.stranded[horizontal][w] & b.stranded[vertical][w]
+		}
+	}
+	if err := s.graph.reserve(s.budget, len(b.links)); err != nil {
+		return err
+	}
+	s.graph.insert(b, &b.live, s.layers[len(s.layers)-1].state)
+	return nil
+}

@@ -1,0 +1,260 @@
+package engine_test
+
+import (
+	"context"
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/boardtest"
+)
+
+func mixedBoards(seed uint64) []engine.Board {
+	return slices.Concat(
+		boardtest.Boards(boardtest.Level, 150, seed),
+		boardtest.Boards(boardtest.Judge, 40, seed),
+		boardtest.Boards(boardtest.Wild(7, 8), 200, seed),
+		boardtest.Boards(boardtest.Wild(5, 34), 20, seed))
+}
+
+func judgeLine(r engine.Result, limit int) string {
+	if r.Within(limit) == engine.Solved {
+		return r.Moves[0]
+	}
+	return "-1"
+}
+
+func TestCorpora(t *testing.T) {
+	for _, name := range []string{"published20", "modest200"} {
+		boards, answers := readCorpus(t, name)
+		onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+			for i, b := range boards {
+				if got := judgeLine(search(t, s, b, 18), 18); got != answers[i] {
+					t.Errorf("%s, case %d: got %s, want %s", name, i+1, got, answers[i])
+				}
+			}
+		})
+	}
+}
+
+func TestUnsolvableIsNotBeyondLimit(t *testing.T) {
+	boards, _ := readCorpus(t, "published20")
+	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		for _, n := range []int{3, 13, 15} {
+			if got := search(t, s, boards[n-1], 18); got.Outcome != engine.Unsolvable {
+				t.Errorf("case %d: got %+v, want unsolvable", n, got)
+			}
+		}
+		for n, moves := range map[int]string{8: "RDRULDRURULURDRDLUL", 12: "LRLDRULDRULDLULRULD"} {
+			if got := search(t, s, boards[n-1], 18); got != (engine.Result{Outcome: engine.BeyondLimit, Depth: 18}) {
+				t.Errorf("case %d: got %+v, want nothing within 18", n, got)
+			}
+			for _, limit := range []int{19, 20, 0, 1 << 30} {
+				if got := search(t, s, boards[n-1], limit).Moves[0]; got != moves {
+					t.Errorf("case %d, limit %d: got %q, want %s", n, limit, got, moves)
+				}
+			}
+		}
+	})
+}
+
+func TestSearchAgreesWithAPlainOne(t *testing.T) {
+	var solvers []*engine.Solver
+	for _, kernel := range engine.Kernels() {
+		solvers = append(solvers, newSolver(t, engine.Options{Kernel: kernel}))
+	}
+	seen := map[engine.Outcome]int{}
+	for i, b := range mixedBoards(1) {
+		limit := []int{18, 0, 1, 2, 5, 9}[i%6]
+		outcome, moves := plainSearch(b, limit, 3000)
+		if seen[outcome]++; outcome == engine.Unknown {
+			continue
+		}
+		got := search(t, solvers[0], b, limit)
+		// Pruning may prove a board unsolvable sooner than the plain search can.
+		if got.Moves[0] != moves || got.Outcome != outcome && (outcome != engine.BeyondLimit || got.Outcome != engine.Unsolvable) {
+			t.Fatalf("limit %d: got %+v, want %v %q for\n%v", limit, got, outcome, moves, b)
+		}
+		for _, s := range solvers[1:] {
+			if other := search(t, s, b, limit); other != got {
+				t.Fatalf("kernels differ: %+v and %+v for\n%v", got, other, b)
+			}
+		}
+	}
+	if min(seen[engine.Solved], seen[engine.Unsolvable], seen[engine.BeyondLimit]) < 30 {
+		t.Errorf("the boards cover too little: %v", seen)
+	}
+}
+
+// Near its limit a wide search drops states, which must change no answer and
+// must never pass for a proof that there is none.
+func TestEveryLimitAgreesWithADeeperSearch(t *testing.T) {
+	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		wide := 0
+		for _, b := range slices.Concat(mixedBoards(2), boardtest.Boards(boardtest.Judge, 60, 3)) {
+			deep := search(t, s, b, 14)
+			if deep.Outcome != engine.Solved {
+				continue
+			}
+			if s.States() > 4000 {
+				wide++
+			}
+			for limit := max(deep.Depth-3, 1); limit <= deep.Depth+1; limit++ {
+				want := deep
+				if limit < deep.Depth {
+					want = engine.Result{Outcome: engine.BeyondLimit, Depth: limit}
+				}
+				if got := search(t, s, b, limit); got != want {
+					t.Fatalf("limit %d: got %+v, want %+v for\n%v", limit, got, want, b)
+				}
+			}
+		}
+		if wide < 3 {
+			t.Errorf("only %d searches were wide", wide)
+		}
+	})
+}
+
+func TestUnsolvableHoldsAtAnyDepth(t *testing.T) {
+	s, proved := newSolver(t, engine.Options{}), 0
+	for i, b := range mixedBoards(4) {
+		if search(t, s, b, 1+i%12).Outcome != engine.Unsolvable {
+			continue
+		}
+		switch outcome, moves := plainSearch(b, 0, 1500); outcome {
+		case engine.Solved:
+			t.Fatalf("called unsolvable, yet %s solves\n%v", moves, b)
+		case engine.Unsolvable:
+			proved++
+		default:
+		}
+	}
+	if proved < 50 {
+		t.Errorf("only %d claims were checked to the end", proved)
+	}
+}
+
+func TestOneSearchAnswersAllDisguises(t *testing.T) {
+	s, solved := newSolver(t, engine.Options{}), 0
+	for _, b := range slices.Concat(boardtest.Boards(boardtest.Level, 30, 5), boardtest.Boards(boardtest.Wild(6, 7), 60, 5)) {
+		form := b.Canonical()
+		result := search(t, s, form.Board, 10)
+		if result.Outcome == engine.Solved {
+			solved++
+		}
+		for _, disguise := range boardtest.Disguises(b) {
+			own := disguise.Canonical()
+			if own.Key != form.Key || own.Board != form.Board {
+				t.Fatalf("these have different keys:\n%v\n%v", b, disguise)
+			}
+			if _, want := plainSearch(disguise, 10, 1<<20); result.Moves[own.Orientation] != want {
+				t.Fatalf("got %q, want %q for\n%v", result.Moves[own.Orientation], want, disguise)
+			}
+		}
+	}
+	if solved < 25 {
+		t.Errorf("only %d boards were solved", solved)
+	}
+}
+
+// The search of one orientation, which the corpora check, is the reference here.
+func TestWideSearchesAnswerAllOrientations(t *testing.T) {
+	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		for _, b := range boardtest.Boards(boardtest.Judge, 40, 6) {
+			all := search(t, s, b, 13)
+			for o, moves := range all.Moves {
+				if own := search(t, s, b.Orient(engine.Orientation(o)), 13); own.Outcome != all.Outcome || own.Moves[0] != moves {
+					t.Fatalf("orientation %d: got %v %q, want %v %q for\n%v", o, all.Outcome, moves, own.Outcome, own.Moves[0], b)
+				}
+			}
+		}
+	})
+}
+
+// With keys of zero, the hash ignores a word whenever half of it is empty.
+func TestEqualHashesAreNotEqualStates(t *testing.T) {
+	boards := boardtest.Boards(boardtest.Level, 200, 7)
+	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		for _, b := range boards {
+			want, states := search(t, s, b, 18), s.States()
+			keys := engine.SetHashKeys([25]uint64{})
+			got := search(t, s, b, 18)
+			if engine.SetHashKeys(keys); got != want || s.States() != states {
+				t.Fatalf("got %+v in %d states, want %+v in %d for\n%v", got, s.States(), want, states, b)
+			}
+		}
+	})
+}
+
+func TestLargestBoards(t *testing.T) {
+	rows := slices.Repeat([]string{"#" + strings.Repeat(" ", 32) + "#"}, 18)
+	rows[0], rows[17] = strings.Repeat("#", 34), strings.Repeat("#", 34)
+	rows[1] = "#1" + strings.Repeat(" ", 29) + "@2#"
+	rows[8] = "#  3         #     3        #    #"
+	rows[16] = "#2" + strings.Repeat(" ", 30) + "1#"
+	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		for o := range engine.Orientation(engine.Orientations) {
+			b := boardtest.Must(rows...).Orient(o)
+			outcome, want := plainSearch(b, 18, 1<<20)
+			if got := search(t, s, b, 18).Moves[0]; outcome != engine.Solved || got != want {
+				t.Errorf("orientation %d: got %q, want %v %q", o, got, outcome, want)
+			}
+		}
+	})
+}
+
+// countdown ends after it has been asked so many times.
+type countdown struct {
+	context.Context //nolint:containedctx // it is a context
+	left            int
+}
+
+func (c *countdown) Err() error {
+	if c.left--; c.left < 0 {
+		return context.Canceled
+	}
+	return nil
+}
+
+func TestSearchStopsOnItsContext(t *testing.T) {
+	boards, answers := readCorpus(t, "dense20")
+	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		got, err := s.Search(&countdown{t.Context(), 20}, boards[0], 0)
+		if !errors.Is(err, context.Canceled) || got != (engine.Result{}) || s.States() > 20*int64(s.Lanes()) {
+			t.Errorf("got %+v and %v after %d states", got, err, s.States())
+		}
+		if got := search(t, s, boards[14], 18).Moves[0]; got != answers[14] {
+			t.Errorf("the next search gave %q, want %s", got, answers[14])
+		}
+	})
+}
+
+func TestSearchKeepsToItsBudget(t *testing.T) {
+	hard, _ := readCorpus(t, "dense20")
+	easy, answers := readCorpus(t, "published20")
+	const bytes = 1 << 20
+	budget := engine.NewBudget(bytes)
+	s := newSolver(t, engine.Options{Budget: budget})
+
+	got, err := s.Search(t.Context(), hard[9], 18)
+	if !errors.Is(err, engine.ErrMemory) || got != (engine.Result{}) {
+		t.Errorf("got %+v and %v, want ErrMemory", got, err)
+	}
+	if s.Held() > bytes || s.Held() < bytes/3 || s.Held()+budget.Free() != bytes {
+		t.Errorf("it holds %d and leaves %d of %d bytes", s.Held(), budget.Free(), bytes)
+	}
+	if s.Release(); s.Held() != 0 || budget.Free() != bytes {
+		t.Errorf("after Release it holds %d and leaves %d of %d bytes", s.Held(), budget.Free(), bytes)
+	}
+	if got := search(t, s, easy[0], 18).Moves[0]; got != answers[0] {
+		t.Errorf("the next search gave %q, want %s", got, answers[0])
+	}
+}
+
+func TestNegativeLimit(t *testing.T) {
+	if _, err := newSolver(t, engine.Options{}).Search(t.Context(), boardtest.Must("#####", "#1 1#", "#####"), -1); err == nil {
+		t.Error("a limit of -1 was accepted")
+	}
+}
