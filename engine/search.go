@@ -68,7 +68,7 @@ func (s *search) run(ctx context.Context, b Board, limit int) (Result, error) {
 			return s.tracer.answers(s), nil
 		}
 		if s.keep != keepNone {
-			if err := s.expand(ctx, first, end, false); err != nil {
+			if err := s.expandOthers(ctx, first, end); err != nil {
 				return Result{}, err
 			}
 		}
@@ -82,6 +82,30 @@ func (s *search) run(ctx context.Context, b Board, limit int) (Result, error) {
 			return Result{Outcome: BeyondLimit, Depth: limit}, nil
 		}
 	}
+}
+
+// scoutEvery is how many states are expanded between looks for a goal.
+const scoutEvery = 2048
+
+// expandOthers plays the moves that cannot clear the board. In a large layer it
+// tries the finishers of the new states as it goes. Once one of those clears
+// the board, the next layer is known to be the last, and of that only the
+// states that one move can clear need to be stored.
+func (s *search) expandOthers(ctx context.Context, first, end int) error {
+	for scouted := end; s.keep == keepAll && end-first > scoutEvery; first += scoutEvery {
+		s.keep = keepNone
+		if err := s.expand(ctx, scouted, s.graph.count, true); err != nil {
+			return err
+		}
+		if s.keep, scouted = keepAll, s.graph.count; len(s.goals) > 0 {
+			s.keep, s.goals = keepFinishable, s.goals[:0] // the next round finds them all
+			break
+		}
+		if err := s.expand(ctx, first, first+scoutEvery, false); err != nil {
+			return err
+		}
+	}
+	return s.expand(ctx, first, end, false)
 }
 
 // expand plays the finishers, or the other moves, from each of some states.

@@ -161,8 +161,12 @@ func TestOneSearchAnswersAllDisguises(t *testing.T) {
 
 // The search of one orientation, which the corpora check, is the reference here.
 func TestWideSearchesAnswerAllOrientations(t *testing.T) {
+	dense, answers := readCorpus(t, "dense20")
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
-		for _, b := range boardtest.Boards(boardtest.Judge, 40, 6) {
+		if got := search(t, s, dense[15], 13).Moves[0]; got != answers[15] || s.States() < 10_000 {
+			t.Fatalf("got %q in %d states, want %s from a search large enough to scout", got, s.States(), answers[15])
+		}
+		for _, b := range append(boardtest.Boards(boardtest.Judge, 40, 6), dense[15]) {
 			all := search(t, s, b, 13)
 			for o, moves := range all.Moves {
 				if own := search(t, s, b.Orient(engine.Orientation(o)), 13); own.Outcome != all.Outcome || own.Moves[0] != moves {
