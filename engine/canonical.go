@@ -60,7 +60,8 @@ func (b Board) Canonical() Canonical {
 	}
 
 	width := shape.columns + 2
-	cells := append(spare[:0], allWall[:(shape.rows+2)*width]...)
+	cells := spare[:(shape.rows+2)*width]
+	copy(cells, allWall)
 	for r := range shape.rows {
 		for c, code := range least[r*shape.columns:][:shape.columns] {
 			cells[(r+1)*width+c+1] = cellCharacters[code]

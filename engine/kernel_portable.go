@@ -1,5 +1,7 @@
 package engine
 
+import "slices"
+
 // The portable kernel works on 64 lanes, with one word for a vector.
 var portableKernel = kernel{
 	name: "portable", width: 1,
@@ -54,8 +56,7 @@ func settlePortable(s *sheet, lanes *vector, corridors []uint16, everywhere bool
 			}
 		}
 		depth := 0
-		for i := len(squares) - 1; i >= 0; i-- {
-			at := squares[i]
+		for _, at := range slices.Backward(squares) {
 			here := s[at] & moving
 			if here == 0 {
 				continue

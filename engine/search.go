@@ -158,7 +158,7 @@ func (s *search) enqueue(state, end int, finishers bool, waiting *[4]int) int {
 		}
 		// Writing to every queue and counting only some needs no branch.
 		from := newLink(uint32(state), 0)
-		s.queues[down][d], s.queues[left][l], s.queues[right][r], s.queues[up][u] = from|down, from|left, from|right, from|up
+		s.queues[down][d], s.queues[left][l], s.queues[right][r], s.queues[up][u] = from+down, from+left, from+right, from+up
 		d, l, r, u = d+int(moves>>down&1), l+int(moves>>left&1), r+int(moves>>right&1), u+int(moves>>up&1)
 	}
 	*waiting = [4]int{down: d, left: l, right: r, up: u}

@@ -34,11 +34,11 @@ func Judge(rng *rand.Rand) engine.Board {
 // Level draws boards like the video game's levels, so small that overheads show.
 func Level(rng *rand.Rand) engine.Board {
 	height, width := between(rng, 6, 9), between(rng, 6, 8)
-	gems := ""
+	var gems strings.Builder
 	for _, colour := range "123"[:between(rng, 1, 2)] {
-		gems += strings.Repeat(string(colour), between(rng, 2, 4))
+		gems.WriteString(strings.Repeat(string(colour), between(rng, 2, 4)))
 	}
-	return scatter(rng, height, width, gems, share(rng, (height-2)*(width-2), 0.15, 0.3), between(rng, 0, 1))
+	return scatter(rng, height, width, gems.String(), share(rng, (height-2)*(width-2), 0.15, 0.3), between(rng, 0, 1))
 }
 
 // Dense draws crowded boards of the judge's full size, with up to millions of states.
