@@ -1,6 +1,9 @@
 package main
 
 import (
+	"fmt"
+	"slices"
+
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
@@ -45,51 +48,101 @@ func (s isa) settle() {
 	JMP(LabelRef("corridor"))
 
 	Label("trimmed")
+	for length := 1; length <= shortCorridor; length++ {
+		longer := fmt.Sprintf("over%d", length)
+		CMPQ(c.count, Imm(uint64(length)))
+		JA(LabelRef(longer))
+		s.settleShort(c, length)
+		Label(longer)
+	}
 	c.end, c.kept = GP64(), GP64()
 	LEAQ(Mem{Base: c.first, Index: c.count, Scale: 2}, c.end)
 	LEAQ(s.after(c.sheet, keptAt), c.kept)
 	each("kept", c.first, c.end, func(place reg.Register) {
-		kept := s.load(s.at(c.sheet, place, goneAt))
-		s.notAnd(kept, kept, s.at(c.sheet, place, 0))
-		s.and(kept, kept, c.moving)
-		s.move(Mem{Base: c.kept}, kept)
+		s.move(Mem{Base: c.kept}, s.kept(c, place))
 		ADDQ(Imm(uint64(s.bytes)), c.kept)
 	})
 
-	bit := GP64()
-	LEAQ(s.after(c.sheet, 2), bit)
-	Label("bit")
-	s.pop(c, bit, s.push(c, bit))
-	SUBQ(Imm(uint64(s.bytes)), bit)
-	CMPQ(bit, c.sheet)
-	JAE(LabelRef("bit"))
-	JMP(LabelRef("corridor"))
+	s.eachBit(c, "bit", func(bit reg.Register) { s.pop(c, bit, s.push(c, bit)) })
 
 	Label("done")
 	s.end()
 }
 
+// kept returns the moving lanes where a square holds a piece that is not gone.
+func (s isa) kept(c corridor, place reg.Register) reg.VecVirtual {
+	kept := s.load(s.at(c.sheet, place, goneAt))
+	s.notAnd(kept, kept, s.at(c.sheet, place, 0))
+	s.and(kept, kept, c.moving)
+	return kept
+}
+
+// eachBit emits a loop over the three bits of a square, and goes on to the next
+// corridor. The body gets the sheet's address, moved along to that bit.
+func (s isa) eachBit(c corridor, label string, body func(bit reg.Register)) {
+	bit := GP64()
+	LEAQ(s.after(c.sheet, 2), bit)
+	Label(label)
+	body(bit)
+	SUBQ(Imm(uint64(s.bytes)), bit)
+	CMPQ(bit, c.sheet)
+	JAE(LabelRef(label))
+	JMP(LabelRef("corridor"))
+}
+
+// Most corridors are so short that mispredicted loops would cost more than the
+// work. Each length up to shortCorridor gets straight code, all in registers.
+const shortCorridor = 7
+
+func (s isa) settleShort(c corridor, length int) {
+	place := func(i int) reg.Register { return entry(Mem{Base: c.first, Disp: 2 * i}) }
+	kept := make([]reg.VecVirtual, length)
+	for i := range kept {
+		kept[i] = s.kept(c, place(i))
+	}
+	s.eachBit(c, fmt.Sprintf("bit%d", length), func(bit reg.Register) {
+		var stack []reg.VecVirtual
+		for i, mask := range slices.Backward(kept) {
+			stack = append(stack, s.vector())
+			s.deepen(stack, mask, s.at(bit, place(i), 0))
+		}
+		for i, slot := range stack {
+			s.replace(c, s.at(bit, place(i), 0), slot)
+		}
+	})
+}
+
+// deepen pushes a square on the stack in the kept lanes. The last slot is new, and takes the overflow.
+func (s isa) deepen(stack []reg.VecVirtual, kept reg.VecVirtual, square Mem) {
+	last := len(stack) - 1
+	if last == 0 {
+		s.and(stack[0], kept, square)
+		return
+	}
+	s.and(stack[last], kept, stack[last-1])
+	s.shift(stack[:last], kept, square)
+}
+
+// shift pushes a square on the stack in the kept lanes, and drops the overflow.
+func (s isa) shift(stack []reg.VecVirtual, kept reg.VecVirtual, square Mem) {
+	for k := len(stack) - 1; k > 0; k-- {
+		s.blend(stack[k], kept, stack[k-1])
+	}
+	s.blend(stack[0], kept, square)
+}
+
 // push stacks one bit of each piece, from the back of the corridor to its front.
 func (s isa) push(c corridor, bit reg.Register) []reg.VecVirtual {
 	stack := make([]reg.VecVirtual, s.slots)
-	shift := func(depth int, kept reg.VecVirtual, square Mem) {
-		for k := depth - 1; k > 0; k-- {
-			s.blend(stack[k], kept, stack[k-1])
+	for k := range stack {
+		// A slot that some path leaves unwritten would hold its register for the whole function.
+		if stack[k] = s.vector(); k > shortCorridor {
+			stack[k] = s.zero()
 		}
-		s.blend(stack[0], kept, square)
 	}
-	for depth := range stack {
-		stack[depth] = s.vector()
-		kept := s.load(s.after(c.kept, -1-depth))
-		square := s.at(bit, entry(Mem{Base: c.end, Disp: -2 * (depth + 1)}), 0)
-		if depth == 0 {
-			s.and(stack[0], kept, square)
-		} else {
-			s.and(stack[depth], kept, stack[depth-1])
-			shift(depth, kept, square)
-		}
-		CMPQ(c.count, Imm(uint64(depth+1)))
-		JE(LabelRef("pop"))
+	for depth := 1; depth <= s.slots; depth++ {
+		s.deepen(stack[:depth], s.load(s.after(c.kept, -depth)), s.at(bit, entry(Mem{Base: c.end, Disp: -2 * depth}), 0))
+		stopAt(c, depth, "pop")
 	}
 
 	Comment("A longer corridor keeps the bottom of its stack in the sheet.")
@@ -114,7 +167,7 @@ func (s isa) push(c corridor, bit reg.Register) []reg.VecVirtual {
 	CMPQ(slot, bottom)
 	JB(LabelRef("deep_slot"))
 	s.move(Mem{Base: slot}, carry)
-	shift(s.slots, kept, s.at(bit, entry(Mem{Base: at}), 0))
+	s.shift(stack, kept, s.at(bit, entry(Mem{Base: at}), 0))
 	ADDQ(Imm(uint64(s.bytes)), bottom)
 	SUBQ(Imm(uint64(s.bytes)), mask)
 	SUBQ(Imm(2), at)
@@ -134,12 +187,19 @@ func (s isa) pop(c corridor, bit reg.Register, stack []reg.VecVirtual) {
 	Label("pop")
 	for k, slot := range stack {
 		s.replace(c, s.at(bit, entry(Mem{Base: c.first, Disp: 2 * k}), 0), slot)
-		if k < len(stack)-1 {
-			CMPQ(c.count, Imm(uint64(k+1)))
-			JE(LabelRef("popped"))
+		if k+1 < len(stack) {
+			stopAt(c, k+1, "popped")
 		}
 	}
 	Label("popped")
+}
+
+// stopAt jumps if the corridor, which is not a short one, has so many squares.
+func stopAt(c corridor, length int, label string) {
+	if length > shortCorridor {
+		CMPQ(c.count, Imm(uint64(length)))
+		JE(LabelRef(label))
+	}
 }
 
 // replace stores a slot in the moving lanes of a square, and keeps the others.
