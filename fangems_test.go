@@ -1,0 +1,63 @@
+package fangems_test
+
+import (
+	"context"
+	"errors"
+	"strings"
+	"testing"
+
+	"go.uber.org/goleak"
+
+	"github.com/fangems/fangems"
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+)
+
+func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
+
+func newSolver(t *testing.T) *fangems.Solver {
+	t.Helper()
+	solver, err := fangems.New(fangems.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return solver
+}
+
+func TestNewRefusesBadOptions(t *testing.T) {
+	for _, opts := range []fangems.Options{{MaxMoves: -1}, {Timeout: -1}, {Jobs: -1}, {Memory: -1}, {Kernel: "abacus"}} {
+		if _, err := fangems.New(opts); err == nil {
+			t.Errorf("New took %+v", opts)
+		}
+	}
+}
+
+func TestSolveRefusesTheZeroBoard(t *testing.T) {
+	if answer, err := newSolver(t).Solve(t.Context(), engine.Board{}); err == nil {
+		t.Errorf("got %+v", answer)
+	}
+}
+
+func TestStreamStopsWithItsLoop(t *testing.T) {
+	cases := corpus.NewReader(strings.NewReader(boards), corpus.ReadOptions{})
+	for answer, err := range newSolver(t).Stream(t.Context(), cases) {
+		if err != nil || answer.Number != 1 {
+			t.Errorf("got %+v, %v", answer, err)
+		}
+		break
+	}
+}
+
+func TestStreamYieldsItsErrorLast(t *testing.T) {
+	ended, cancel := context.WithCancel(t.Context())
+	cancel()
+	for want, ctx := range map[error]context.Context{corpus.ErrNoBoards: t.Context(), context.Canceled: ended} {
+		var errs []error
+		for _, err := range newSolver(t).Stream(ctx, corpus.NewReader(strings.NewReader(""), corpus.ReadOptions{})) {
+			errs = append(errs, err)
+		}
+		if len(errs) != 1 || !errors.Is(errs[0], want) {
+			t.Errorf("got %v, want only %v", errs, want)
+		}
+	}
+}
