@@ -48,10 +48,14 @@ func newChunk(capacity int) *chunk {
 	}
 }
 
+// jobBytes is about what a job takes, with its board, its moves and its place in a map.
+const jobBytes = 400
+
+// add charges for the case, and for the job that it may need.
 func (c *chunk) add(next corpus.Case) {
 	c.slots = c.slots[:len(c.slots)+1]
 	c.slots[len(c.slots)-1].answer.Case = next
-	c.bytes += int64(next.Board.Height()*next.Board.Width() + len(next.ID) + len(next.Invalid))
+	c.bytes += int64(jobBytes + 2*next.Board.Height()*next.Board.Width() + len(next.ID) + len(next.Invalid))
 }
 
 // queue leaves a slot to the searchers.

@@ -26,7 +26,7 @@ func TestAHardBoardHoldsUpNoOtherSearchAndTheWindowIsBounded(t *testing.T) {
 			}
 			return nil
 		}
-		const total = 60_000
+		const total = 30_000
 		cases := &source{board: func(n int) (engine.Board, error) {
 			switch n {
 			case 5:
@@ -46,7 +46,7 @@ func TestAHardBoardHoldsUpNoOtherSearchAndTheWindowIsBounded(t *testing.T) {
 		}()
 		synctest.Wait()
 		time.Sleep(time.Second) // on the bubble's clock
-		if read, searched := cases.read.Load(), spy.searches.Load(); written.Load() != 5 || read == total || searched < 20_000 {
+		if read, searched := cases.read.Load(), spy.searches.Load(); written.Load() != 5 || read == total || searched < 10_000 {
 			t.Errorf("behind the hard board: %d read, %d searched, %d written", read, searched, written.Load())
 		}
 		close(release)

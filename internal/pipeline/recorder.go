@@ -15,7 +15,7 @@ const (
 	saveGroup = 4096
 	saveEvery = 500 * time.Millisecond
 	// backlog is how many results may wait before the searchers do.
-	backlog = 2 * saveGroup
+	backlog = saveGroup * 3 / 2
 	// strays is how many jobs that the memo does not hold are kept for their
 	// repeats: those given up, and those that it failed to save.
 	strays = 8192

@@ -100,7 +100,8 @@ func (m *Memo) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 
 func (m *Memo) page(ctx context.Context, after []byte) ([]store.Entry, error) {
 	rows, err := m.db.Reader.QueryContext(ctx,
-		"SELECT key, result, checksum, board, engine, saved FROM memo WHERE key > ? ORDER BY key LIMIT ?", after, entriesPerPage)
+		"SELECT key, result, checksum, outcome, depth, board, engine, saved FROM memo WHERE key > ? ORDER BY key LIMIT ?",
+		after, entriesPerPage)
 	if err != nil {
 		return nil, err
 	}
@@ -110,9 +111,10 @@ func (m *Memo) page(ctx context.Context, after []byte) ([]store.Entry, error) {
 		var (
 			key, result, board sql.RawBytes
 			sum, saved         int64
+			outcome, depth     int
 			entry              store.Entry
 		)
-		if err := rows.Scan(&key, &result, &sum, &board, &entry.Engine, &saved); err != nil {
+		if err := rows.Scan(&key, &result, &sum, &outcome, &depth, &board, &entry.Engine, &saved); err != nil {
 			return page, err
 		}
 		// Keys out of order would send the paging round in a circle.
@@ -120,7 +122,8 @@ func (m *Memo) page(ctx context.Context, after []byte) ([]store.Entry, error) {
 			return page, fmt.Errorf("it is corrupt after the entry %x: delete it to start a new one", after)
 		}
 		entry.Key, entry.Saved = engine.Key(key), time.Unix(saved, 0).UTC()
-		if sum != checksum(key, result) || entry.Result.UnmarshalBinary(result) != nil || entry.Board.UnmarshalBinary(board) != nil {
+		if sum != checksum(key, result) || entry.Result.UnmarshalBinary(result) != nil || entry.Board.UnmarshalBinary(board) != nil ||
+			outcome != int(entry.Result.Outcome) || depth != entry.Result.Depth {
 			entry = store.Entry{Key: entry.Key}
 		}
 		page = append(page, entry)

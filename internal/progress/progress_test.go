@@ -1,0 +1,83 @@
+package progress
+
+import (
+	"bytes"
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/fangems/fangems/corpus"
+)
+
+func TestLine(t *testing.T) {
+	base := reading{done: 2500, total: 10_000, exact: true, hits: 40, memo: true, rate: 100, unit: "cases"}
+	for _, test := range []struct {
+		change  func(*reading)
+		columns int
+		want    string
+	}{
+		{func(*reading) {}, 79, "[====               ]  25%  2,500/10,000 cases  100/s  40 memo hits  1m15s left"},
+		{func(r *reading) { r.exact = false }, 60, "2,500/~10,000 cases  100/s  40 memo hits  ~1m15s left"},
+		{func(r *reading) { r.total, r.memo, r.note = 0, false, "3 tried" }, 79, "2,500 cases  100/s  3 tried"},
+		{func(r *reading) { r.total, r.exact = 2000, false }, 79, "2,500 cases  100/s  40 memo hits"},
+		{func(r *reading) { r.rate = 0 }, 50, "2,500/10,000 cases  0.0/s  40 memo hits"},
+		{func(*reading) {}, 12, "2,500/10,000"},
+	} {
+		r := base
+		test.change(&r)
+		if got := r.line(test.columns); got != test.want {
+			t.Errorf("got  %q\nwant %q", got, test.want)
+		}
+	}
+}
+
+func TestPaceForgetsTheDistantPast(t *testing.T) {
+	var p pace
+	start := time.Now()
+	p.record(start, 0)
+	for second := range int64(60) {
+		p.record(start.Add(time.Duration(second+1)*time.Second), 1_000_000+10*second)
+	}
+	if got := p.rate(); got != 10 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestSummary(t *testing.T) {
+	tally := Tally{}
+	for _, status := range []corpus.Status{corpus.Solved, corpus.Solved, corpus.BeyondLimit} {
+		tally.Add(corpus.Answer{Status: status, Source: corpus.FromMemo})
+	}
+	complete := tally.Complete()
+	tally.Add(corpus.Answer{Status: corpus.Invalid})
+	const want = "4 cases in 2ms (2,000/s): 2 solved, 1 beyond-limit, 1 invalid; 3 from the memo"
+	if got := tally.Summary(2 * time.Millisecond); got != want || !complete || tally.Complete() {
+		t.Errorf("got %q, complete before and after: %v, %v", got, complete, tally.Complete())
+	}
+}
+
+func TestOffATerminalThereIsOnlyTheSummary(t *testing.T) {
+	for quiet, want := range map[bool]string{false: "done\n", true: ""} {
+		var out bytes.Buffer
+		m := Start(&out, Options{Quiet: quiet})
+		m.Add(1, 1)
+		if m.Finish("done"); out.String() != want || m.live {
+			t.Errorf("got %q, want %q", &out, want)
+		}
+	}
+}
+
+func TestTextNeverMixesWithTheBar(t *testing.T) {
+	var screen bytes.Buffer
+	m := Start(&screen, Options{Unit: "x"})
+	m.Set(0, 0)
+	text := above{m, &screen}
+	m.draw(80)
+	fmt.Fprint(text, "half a ")
+	m.draw(80)
+	fmt.Fprint(text, "line\n")
+	m.draw(80)
+	if want := "\r0 x  0.0/s\r          \rhalf a line\n\r0 x  0.0/s"; screen.String() != want {
+		t.Errorf("got %q, want %q", &screen, want)
+	}
+}
