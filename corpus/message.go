@@ -47,6 +47,9 @@ func (m Message) located() string {
 // nothing like a board.
 var ErrNoBoards = errors.New("no boards")
 
+// ErrTooLarge is inside the [InputError] of an input past [ReadOptions.MaxBytes].
+var ErrTooLarge = errors.New("the input is too large")
+
 // An InputError ends the reading of an input because of what it holds: no
 // boards, no text, damaged compression or a line past the limit. A failure of
 // the underlying reader is wrapped too, but never in an InputError.

@@ -1,7 +1,7 @@
 package corpus
 
 import (
-	"bufio"
+	"errors"
 	"fmt"
 	"io"
 
@@ -13,57 +13,168 @@ type ReadOptions struct {
 	Name   string        // of the input, for cases and messages
 	Strict bool          // a board that breaks one of the judge's promises is invalid
 	Report func(Message) // if not nil, called from Next for each invalid or missing case and each warning
+	// MaxBytes, if not 0, bounds the input after decompression. More is [ErrTooLarge].
+	MaxBytes int64
 }
 
-// A Reader is the [Cases] of one input.
+// A Reader is the [Cases] of one input: the judge's format, bare grids, JSON
+// Lines or CSV, in any common encoding, and perhaps compressed with gzip, zstd,
+// bzip2 or xz. It tells them apart by their content.
+//
+// Its memory does not grow with the input, it holds nothing that needs closing,
+// and it returns a board of known size as soon as its last row has arrived.
 type Reader struct {
-	options        ReadOptions
-	lines          *bufio.Scanner
-	file           File
-	line, promised int
+	options ReadOptions
+	lines   lines
+	file    File
+	err     error
+
+	layout layout
+	count  count
+	json   jsonState
+	csv    *csvColumns // nil outside a CSV table
+	grid   grid
+
+	sawProse, sawBinary, toldUntidy bool
 }
 
 // NewReader reads nothing until the first call of Next.
 func NewReader(r io.Reader, options ReadOptions) *Reader {
-	return &Reader{options: options, lines: bufio.NewScanner(r), file: File{Name: options.Name}}
+	return &Reader{options: options, lines: lines{scanner: scanner{source: r, maxSize: options.MaxBytes}}, file: File{Name: options.Name}}
 }
 
-// Next implements [Cases].
+// Next implements [Cases]. An error that the input's content causes is an [*InputError].
 func (r *Reader) Next() (Case, error) {
-	for r.lines.Scan() {
-		r.line++
-		var height, width int
-		if n, _ := fmt.Sscan(r.lines.Text(), &height, &width); n < 2 {
-			r.promised += height
-			continue
+	for r.err == nil {
+		var found bool
+		switch {
+		case r.json.active:
+			found = r.readJSON()
+		case r.lines.peek(0).kind == endOfInput:
+			r.err = r.finish()
+		case r.csv != nil:
+			found = r.readCSV()
+		default:
+			found = r.readText()
 		}
-		r.file.Cases++
-		c := Case{File: r.file.Name, Number: r.file.Cases, Line: r.line}
-		var rows []string
-		for ; len(rows) < height && r.lines.Scan(); r.line++ {
-			rows = append(rows, r.lines.Text())
+		if found && r.lines.failed() && !r.grid.whole {
+			r.err = r.finish() // what cut the input short cut this board too
+		} else if found {
+			return r.settle(), nil
 		}
-		var err error
-		if c.Board, err = engine.NewBoard(rows...); err != nil {
-			m := Message{File: c.File, Line: c.Line, Case: c.Number, Cause: err.Error()}
-			if c.Invalid = m.located(); r.options.Report != nil {
-				r.options.Report(m)
-			}
-		}
-		return c, nil
 	}
-	if err := r.lines.Err(); err != nil {
-		return Case{}, err
-	}
-	if r.file.Cases == 0 {
-		return Case{}, &InputError{File: r.file.Name, Err: ErrNoBoards}
-	}
-	r.file.Missing = max(r.promised-r.file.Cases, 0)
-	return Case{}, io.EOF
+	return Case{}, r.err
 }
 
 // Files implements [Cases].
 func (r *Reader) Files() []File { return []File{r.file} }
 
-// Promised is the sum of the counts read so far.
-func (r *Reader) Promised() int { return r.promised }
+// Promised is the number of cases that the counts read so far lead one to
+// expect in all. It is 0 if there has been no count.
+func (r *Reader) Promised() int {
+	if r.count.line == 0 {
+		return 0
+	}
+	return r.file.Cases + r.count.remaining()
+}
+
+// settle turns the grid that was just read into the next case.
+func (r *Reader) settle() Case {
+	r.lines.caseEnded()
+	r.file.Cases++
+	g := &r.grid
+	c := Case{File: r.file.Name, Number: r.file.Cases, Line: g.line, ID: g.id}
+	board, fault := g.board()
+	if fault.Cause == "" {
+		fault = r.checkPromises(board)
+	}
+	if fault.Cause != "" {
+		c.Invalid = fault.located()
+		fault.Case = c.Number
+		r.report(fault)
+		return c
+	}
+	if g.doubt.Cause != "" {
+		g.doubt.Case, g.doubt.Warning = c.Number, true
+		r.report(g.doubt)
+	}
+	c.Board = board
+	return c
+}
+
+// What the judge promises, beside a gem on each board and none touching.
+const (
+	judgeBoards  = 50
+	judgeRows    = 12
+	judgeColumns = 20
+)
+
+// checkPromises returns the one that a board breaks, if the reader is strict.
+func (r *Reader) checkPromises(b engine.Board) (fault Message) {
+	g := &r.grid
+	if at, touching := b.Touching(); touching {
+		if r.options.Strict {
+			return g.at(at.Row, at.Column, "two gems of one colour touch at the start, which the judge promises they do not (--strict)")
+		}
+		m := g.at(at.Row, at.Column, "two gems of one colour touch at the start; they vanish after the first slide if they still touch, but other solvers disagree here")
+		m.Case, m.Warning = r.file.Cases, true
+		r.report(m)
+	}
+	switch {
+	case !r.options.Strict:
+	case r.file.Cases > judgeBoards:
+		return g.fault("the judge promises at most %d boards in a file (--strict)", judgeBoards)
+	case b.Height() > judgeRows || b.Width() > judgeColumns:
+		return g.fault("the board is %d × %d, and the judge promises at most %d rows and %d columns (--strict)", b.Height(), b.Width(), judgeRows, judgeColumns)
+	case b.Gems() == 0:
+		return g.fault("the board has no gem, and the judge promises at least one (--strict)")
+	case r.count.line > 0 && !g.record && r.count.read > r.count.boards:
+		return g.fault("the count on line %d is only %d (--strict)", r.count.line, r.count.boards)
+	}
+	return Message{}
+}
+
+// finish returns the error that ends the input, which is io.EOF if all is well.
+func (r *Reader) finish() error {
+	if err := r.lines.err; err != io.EOF {
+		if content, ok := errors.AsType[contentError](err); ok {
+			return &InputError{File: r.file.Name, Line: r.lines.number, Err: content.error}
+		}
+		if r.file.Name == "" {
+			return fmt.Errorf("read boards: %w", err)
+		}
+		return fmt.Errorf("read %s: %w", r.file.Name, err)
+	}
+	if r.file.Cases > 0 || r.count.line > 0 && !r.sawProse {
+		if r.file.Cases == 0 && r.count.boards == 0 {
+			r.warn(r.count.line, "the count is 0, and there are no boards")
+		}
+		r.endCount()
+		return io.EOF
+	}
+	reason := "the input is empty"
+	if r.sawBinary {
+		reason = "the input is binary data, not text"
+	} else if r.sawProse {
+		reason = `expected rows such as "#1 2@#" inside a border of '#', or JSON Lines with a "board"`
+	}
+	return &InputError{File: r.file.Name, Err: fmt.Errorf("%w: %s", ErrNoBoards, reason)}
+}
+
+func (r *Reader) report(m Message) {
+	if m.File = r.file.Name; r.options.Report != nil {
+		r.options.Report(m)
+	}
+}
+
+func (r *Reader) warn(line int, format string, args ...any) {
+	r.report(Message{Line: line, Warning: true, Cause: fmt.Sprintf(format, args...)})
+}
+
+// untidy tells a strict reader's user, once, that other programs may not read the file as this one does.
+func (r *Reader) untidy(line int, how string) {
+	if r.options.Strict && !r.toldUntidy {
+		r.toldUntidy = true
+		r.warn(line, "not exactly the judge's format, so other programs may misread it: %s", how)
+	}
+}

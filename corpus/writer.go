@@ -35,6 +35,7 @@ func (o WriteOptions) Validate() error {
 // A Writer writes one line for each answer, through a buffer. After a failed
 // write, every call returns that error.
 type Writer struct {
+	to       io.Writer
 	out      *bufio.Writer
 	format   Format
 	fields   []Field
@@ -50,7 +51,7 @@ func NewWriter(w io.Writer, options WriteOptions) (*Writer, error) {
 		return nil, err
 	}
 	format, _ := ParseFormat(string(options.Format))
-	writer := &Writer{out: bufio.NewWriterSize(w, 64<<10), format: format, fields: slices.Clone(options.Fields)}
+	writer := &Writer{out: bufio.NewWriterSize(w, firstBufferSize), to: w, format: format, fields: slices.Clone(options.Fields)}
 	if writer.defaults = len(options.Fields) == 0; writer.defaults {
 		writer.fields = defaultFields()
 	}
@@ -72,6 +73,9 @@ func (w *Writer) Write(a Answer) error {
 		line = append(line, a.JudgeLine()...)
 	}
 	w.line = append(line, '\n')
+	if len(w.line) > w.out.Available() && w.out.Size() < bufferSize && w.out.Flush() == nil {
+		w.out = bufio.NewWriterSize(w.to, bufferSize)
+	}
 	_, err := w.out.Write(w.line)
 	return err
 }
@@ -188,6 +192,9 @@ func (w *Writer) appendCSV(line []byte, a *Answer) []byte {
 		}
 		switch {
 		case !a.has(field):
+			if field == FieldBoard {
+				line = append(line, `""`...) // so that the record is never taken for a blank line
+			}
 		case field == FieldID:
 			line = appendCSVID(line, a.ID)
 		case field == FieldBoard:

@@ -1,0 +1,155 @@
+package corpus
+
+import (
+	"bytes"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/fangems/fangems/engine"
+)
+
+// diagnose says why a grid is not a board: the first fault, and what is likely to have caused it.
+func (g *grid) diagnose() Message {
+	if n := len(g.rows); g.sized && !g.record && n > 2 && n == g.taken && g.rows[n-2].wall && g.rows[n-2].width == g.rows[0].width &&
+		(n == g.height+1 || g.rows[n-1].width != g.rows[0].width && n != g.height || !g.rows[n-1].wall && !g.cut) {
+		g.taken, g.rows, g.lastIsWall = n-1, g.rows[:n-1], true // the last was the ignored line
+	}
+	if m := g.diagnoseSize(); m.Cause != "" {
+		return m
+	}
+	width := g.usualWidth()
+	for i := range g.rows {
+		if g.stray.Cause != "" && g.stray.Line < g.rows[i].line {
+			break
+		}
+		if m := g.diagnoseRow(i, width); m.Cause != "" {
+			return m
+		}
+	}
+	switch {
+	case g.stray.Cause != "":
+		return g.stray
+	case g.sized && g.taken < g.height:
+		return g.fault("the size line says %d rows, but the board has %d: a row is missing, or the size is wrong", g.height, g.taken)
+	case g.sized && g.taken > g.height:
+		return g.fault("the size line says %d rows, but the board has %d: a row is extra, or the size is wrong", g.height, g.taken)
+	}
+	for _, i := range [...]int{0, len(g.rows) - 1} {
+		text := g.rowText(i)
+		if walls := len(text) - len(bytes.TrimLeft(text, "#")); walls < len(text) {
+			if !g.sized && 2*bytes.Count(text, []byte("#")) <= len(text) {
+				return g.at(i, walls, borderGap+"; its top or bottom row may be missing")
+			}
+			return g.at(i, walls, borderGap)
+		}
+	}
+	return g.fault("the rows are not a board")
+}
+
+const borderGap = "a gap in the border, which must be all '#'"
+
+func (g *grid) diagnoseSize() Message {
+	limit := fmt.Sprintf("the limit is %d × %d either way round", engine.MaxShortSide, engine.MaxLongSide)
+	switch {
+	case g.sized && max(g.height, g.width) == math.MaxInt32:
+		return g.fault("the size line says billions, and %s", limit)
+	case g.sized && !fits(g.height, g.width):
+		return g.fault("the size line says %d × %d, and %s", g.height, g.width, limit)
+	case g.taken == 0 && g.record:
+		return g.stray
+	case g.cut && g.sized && g.taken < g.height && (!g.lastIsWall || g.taken < 2 || g.rows[len(g.rows)-1].width < g.width):
+		return g.fault("the file ends inside the board, after %d of its %d rows: it was cut short", g.taken, g.height)
+	case g.taken == 0:
+		return g.fault("the size line says %d × %d, but the rows are missing", g.height, g.width)
+	}
+	width := g.usualWidth()
+	even := !slices.ContainsFunc(g.rows, func(r row) bool { return r.width != g.rows[0].width })
+	switch {
+	case !g.sized && !fits(g.taken, width):
+		return g.fault("the board is %d × %d, and %s", g.taken, width, limit)
+	case g.cut && !g.lastMostlyWall && g.taken != g.height && !g.sized:
+		return g.fault("the file ends inside the board, before its bottom row: it was cut short")
+	case !g.sized || !even || g.rows[0].width == g.width:
+		return Message{}
+	case g.taken == g.width && g.rows[0].width == g.height:
+		return g.fault("the size line says %d × %d, but the board is %d × %d: height and width are swapped, and the height comes first", g.height, g.width, g.width, g.height)
+	}
+	return g.fault("the size line says %d × %d, but the board is %d × %d: the rows are the wrong length, or the size is wrong", g.height, g.width, g.taken, g.rows[0].width)
+}
+
+// usualWidth is the size line's, or else the one that most rows have, where a row of wall counts double.
+func (g *grid) usualWidth() (width int) {
+	if g.sized {
+		return g.width
+	}
+	most := 0
+	for _, candidate := range g.rows {
+		votes := 0
+		for _, r := range g.rows {
+			if r.width == candidate.width {
+				if votes++; r.wall {
+					votes += len(g.rows) / 2
+				}
+			}
+		}
+		if votes > most {
+			most, width = votes, candidate.width
+		}
+	}
+	return width
+}
+
+func (g *grid) diagnoseRow(i, width int) Message {
+	text, have := g.rowText(i), g.rows[i].width
+	column := 0
+	for _, c := range string(text) {
+		switch {
+		case c == '\t':
+			return g.at(i, column, "a tab, which could stand for any number of squares: use spaces")
+		case c >= '4' && c <= '9':
+			return g.at(i, column, fmt.Sprintf("unknown character %q: there are only three colours of gem, '1', '2' and '3'", c))
+		case !strings.ContainsRune("# 123@", c):
+			return g.at(i, column, fmt.Sprintf("unknown character %q: a board holds only '#', ' ', '1', '2', '3' and '@'", c))
+		}
+		column++
+	}
+	wrong := fmt.Sprintf("the row is %d squares wide, not %d", have, width)
+	switch {
+	case have == 0:
+		return g.at(i, wholeRow, wrong)
+	case have < width && g.cut && i == g.taken-1:
+		return g.at(i, wholeRow, wrong+": the file ends here, and may have been cut short")
+	case have < width && i+1 < len(g.rows) && have+g.rows[i+1].width <= width && !(closedRow(text) && closedRow(g.rowText(i+1))),
+		have < width && i+1 < len(g.rows) && have+g.rows[i+1].width == width && g.taken > g.height && g.sized:
+		return g.at(i, wholeRow, wrong+": it seems to be split over two lines")
+	case have > width && have%width <= 1 && have >= 2*width:
+		return g.at(i, wholeRow, wrong+": rows seem to be joined on one line")
+	case have > width:
+		return g.at(i, wholeRow, wrong)
+	case have < width && g.rows[i].margin > g.leastMargin() && (text[0] != engine.Wall || g.rows[i].margin-g.leastMargin() == width-have):
+		m := g.at(i, 0, borderGap) // the gap was taken for indentation
+		m.Column = min(m.Column, g.leastMargin()+1)
+		return m
+	case text[0] != engine.Wall:
+		return g.at(i, 0, borderGap)
+	case text[len(text)-1] != engine.Wall:
+		return g.at(i, width-1, borderGap)
+	case have < width && bytes.IndexByte(text, ' ') >= 0 && !bytes.Contains(g.text, []byte("  ")):
+		return g.at(i, wholeRow, wrong+": runs of spaces were probably collapsed, as a web page does; copy the board from the original file")
+	case have < width && g.rows[i].wall:
+		return g.at(i, wholeRow, wrong+": it is cut short, or the border has a gap at its end")
+	case have < width:
+		return g.at(i, wholeRow, wrong)
+	}
+	return Message{}
+}
+
+func closedRow(text []byte) bool {
+	return len(text) > 1 && text[0] == engine.Wall && text[len(text)-1] == engine.Wall
+}
+
+func (g *grid) leastMargin() int {
+	return slices.MinFunc(g.rows, func(a, b row) int { return a.margin - b.margin }).margin
+}

@@ -1,0 +1,182 @@
+package corpus
+
+import (
+	"bytes"
+	"fmt"
+	"strconv"
+	"unicode/utf8"
+
+	"github.com/fangems/fangems/engine"
+)
+
+// A grid keeps no more of an oversized board than it takes to say what is wrong.
+const (
+	keptRows  = engine.MaxLongSide + 2
+	keptBytes = 8 * engine.MaxLongSide
+)
+
+// A grid is the lines of one case, before they are known to be a board.
+type grid struct {
+	line          int
+	id            string
+	record        bool // it came from JSON or CSV, so its rows have no lines of their own
+	sized         bool
+	height, width int // by the size line
+
+	rows []row
+	text []byte // of the rows, one after another
+
+	taken, walls, inner, ragged int // rows in all, of wall, not of wall, and of those with an open end
+	startsWithWall              bool
+	lastIsWall, lastMostlyWall  bool
+	spacing                     int // blank lines between rows
+
+	whole     bool    // it is as its size line says, and nothing after it was looked at
+	cut       bool    // the input ends with it
+	retouched bool    // some row was not plain
+	stray     Message // a line that has no place in it, or why a record has no rows
+	doubt     Message // a warning to give if it is valid
+
+	strings []string // scratch for board
+}
+
+type row struct {
+	start, end          int // in grid.text
+	line, margin, width int
+	wall                bool
+}
+
+func (g *grid) reset(line int) {
+	*g = grid{line: line, rows: g.rows[:0], text: g.text[:0], strings: g.strings}
+}
+
+func (g *grid) add(l *line) {
+	if g.taken++; g.taken == 1 {
+		g.startsWithWall = l.mostlyWall()
+	} else if g.taken == 2 || l.blanks < g.spacing {
+		g.spacing = l.blanks
+	}
+	if g.lastIsWall = l.kind == wallLine; g.lastIsWall {
+		g.walls++
+	} else if g.inner++; l.kind != rowLine {
+		g.ragged++
+	}
+	g.lastMostlyWall = g.lastIsWall || !g.whole && l.mostlyWall()
+	if len(g.rows) == keptRows {
+		return
+	}
+	start, width := len(g.text), l.width
+	if l.plain {
+		g.text = append(g.text, l.text[:min(len(l.text), keptBytes)]...)
+	} else {
+		width = g.appendRetouched(l)
+	}
+	g.retouched = g.retouched || !l.plain || l.blanks > 0
+	g.rows = append(g.rows, row{start: start, end: len(g.text), line: l.number, margin: l.margin, width: width, wall: g.lastIsWall})
+}
+
+// appendRetouched appends a row with floor for its dots and tabs, and returns its width.
+func (g *grid) appendRetouched(l *line) int {
+	start, text, width := len(g.text), l.text[:min(len(l.text), keptBytes)], l.width
+	if bytes.IndexByte(text, '\t') >= 0 {
+		if expanded := expandTabs(text, l.margin, g.expectedWidth()); expanded != nil {
+			text, width = expanded, len(expanded)
+			g.doubt = Message{Line: l.number, Cause: "the row has tabs, which are read as the spaces that give it the board's width"}
+		}
+	}
+	g.text = append(g.text, text...)
+	for i := start; i < len(g.text); i++ {
+		if g.text[i] == '.' {
+			g.text[i] = engine.Floor
+		}
+	}
+	return width
+}
+
+// expandTabs tries the usual tab stops, and returns nil unless all that give
+// the row its width give the same row.
+func expandTabs(text []byte, margin, width int) (expanded []byte) {
+	for _, stop := range [...]int{1, 2, 4, 8} {
+		var try []byte
+		for _, c := range text {
+			if c != '\t' {
+				try = append(try, c)
+				continue
+			}
+			try = append(try, "        "[:stop-(margin+len(try))%stop]...)
+		}
+		if len(try) != width {
+			continue
+		}
+		if expanded != nil && !bytes.Equal(expanded, try) {
+			return nil
+		}
+		expanded = try
+	}
+	return expanded
+}
+
+func (g *grid) expectedWidth() int {
+	if g.sized || len(g.rows) == 0 {
+		return g.width
+	}
+	return g.rows[0].width
+}
+
+// closed reports whether the last row could be the bottom one.
+func (g *grid) closed() bool { return g.taken > 1 && g.lastMostlyWall }
+
+func (g *grid) thickBottom() bool {
+	return g.whole && g.inner > 0 && g.rows[len(g.rows)-2].wall
+}
+
+func (g *grid) rowText(i int) []byte { return g.text[g.rows[i].start:g.rows[i].end] }
+
+// board returns the board, or else the reason that there is none.
+func (g *grid) board() (engine.Board, Message) {
+	if g.stray.Cause == "" && g.taken == len(g.rows) && g.taken > 0 && (!g.sized || g.taken == g.height && g.rows[0].width == g.width) {
+		text := string(g.text)
+		g.strings = g.strings[:0]
+		for _, row := range g.rows {
+			g.strings = append(g.strings, text[row.start:row.end])
+		}
+		if board, err := engine.NewBoard(g.strings...); err == nil {
+			return board, Message{}
+		}
+	}
+	return engine.Board{}, g.diagnose()
+}
+
+func fits(height, width int) bool {
+	return min(height, width) <= engine.MaxShortSide && max(height, width) <= engine.MaxLongSide
+}
+
+// fault is a message about the board as a whole.
+func (g *grid) fault(format string, args ...any) Message {
+	return Message{Line: g.line, Cause: fmt.Sprintf(format, args...)}
+}
+
+// wholeRow is the column of a message about no one square.
+const wholeRow = -1
+
+// at is a message about a square, counted from 0.
+func (g *grid) at(row, column int, cause string) Message {
+	switch {
+	case g.record && column == wholeRow:
+		return g.fault("row %d: %s", row+1, cause)
+	case g.record:
+		return g.fault("row %d, column %d: %s", row+1, column+1, cause)
+	case column == wholeRow:
+		return Message{Line: g.rows[row].line, Cause: cause}
+	}
+	return Message{Line: g.rows[row].line, Column: g.rows[row].margin + column + 1, Cause: cause}
+}
+
+// quote shows the start of some input, safely for a terminal.
+func quote(text []byte) string {
+	const shown = 40
+	if utf8.RuneCount(text[:min(len(text), 4*shown+1)]) <= shown {
+		return strconv.Quote(string(text))
+	}
+	return fmt.Sprintf("%.*q...", shown, text)
+}

@@ -1,0 +1,172 @@
+package corpus
+
+import "bytes"
+
+// A layout is what the boards so far have shown of how a file is laid out.
+//
+// The line after a board is its slot. The judge's format ignores whatever is
+// there, so a line in the slot counts for something only if the lines after it
+// prove that the file has no such line.
+type layout struct {
+	inSlot   bool // the next line follows a board
+	spacing  int  // blank lines between the last board's rows
+	sized    bool // the last board had a size line
+	thick    bool // the last board ended in two rows of wall
+	apart    bool // some board had a line in its slot
+	noSlots  bool // the last slot held the next board
+	numbered bool // some slot held a number
+}
+
+// readText takes the next lines that are neither JSON nor CSV, and reports
+// whether they were a board, which is then in r.grid.
+func (r *Reader) readText() bool {
+	l := r.lines.peek(0)
+	afterBoard := r.layout.inSlot
+	inSlot := afterBoard && l.blanks <= r.layout.spacing && !l.joined
+	r.layout.inSlot = false
+	before := r.layout
+
+	var found bool
+	switch {
+	case l.kind == sizeLine:
+		found = r.readSized(l, inSlot)
+	case l.rowLike():
+		found = r.readBare(l, inSlot)
+	case l.kind == countLine:
+		r.readCount(l, inSlot)
+		r.lines.drop(1)
+	case r.startJSON(l, inSlot), !inSlot && r.startCSV(l):
+	default:
+		r.skipProse(l, inSlot)
+	}
+	if afterBoard {
+		r.layout.noSlots = inSlot && found
+		r.layout.apart = r.layout.apart || !r.layout.noSlots
+	}
+	if !found {
+		return false
+	}
+	r.count.read++
+	r.layout.inSlot, r.layout.spacing, r.layout.sized, r.layout.thick = true, r.grid.spacing, r.grid.sized, r.grid.thickBottom()
+	if inSlot && before.thick && before.sized && before.apart && !before.noSlots {
+		r.report(Message{Line: r.grid.line - 1, Case: r.file.Cases, Warning: true,
+			Cause: "the board ends in two rows of wall and has no ignored line: if this is the ignored line, a row is missing"})
+	}
+	if r.options.Strict {
+		r.checkLayout(inSlot)
+	}
+	return true
+}
+
+func (r *Reader) checkLayout(inSlot bool) {
+	switch g := &r.grid; {
+	case r.lines.oddity != "":
+		r.untidy(0, r.lines.oddity)
+	case r.count.line == 0:
+		r.untidy(g.line, "it has no count")
+	case !g.sized:
+		r.untidy(g.line, "the board has no size line")
+	case inSlot:
+		r.untidy(g.line, "the board before has no ignored line after it")
+	case g.retouched:
+		r.untidy(g.line, "the board has margins, blank lines or stand-ins for spaces")
+	}
+}
+
+func (r *Reader) skipProse(l *line, inSlot bool) {
+	r.sawProse, r.sawBinary = true, r.sawBinary || l.controls > 1
+	if !inSlot {
+		if l.controls > 1 && r.file.Cases > 0 {
+			r.warn(l.number, "skipped a line of binary data")
+		}
+		r.untidy(l.number, "it has text outside the ignored lines")
+	}
+	r.lines.drop(1)
+}
+
+// readSized takes a line that looks like a size, and the board that it heads.
+func (r *Reader) readSized(l *line, inSlot bool) bool {
+	if !r.headsBoard(l, inSlot) {
+		r.skipProse(l, inSlot)
+		return false
+	}
+	g := &r.grid
+	g.reset(l.number)
+	g.sized, g.height, g.width, g.retouched = true, l.first, l.second, l.loose || l.joined
+	r.lines.drop(1)
+	if !r.takeWhole() {
+		r.gather()
+	}
+	return true
+}
+
+// headsBoard decides whether a size stands for a case, even one with no rows left.
+func (r *Reader) headsBoard(l *line, inSlot bool) bool {
+	next := r.lines.peek(1)
+	switch {
+	case next.rowLike():
+		return true
+	case l.loose || l.first == 0 || l.second == 0:
+		return false
+	case next.kind == proseLine && next.width == l.second && r.lines.peek(2).width == l.second:
+		return true // rows drawn with the wrong characters
+	case inSlot:
+		return r.layout.noSlots && next.kind == sizeLine && r.count.remaining() > 1
+	case next.kind == sizeLine && next.blanks <= r.layout.spacing && (r.layout.apart || r.layout.sized || next.first == l.first && next.second == l.second):
+		r.warn(l.number, "skipped %s, which looks like a size but has no rows", quote(l.text))
+		return false
+	case r.count.line == 0:
+		return r.layout.sized || r.file.Cases == 0 && next.kind == endOfInput && !r.sawProse
+	case r.count.remaining() == 0:
+		r.warn(l.number, "skipped %s, which looks like a size but has no rows", quote(l.text))
+		return false
+	}
+	return true
+}
+
+// readBare takes rows that no size heads. They are a board unless they are
+// only a rule, a banner or a heading.
+func (r *Reader) readBare(l *line, inSlot bool) bool {
+	if next := r.lines.peek(1); next.kind == wallLine && r.opensGrid(1) && r.lines.peek(2).blanks <= next.blanks &&
+		(l.width != next.width || l.kind == raggedLine || inSlot && l.kind == rowLine) {
+		r.skipProse(l, inSlot)
+		return false
+	}
+	g := &r.grid
+	g.reset(l.number)
+	leftOver := inSlot && r.layout.sized && l.kind != wallLine
+	if inSlot && l.kind == wallLine && r.lines.peek(1).blanks > r.layout.spacing {
+		r.skipProse(l, inSlot)
+		return false
+	}
+	r.gather()
+	switch {
+	case leftOver && g.taken > 1 && g.walls > 0 && !g.startsWithWall:
+		r.report(Message{Line: g.line, Case: r.file.Cases, Warning: true,
+			Cause: "more rows follow than the size line gives; the answer is for the board without them"})
+	case g.taken < 3 && r.layout.sized && !g.cut:
+		if !inSlot && g.ragged < g.inner {
+			r.warn(g.line, "skipped a line that looks like a row of a board")
+		}
+	case g.walls > 0 && g.inner > 0 || g.walls > 2 && g.stray.Cause == "" || g.inner > 1 && g.ragged < g.inner:
+		if r.layout.sized && g.doubt.Cause == "" {
+			g.doubt = g.fault("the board has no size line, so a lost row would not show")
+		}
+		return true
+	case !inSlot && (g.ragged < g.inner || g.cut && g.taken == 1 && r.file.Cases > 0 && !r.layout.sized):
+		r.warn(g.line, "skipped a line that looks like a row of a board")
+	}
+	r.sawProse = true
+	return false
+}
+
+// opensGrid reports whether the line that is i ahead looks like the top of a board.
+func (r *Reader) opensGrid(i int) bool {
+	top := r.lines.peek(i)
+	if !top.mostlyWall() {
+		return false
+	}
+	next := r.lines.peek(i + 1)
+	return next.rowLike() && (next.width == top.width || top.kind == wallLine && next.kind != wallLine) ||
+		next.kind == proseLine && next.width == top.width && bytes.HasPrefix(next.text, []byte("#")) && r.lines.peek(i+2).kind == rowLine
+}

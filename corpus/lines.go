@@ -1,0 +1,148 @@
+package corpus
+
+import (
+	"bytes"
+	"io"
+	"slices"
+)
+
+// What may lie between one case and the next. Past these the input is refused,
+// so that an endless one that holds no boards ends too.
+const (
+	maxIdleLines    = 1_000_000
+	maxIdleBytes    = 64 << 20
+	maxIdleControls = 128
+)
+
+// lines lets the parsers look ahead. It reads no further than they look.
+type lines struct {
+	scanner
+	queue  []*line // from head on
+	head   int
+	spare  []*line
+	blanks int // since the last line that was queued
+	last   line
+	ended  bool
+
+	idleLines, idleBytes, idleControls int
+}
+
+// peek returns the line that is i ahead, which is valid until it is dropped.
+func (q *lines) peek(i int) *line {
+	if q.head+i < len(q.queue) {
+		return q.queue[q.head+i]
+	}
+	for !q.ended {
+		if q.read(); q.head+i < len(q.queue) {
+			return q.queue[q.head+i]
+		}
+	}
+	return &q.last
+}
+
+// blankNext reports whether a blank line comes next, without waiting for the line after it.
+func (q *lines) blankNext() bool {
+	if q.head == len(q.queue) && q.blanks == 0 && !q.ended {
+		q.read()
+	}
+	if q.head == len(q.queue) {
+		return q.blanks > 0
+	}
+	return q.queue[q.head].blanks > 0
+}
+
+func (q *lines) drop(n int) {
+	n = min(n, len(q.queue)-q.head)
+	for _, l := range q.queue[q.head : q.head+n] {
+		if cap(l.raw) <= bufferSize {
+			q.spare = append(q.spare, l)
+		}
+	}
+	if q.head += n; 2*q.head >= len(q.queue) {
+		q.queue, q.head = slices.Delete(q.queue, 0, q.head), 0
+	}
+}
+
+func (q *lines) read() {
+	text, classes, ok := q.scan()
+	if !ok {
+		q.ended, q.last = true, line{number: q.number + 1, blanks: q.blanks}
+		return
+	}
+	q.idleLines, q.idleBytes = q.idleLines+1, q.idleBytes+len(text)
+	if q.idleLines > maxIdleLines || q.idleBytes > maxIdleBytes {
+		q.refuse(contentErrorf("no board ends within the limit of a million lines or %d MiB", maxIdleBytes>>20))
+		return
+	}
+	if len(text) == 0 {
+		q.blanks++
+		return
+	}
+	l := q.newLine(text, classes, q.number)
+	switch q.idleControls += l.controls; {
+	case l.controls > 0 && compressionOf(text) != "":
+		q.refuse(contentErrorf("%s data follows plain text: give them as two files", compressionOf(text)))
+	case q.idleControls > maxIdleControls:
+		q.refuse(errBinary())
+	case len(l.text) == 0:
+		q.blanks++
+		q.spare = append(q.spare, l)
+	default:
+		l.blanks, q.blanks = q.blanks, 0
+		q.queue = append(q.queue, l)
+	}
+}
+
+func (q *lines) newLine(text []byte, classes byteClass, number int) *line {
+	var l *line
+	if n := len(q.spare); n > 0 {
+		l, q.spare = q.spare[n-1], q.spare[:n-1]
+	} else {
+		l = new(line)
+	}
+	l.raw, l.number, l.blanks = append(l.raw[:0], text...), number, 0
+	l.classify(classes)
+	return l
+}
+
+// caseEnded starts the limits afresh.
+func (q *lines) caseEnded() { q.idleLines, q.idleBytes, q.idleControls = 0, 0, 0 }
+
+// failed reports whether the lines ended before the input did.
+func (q *lines) failed() bool { return q.ended && q.err != io.EOF }
+
+// unglue splits the line that is i ahead if it is a bottom wall followed by the
+// start of another file, as cat leaves when a file has no last line end:
+//
+//	######3
+//	5 7
+func (q *lines) unglue(i, width int) {
+	l := q.peek(i)
+	if l.width <= width || width < 3 || len(bytes.TrimLeft(l.text[:width], "#")) > 0 {
+		return
+	}
+	rest, next := q.newLine(l.text[width:], classOther, l.number), q.peek(i+1)
+	var glued bool
+	switch rest.kind {
+	case countLine:
+		glued = next.kind == sizeLine || next.kind == wallLine
+	case sizeLine:
+		glued = next.rowLike()
+	case wallLine:
+		glued = next.rowLike() && next.kind != wallLine && next.width == rest.width
+	case jsonLine:
+		glued = true
+	case proseLine:
+		glued = hasWord(rest.text) || isFence(rest.text)
+	default:
+	}
+	if !glued {
+		return
+	}
+	l.text, l.width, l.kind, rest.joined = l.text[:width], width, wallLine, true
+	q.queue = slices.Insert(q.queue, q.head+i+1, rest)
+}
+
+func isFence(text []byte) bool {
+	return bytes.HasPrefix(text, []byte("```")) || bytes.HasPrefix(text, []byte("~~~"))
+}

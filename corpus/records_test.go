@@ -1,0 +1,93 @@
+package corpus_test
+
+import (
+	"encoding/json"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestJSON(t *testing.T) {
+	a, b, c := record(gridA), record(gridB), record(gridC)
+	array := "[" + replace(a+b, "\n", ",") + strings.TrimSpace(c) + "]"
+	pretty := func(text string) string {
+		indented, err := json.MarshalIndent(json.RawMessage(text), "", "  ")
+		if err != nil {
+			t.Fatal(err)
+		}
+		return string(indented) + "\n"
+	}
+	for _, e := range []example{
+		{"lines", a + b + c, "ABC", ""},
+		{"blank lines and comments", "// export\n" + a + "\n# the second\n" + b + "\n\n" + c, "ABC", ""},
+		{"one line", replace(a+b+c, "\n", ""), "ABC", ""},
+		{"array", array, "ABC", ""},
+		{"array of lines", "[\n" + replace(a+b, "\n", ",\n") + c + "]\n", "ABC", ""},
+		{"pretty array", pretty(array), "ABC", ""},
+		{"pretty records", pretty(a) + pretty(b) + pretty(c), "ABC", ""},
+		{"lists of rows", replace(a+b+c, `{"board":`, "", "}", ""), "ABC", ""},
+		{"one string", `{"board":"` + replace(gridA, "\n", `\n`) + "\"}\n" + `{"Board":"` + replace(sizedB, "\n", `\r\n`) + `"}`, "AB", ""},
+		{"other keys", replace(a, "]}", `],"note":{"x":["}"]}}`), "A", ""},
+		{"dots and no-break spaces", replace(a, "  ", "..") + replace(b, " ", "\u00a0", ":", ":\u00a0"), "AB", ""},
+		{"title", "Round 2\n" + a, "A", `warning: line 1: skipped "Round 2"`},
+		{"fenced", "```json\n" + a + b + "```\nDone.\n", "AB", ""},
+		{"between judge files", clean + a + clean, "ABCAABC", ""},
+		{"cut record", a + b[:30] + "\n" + c, "A!C", "case 2: line 2: "},
+		{"record cut at a comma", a + b[:22] + "\n" + c, "A!C", "is not a JSON record"},
+		{"cut at the end", a + b[:22], "A!", "is not a JSON record"},
+		{"start lost", b[5:] + c, "!C", "case 1: line 1"},
+		{"text", a + "not a record\n" + c, "A!C", `"not a record" is not a JSON record`},
+		{"number", a + "42\n" + c, "A!C", `no "board"`},
+		{"list", a + "[1, 2]\n" + c, "A!C", "not a list of rows"},
+		{"empty object", "{}\n" + c, "!C", `no "board"`},
+		{"Python", replace(a, `"`, "'") + c, "!C", "is not a JSON record"},
+		{"no board", `{"id":1}` + "\n" + c, "!C", `line 1: the record has no "board"`},
+		{"no rows", `{"board":[]}` + "\n" + c, "!C", "no rows"},
+		{"empty row", replace(a, `"#1  2#"`, `"#1  2#",""`), "!", "row 3: the row is 0 squares wide"},
+		{"bad square", a + replace(b, "@", "7"), "A!", "case 2: line 2: row 3, column 3: unknown character '7'"},
+		{"text after", replace(a, "}", "} ok") + c, "AC", `skipped "ok" after the record`},
+	} {
+		for _, saving := range savings() {
+			t.Run(e.name+"/"+saving.name, func(t *testing.T) { read(saving.of(e.input)).expect(t, e.outline, e.message) })
+		}
+	}
+}
+
+func ids(r reading) (ids []string) {
+	for _, c := range r.cases {
+		ids = append(ids, c.ID)
+	}
+	return ids
+}
+
+func TestIDsPassThroughAsJSON(t *testing.T) {
+	var input string
+	for _, id := range []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set": [1, 2]}`, "null", "\"ａ\xff\""} {
+		input += `{"id": ` + id + "," + record(gridC)[1:]
+	}
+	input += `{"id":"no board"}`
+	want := []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set":[1,2]}`, "", "\"ａ\ufffd\"", `"no board"`}
+	if got := ids(read(input)); !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestCSV(t *testing.T) {
+	lines := func(grid string) string { return `"` + strings.TrimSpace(grid) + `"` }
+	slashes := func(grid string) string { return replace(strings.TrimSpace(grid), "\n", "/") }
+	list := func(grid string) string { return `"` + replace(record(grid)[9:], `"`, `""`, "}\n", `"`) }
+	for _, e := range []example{
+		{"lists", "id,board\n1," + list(gridA) + "\n2," + list(gridB) + "\n", "AB", ""},
+		{"lines in a cell", "board,moves\n" + lines(gridA) + ",D\n" + lines(gridB) + ",\n", "AB", ""},
+		{"semicolons", "sep=;\nResults\n\nID;Board\na;" + slashes(gridA) + "\n;\nb;" + slashes(gridB) + "\n", "AB", ""},
+		{"tabs", "\"id\"\t\"board\"\n\t" + slashes(gridA) + "\n", "A", ""},
+		{"one column", "board\n" + list(gridA) + "\n\"\"\n" + lines(gridC), "A!C", "the board has no rows"},
+		{"joined", "board,id\n" + list(gridA) + ",1\nid,board\n2," + list(gridB) + "\n" + clean, "ABABC", ""},
+		{"short record", "id,board\n1," + list(gridA) + "\n2\n3," + list(gridC), "A!C", "line 3: the record has 1 cells"},
+		{"lost quote", "id,board\n1," + list(gridA)[:22] + "\n3," + list(gridC), "!C", "not a list of rows"},
+	} {
+		for _, saving := range savings() {
+			t.Run(e.name+"/"+saving.name, func(t *testing.T) { read(saving.of(e.input)).expect(t, e.outline, e.message) })
+		}
+	}
+}
