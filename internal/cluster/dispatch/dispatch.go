@@ -1,0 +1,201 @@
+// Package dispatch keeps a bounded window of tasks in Redis, shares it between
+// batches, and replaces what is lost.
+//
+// A job gets a task only if the memo cannot answer it and no task in the window
+// is searching the same key under the same limits. Otherwise it waits, and is
+// looked up again when that task ends. That is how cases and batches share
+// jobs without a row for each.
+//
+// Postgres refuses any step that rests on stale facts. Two dispatchers at once,
+// or one that wakes from a freeze, can at worst repeat a search.
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"log/slog"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/cluster/queue"
+	"github.com/fangems/fangems/internal/cluster/wire"
+)
+
+const (
+	pollInterval = 250 * time.Millisecond // in case a notification is lost
+	longestRest  = 100 * time.Millisecond
+
+	// A batch is abandoned once its enqueuer has been silent for this long.
+	abandonAfter = 12 * time.Second
+	// The table of tasks is vacuumed after about so many small rows have gone.
+	litterLimit = 8192
+)
+
+// Counts are a process's running totals.
+type Counts struct{ Lost, GaveUp atomic.Int64 }
+
+// A Dispatcher is for one goroutine at a time.
+type Dispatcher struct {
+	Counts *Counts
+
+	ledger *ledger.Ledger
+	queue  *queue.Queue
+	log    *slog.Logger
+
+	window
+	slots   int                       // of all the live workers
+	missed  map[wire.TaskID]time.Time // when audits first missed each task
+	damaged map[round]bool
+	audited time.Time
+	litter  atomic.Int64
+
+	pushFailed bool // so the next losses are no news
+}
+
+// New returns a dispatcher that knows nothing yet.
+func New(l *ledger.Ledger, q *queue.Queue, log *slog.Logger) *Dispatcher {
+	return &Dispatcher{Counts: new(Counts), ledger: l, queue: q, log: log,
+		window: newWindow(), missed: map[wire.TaskID]time.Time{}, damaged: map[round]bool{}}
+}
+
+// Run dispatches until ctx ends, through any outage. It fails only on what
+// another try cannot mend, such as data in a newer format. steady tells how
+// long this process has been in unbroken touch with Postgres.
+func (d *Dispatcher) Run(ctx context.Context, steady func() time.Duration) error {
+	var chores sync.WaitGroup
+	defer chores.Wait()
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	chores.Go(func() { d.tidy(ctx, steady) })
+	defer d.ledger.Outages.Note("dispatch", nil)
+	defer d.queue.Outages.Note("audit", nil)
+	defer d.queue.Outages.Note("push", nil)
+
+	changed, stop := d.ledger.Watch(0)
+	defer stop()
+	for {
+		var busy bool
+		start := time.Now()
+		err := d.ledger.Retry(ctx, "dispatch", func() (err error) {
+			busy, err = d.turn(ctx, steady)
+			return err
+		})
+		if ctx.Err() != nil {
+			return nil
+		} else if err != nil {
+			return err
+		} else if busy {
+			continue
+		}
+		// Every commit wakes the dispatcher, so it rests in proportion to what looking costs.
+		outage.Sleep(ctx, min(8*time.Since(start), longestRest))
+		select {
+		case <-ctx.Done():
+		case <-changed:
+		case <-time.After(pollInterval):
+		}
+	}
+}
+
+// turn does everything that is due once, and reports whether more may be due at once.
+func (d *Dispatcher) turn(ctx context.Context, steady func() time.Duration) (busy bool, err error) {
+	batches, live, err := d.survey(ctx)
+	if err != nil {
+		return false, err
+	}
+	var lost losses
+	if time.Since(d.audited) >= auditInterval {
+		d.audited = time.Now()
+		if lost, err = d.audit(ctx, steady()); err != nil {
+			return false, err
+		}
+		d.countLosses(lost)
+	}
+	if err := d.reviseAll(ctx, live, lost); err != nil {
+		return false, err
+	}
+	if err := d.bury(ctx, live, lost); err != nil {
+		return false, err
+	}
+	moved, err := d.refill(ctx, batches)
+	if err != nil {
+		return false, err
+	}
+	dropped, err := d.withdraw(ctx, live)
+	return moved || dropped, err
+}
+
+func (d *Dispatcher) countLosses(lost losses) {
+	n := 0
+	for id := range lost.taken {
+		if d.tasks[id] != nil {
+			n++
+		}
+	}
+	if d.Counts.Lost.Add(int64(n)); n > 0 && !d.pushFailed {
+		d.log.Warn("replacing lost tasks", "tasks", n)
+	}
+}
+
+// survey reads the tasks and then the live batches, in that order so that no
+// task of a new batch looks stale.
+func (d *Dispatcher) survey(ctx context.Context) ([]ledger.Batch, map[round]ledger.Batch, error) {
+	if err := d.sync(ctx); err != nil {
+		return nil, nil, err
+	}
+	batches, err := d.ledger.LiveBatches(ctx)
+	live := make(map[round]ledger.Batch, len(batches))
+	for _, b := range batches {
+		live[roundOf(b)] = b
+	}
+	return batches, live, err
+}
+
+// setAside keeps a batch whose pages are damaged from stopping the others.
+func (d *Dispatcher) setAside(b ledger.Batch, err error) error {
+	if !errors.Is(err, wire.ErrDamaged) {
+		return err
+	}
+	d.damaged[roundOf(b)] = true
+	d.log.Error("a batch cannot go on: delete it and enqueue it again", "batch", b.ID, "error", err)
+	return nil
+}
+
+// Withdraw drops the tasks that no running batch needs, without waiting for a worker to.
+func (d *Dispatcher) Withdraw(ctx context.Context) error {
+	_, live, err := d.survey(ctx)
+	if err == nil {
+		_, err = d.withdraw(ctx, live)
+	}
+	return err
+}
+
+// tidy does the chores that may be slow. One that fails is done the next time,
+// and the dispatcher reports the outage.
+func (d *Dispatcher) tidy(ctx context.Context, steady func() time.Duration) {
+	for outage.Sleep(ctx, time.Second) {
+		if d.litter.Load() > litterLimit && d.ledger.Vacuum(ctx) == nil {
+			d.litter.Store(0)
+		}
+		if steady() < 2*ledger.Lease {
+			continue // others' silence may be an outage that has just ended
+		}
+		if n, _ := d.ledger.DeleteAbandoned(ctx, abandonAfter); n > 0 {
+			d.log.Info("deleted batches that had expired or lost their enqueuer", "batches", n)
+		}
+		_ = d.ledger.ForgetWorkers(ctx, time.Minute)
+	}
+}
+
+// Backlog returns the number of tasks that wait in Redis, and how long the oldest has.
+func Backlog(ctx context.Context, l *ledger.Ledger, q *queue.Queue) (depth int, oldest time.Duration, err error) {
+	contents, err := q.Contents(ctx)
+	if err != nil || len(contents.Pending) == 0 {
+		return 0, 0, err
+	}
+	oldest, err = l.Age(ctx, contents.Pending)
+	return len(contents.Pending), oldest, err
+}

@@ -1,0 +1,162 @@
+// Package ledger is the cluster's truth: its batches, tasks and workers in Postgres.
+//
+// Every change is a single statement. A process that freezes or loses its link
+// therefore holds no lock, and a change either happened whole or not at all.
+package ledger
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/cluster/database"
+	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/store"
+	"github.com/fangems/fangems/store/postgres"
+)
+
+// patience bounds a call whose work is bounded, so that a link that drops
+// packets in silence is noticed.
+const patience = 8 * time.Second
+
+// ErrNotFound is the error for a batch that does not exist.
+var ErrNotFound = errors.New("no such batch")
+
+// A Ledger is safe for concurrent use.
+type Ledger struct {
+	Installation string // names the queue
+	Memo         store.Memo
+	Outages      *outage.Monitor
+
+	pool     *pgxpool.Pool
+	listener listener
+}
+
+// Open connects and checks the schema. Outages are reported to log.
+func Open(ctx context.Context, url string, log *slog.Logger) (*Ledger, error) {
+	pool, err := database.Open(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	l := &Ledger{pool: pool, Memo: postgres.New(pool), Outages: outage.NewMonitor("Postgres", log)}
+	if err := l.queryRow(ctx, "read the installation's ID", `SELECT id FROM installation`, nil, &l.Installation); err != nil {
+		pool.Close()
+		return nil, err
+	}
+	return l, nil
+}
+
+// Close waits for calls under way.
+func (l *Ledger) Close() {
+	l.listener.close()
+	l.pool.Close()
+}
+
+// MayPass reports whether an error of the ledger is worth another try.
+func MayPass(err error) bool {
+	for _, lasting := range [...]error{ErrNotFound, wire.ErrDamaged, wire.ErrTooNew, database.ErrSchema} {
+		if errors.Is(err, lasting) {
+			return false
+		}
+	}
+	return database.MayPass(err)
+}
+
+// Retry repeats an activity for as long as Postgres is out.
+func (l *Ledger) Retry(ctx context.Context, activity string, try func() error) error {
+	return l.Outages.Retry(ctx, activity, MayPass, try)
+}
+
+// Ping checks that Postgres answers, with the schema that this program knows.
+func (l *Ledger) Ping(ctx context.Context) error {
+	var version int64
+	if err := l.queryRow(ctx, "reach Postgres", database.VersionQuery, nil, &version); err != nil {
+		return err
+	}
+	return database.CheckVersion(version)
+}
+
+// Bytes is the space on disk of the memo, and of everything else.
+func (l *Ledger) Bytes(ctx context.Context) (memo, batches int64, err error) {
+	err = l.queryRow(ctx, "measure the tables", `
+		SELECT pg_total_relation_size('memo'), sum(pg_total_relation_size(name))::bigint
+		FROM unnest('{batches,pages,answers,failures,tasks}'::regclass[]) AS name`, nil, &memo, &batches)
+	return memo, batches, err
+}
+
+// Lookup asks the memo about jobs, within the ledger's patience.
+func (l *Ledger) Lookup(ctx context.Context, jobs []wire.Job) (results []engine.Result, err error) {
+	err = l.bounded(ctx, func(ctx context.Context) error {
+		results, err = l.Memo.Lookup(ctx, keysOf(jobs))
+		return err
+	})
+	return results, err
+}
+
+// Remember saves to the memo, within the ledger's patience.
+func (l *Ledger) Remember(ctx context.Context, entries []store.Entry) error {
+	return l.bounded(ctx, func(ctx context.Context) error {
+		_, err := l.Memo.Save(ctx, entries)
+		return err
+	})
+}
+
+func keysOf(jobs []wire.Job) []engine.Key {
+	keys := make([]engine.Key, len(jobs))
+	for i := range jobs {
+		keys[i] = jobs[i].Key
+	}
+	return keys
+}
+
+func (l *Ledger) bounded(ctx context.Context, call func(context.Context) error) error {
+	timed, cancel := context.WithTimeout(ctx, patience)
+	defer cancel()
+	err := call(timed)
+	if err != nil && errors.Is(timed.Err(), context.DeadlineExceeded) {
+		l.pool.Reset() // the other connections share the link, and each would cost another wait
+	}
+	return err
+}
+
+// queryRow scans a statement's only row. No row is [ErrNotFound].
+func (l *Ledger) queryRow(ctx context.Context, step, sql string, args []any, into ...any) error {
+	err := l.bounded(ctx, func(ctx context.Context) error { return l.pool.QueryRow(ctx, sql, args...).Scan(into...) })
+	if errors.Is(err, pgx.ErrNoRows) {
+		return ErrNotFound
+	}
+	return wrap(step, err)
+}
+
+// exec reports whether a statement changed any row.
+func (l *Ledger) exec(ctx context.Context, step, sql string, args ...any) (changed bool, err error) {
+	err = l.bounded(ctx, func(ctx context.Context) error {
+		tag, err := l.pool.Exec(ctx, sql, args...)
+		changed = tag.RowsAffected() > 0
+		return err
+	})
+	return changed, wrap(step, err)
+}
+
+func query[T any](ctx context.Context, l *Ledger, step string, scan pgx.RowToFunc[T], sql string, args ...any) (all []T, err error) {
+	err = l.bounded(ctx, func(ctx context.Context) error {
+		rows, _ := l.pool.Query(ctx, sql, args...) // the rows carry the error
+		all, err = pgx.CollectRows(rows, scan)
+		return err
+	})
+	return all, wrap(step, err)
+}
+
+func wrap(step string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("%s: %w", step, err)
+}

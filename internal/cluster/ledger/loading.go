@@ -1,0 +1,75 @@
+package ledger
+
+import (
+	"context"
+	"time"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/cluster/wire"
+)
+
+// The steps of loading a batch are all safe to repeat. After Create, each
+// returns ErrNotFound if the batch has been cancelled or deleted.
+
+// Create adds an empty batch, which expires if lifetime is not 0.
+func (l *Ledger) Create(ctx context.Context, b Batch, lifetime time.Duration) error {
+	_, err := l.exec(ctx, "create the batch", `
+		INSERT INTO batches (id, name, max_moves, timeout_ns, pack, expires_at)
+		VALUES ($1, $2, $3, $4, $5, now() + nullif($6::interval, '0')) ON CONFLICT DO NOTHING`,
+		int64(b.ID), b.Name, b.Limits.MaxMoves, int64(b.Limits.Timeout), b.Pack, lifetime)
+	return err
+}
+
+// A NewPage is some cases in a row, and what is known of them.
+type NewPage struct {
+	First                int64
+	Size                 int
+	Cases, Jobs, Answers []byte
+	Counts
+}
+
+// Counts sum up some answers.
+type Counts struct{ Finished, MemoHits, Invalid int }
+
+// Count sums up answers.
+func Count(answers []wire.Answer) Counts {
+	counts := Counts{Finished: len(answers)}
+	for _, a := range answers {
+		if a.Source == corpus.FromMemo {
+			counts.MemoHits++
+		} else if a.Status == corpus.Invalid {
+			counts.Invalid++
+		}
+	}
+	return counts
+}
+
+// AddPage appends the page that follows the last.
+func (l *Ledger) AddPage(ctx context.Context, id BatchID, p NewPage) error {
+	var added bool
+	err := l.queryRow(ctx, "store cases", `SELECT add_page($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
+		[]any{int64(id), p.First, p.Size, p.Cases, p.Jobs, p.Answers, p.Finished, p.MemoHits, p.Invalid}, &added)
+	return found(added, err)
+}
+
+// Touch shows that the enqueuer lives, and says whether it is still pushing the first window.
+func (l *Ledger) Touch(ctx context.Context, id BatchID, priming bool) error {
+	return found(l.exec(ctx, "keep the batch alive",
+		`UPDATE batches SET touched_at = now(), priming = priming AND $2 WHERE id = $1 AND NOT cancelled`, int64(id), priming))
+}
+
+// Seal marks the input as whole. From then on the batch needs no enqueuer.
+func (l *Ledger) Seal(ctx context.Context, id BatchID, total int64, files []corpus.File) (b Batch, err error) {
+	err = l.queryRow(ctx, "seal the batch", `
+		UPDATE batches b SET files = $3, priming = false
+		WHERE id = $1 AND total = $2 AND (files IS NOT NULL OR NOT cancelled) RETURNING `+batchColumns,
+		[]any{int64(id), total, wire.EncodeFiles(files)}, b.fields()...)
+	return b, err
+}
+
+func found(ok bool, err error) error {
+	if err == nil && !ok {
+		return ErrNotFound
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+package ledger
+
+import (
+	"context"
+	"fmt"
+	"math/rand/v2"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/fangems/fangems/internal/cluster/database"
+	"github.com/fangems/fangems/internal/cluster/wire"
+)
+
+// A worker beats every BeatInterval. After Lease without a beat it is taken for
+// dead, and if it was the dispatcher, another worker takes over.
+const (
+	BeatInterval = time.Second
+	Lease        = 5 * time.Second
+)
+
+// A WorkerID names one run of a worker process.
+type WorkerID int64
+
+// NewWorkerID returns a fresh ID.
+func NewWorkerID() WorkerID { return WorkerID(1 + rand.Int64N(1<<48-1)) }
+
+func (id WorkerID) String() string { return fmt.Sprintf("%012x", int64(id)) }
+
+// A Worker is a row of the table workers.
+type Worker struct {
+	ID                    WorkerID
+	Host, Version, Kernel string
+	PID, Slots, Searching int
+	Searched              int64
+	Held                  []wire.TaskID
+
+	// The rest is read and not written.
+	Started     time.Time
+	Silence     time.Duration // since its last beat
+	Dispatching bool
+}
+
+// A Reply is what a worker learns from a beat.
+type Reply struct {
+	Dispatching bool
+	Gone        []wire.TaskID // those of its running tasks that nobody wants any more
+}
+
+// Beat shows that a worker lives, and takes or renews the dispatcher's lease if
+// it is a candidate. Only the server's clock is used.
+func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, candidate bool) (Reply, error) {
+	var (
+		reply   Reply
+		gone    []int64
+		version int64
+	)
+	err := l.queryRow(ctx, "send a heartbeat", `
+		WITH seen AS (
+			INSERT INTO workers (id, host, pid, version, kernel, slots, searching, searched, held)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
+			ON CONFLICT (id) DO UPDATE SET searching = $7, searched = $8, held = $9, seen_at = now()
+		), leased AS (
+			UPDATE installation SET dispatcher = $1, lease_until = now() + $12
+			WHERE $11 AND (dispatcher = $1 OR lease_until < now()) RETURNING true
+		)
+		SELECT EXISTS (SELECT FROM leased),
+			ARRAY(SELECT r FROM unnest($10::bigint[]) AS r WHERE NOT EXISTS (SELECT FROM tasks WHERE id = r)),
+			(`+database.VersionQuery+`)`,
+		[]any{int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Searching, w.Searched, numbers(w.Held), numbers(running), candidate, Lease},
+		&reply.Dispatching, &gone, &version)
+	if err != nil {
+		if !MayPass(err) { // perhaps a migration has changed the tables
+			if err := l.Ping(ctx); err != nil {
+				return Reply{}, err
+			}
+		}
+		return Reply{}, err
+	}
+	reply.Gone = taskIDs(gone)
+	return reply, database.CheckVersion(version)
+}
+
+// Pardon gives back the attempts that were charged for a worker's silence, which
+// has turned out to be an outage or a freeze and not a death.
+func (l *Ledger) Pardon(ctx context.Context, id WorkerID) error {
+	_, err := l.exec(ctx, "give back attempts", `UPDATE tasks SET blamed = array_remove(blamed, $1) WHERE $1 = ANY (blamed)`, int64(id))
+	return err
+}
+
+// Leave removes a worker and frees its lease. Any task that it could not hand
+// back is then lost without using an attempt.
+func (l *Ledger) Leave(ctx context.Context, id WorkerID) error {
+	_, err := l.exec(ctx, "leave the cluster", `
+		WITH freed AS (UPDATE installation SET dispatcher = NULL, lease_until = '-infinity' WHERE dispatcher = $1),
+			unsigned AS (UPDATE tasks SET runner = NULL WHERE runner = $1)
+		DELETE FROM workers WHERE id = $1`, int64(id))
+	return err
+}
+
+// Workers lists the workers heard from within a time, oldest first.
+func (l *Ledger) Workers(ctx context.Context, within time.Duration) ([]Worker, error) {
+	return query(ctx, l, "list the workers", func(row pgx.CollectableRow) (w Worker, err error) {
+		var held []int64
+		err = row.Scan((*int64)(&w.ID), &w.Host, &w.Version, &w.Kernel, &w.PID, &w.Slots, &w.Searching, &w.Searched, &held,
+			&w.Started, &w.Silence, &w.Dispatching)
+		w.Held = taskIDs(held)
+		return w, err
+	}, `SELECT w.id, host, version, kernel, pid, slots, searching, searched, held, started_at, now() - seen_at,
+			coalesce(dispatcher = w.id AND lease_until > now(), false)
+		FROM workers w, installation WHERE seen_at > now() - $1::interval ORDER BY started_at`, within)
+}
+
+// ForgetWorkers removes the workers that have been silent for so long.
+func (l *Ledger) ForgetWorkers(ctx context.Context, silence time.Duration) error {
+	_, err := l.exec(ctx, "forget dead workers", `DELETE FROM workers WHERE seen_at < now() - $1::interval`, silence)
+	return err
+}

@@ -1,0 +1,110 @@
+package queue
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/redis/go-redis/v9"
+
+	"github.com/fangems/fangems/internal/cluster/wire"
+)
+
+// This file does what asynq's Inspector cannot: it lists tasks without copying
+// them, reorders them, and removes active ones. It alone knows asynq's keys,
+// and its tests hold them against the Inspector.
+
+func (q *Queue) key(name string) string { return "asynq:{" + q.Name + "}:" + name }
+
+// Tasks join the pending list on the left, and leave it on the right.
+func (q *Queue) pendingKey() string { return q.key("pending") }
+
+// Contents are the tasks that Redis lists at one moment.
+type Contents struct {
+	Pending []wire.TaskID
+	Active  []wire.TaskID // taken by a worker, which may be dead
+}
+
+// Contents lists the queue.
+func (q *Queue) Contents(ctx context.Context) (Contents, error) {
+	// A task that moves between the two reads is in both, and never in neither.
+	pipe := q.client.Pipeline()
+	pending, active := pipe.LRange(ctx, q.pendingKey(), 0, -1), pipe.LRange(ctx, q.key("active"), 0, -1)
+	if _, err := pipe.Exec(ctx); err != nil {
+		return Contents{}, fmt.Errorf("list the tasks in Redis: %w", err)
+	}
+	return Contents{Pending: parseIDs(pending.Val()), Active: parseIDs(active.Val())}, nil
+}
+
+func parseIDs(names []string) []wire.TaskID {
+	ids := make([]wire.TaskID, 0, len(names))
+	for _, name := range names {
+		if id := wire.ParseTaskID(name); id != 0 {
+			ids = append(ids, id)
+		}
+	}
+	return ids
+}
+
+// Intact returns those of some tasks whose bodies are there. Eviction can take
+// a body and leave its ID in the list.
+func (q *Queue) Intact(ctx context.Context, ids []wire.TaskID) ([]wire.TaskID, error) {
+	const script = `
+		local intact = {}
+		for i = 2, #ARGV do
+			if redis.call("EXISTS", ARGV[1] .. ARGV[i]) == 1 then intact[#intact + 1] = ARGV[i] end
+		end
+		return intact`
+	intact, err := q.each(ctx, script, ids)
+	if err != nil {
+		return nil, fmt.Errorf("check the tasks in Redis: %w", err)
+	}
+	return intact, nil
+}
+
+// Promote moves pending tasks to the front of the queue, in the order given.
+func (q *Queue) Promote(ctx context.Context, ids []wire.TaskID) error {
+	const script = `
+		for i = 2, #ARGV do
+			if redis.call("LREM", KEYS[1], 1, ARGV[i]) == 1 then redis.call("RPUSH", KEYS[1], ARGV[i]) end
+		end
+		return {}`
+	ids = slices.Clone(ids)
+	slices.Reverse(ids)
+	if _, err := q.each(ctx, script, ids); err != nil {
+		return fmt.Errorf("reorder the tasks in Redis: %w", err)
+	}
+	return nil
+}
+
+// Remove takes tasks out, pending or active. It works while Redis is full.
+func (q *Queue) Remove(ctx context.Context, ids []wire.TaskID) error {
+	const script = `
+		for i = 2, #ARGV do
+			redis.call("DEL", ARGV[1] .. ARGV[i])
+			if redis.call("LREM", KEYS[2], 1, ARGV[i]) == 0 then redis.call("LREM", KEYS[1], 1, ARGV[i]) end
+			redis.call("ZREM", KEYS[3], ARGV[i])
+		end
+		return {}`
+	if _, err := q.each(ctx, script, ids); err != nil {
+		return fmt.Errorf("remove tasks from Redis: %w", err)
+	}
+	return nil
+}
+
+// each runs a script over IDs, a few hundred at a time so that dequeues get
+// their turn, and gathers the IDs that it returns.
+func (q *Queue) each(ctx context.Context, script string, ids []wire.TaskID) (returned []wire.TaskID, err error) {
+	for some := range slices.Chunk(ids, commandsPerTrip) {
+		args := []any{q.key("t:")}
+		for _, id := range some {
+			args = append(args, id.String())
+		}
+		names, err := redis.NewScript(script).Run(ctx, q.client, []string{q.pendingKey(), q.key("active"), q.key("lease")}, args...).StringSlice()
+		if err != nil {
+			return nil, err
+		}
+		returned = append(returned, parseIDs(names)...)
+	}
+	return returned, nil
+}

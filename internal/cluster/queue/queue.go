@@ -1,0 +1,101 @@
+// Package queue carries tasks through Redis, with asynq. Nothing that it holds
+// is the only copy.
+package queue
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"net"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/redis/go-redis/v9"
+	"github.com/redis/go-redis/v9/logging"
+	"github.com/redis/go-redis/v9/maintnotifications"
+
+	"github.com/fangems/fangems/internal/cluster/address"
+	"github.com/fangems/fangems/internal/cluster/outage"
+)
+
+const networkTimeout = 3 * time.Second
+
+// silence stops go-redis printing each failed dial, which comes back as an error too.
+var silence sync.Once
+
+// Options are a Redis URL that has been read.
+type Options struct{ redis redis.Options }
+
+// ParseURL reads a redis://, rediss:// or unix:// URL. An empty one means the default.
+func ParseURL(url string) (Options, error) {
+	o, err := redis.ParseURL(cmp.Or(url, address.DefaultRedis))
+	if err != nil || address.Ambiguous(url) {
+		return Options{}, address.Malformed("Redis", "redis://USER:PASSWORD@HOST:6379/0 (rediss:// for TLS)")
+	}
+	o.DialTimeout = cmp.Or(o.DialTimeout, networkTimeout)
+	o.ReadTimeout = cmp.Or(o.ReadTimeout, networkTimeout)
+	// Callers back off themselves, and a dequeue is not safe to repeat.
+	o.MaxRetries, o.DialerRetries = cmp.Or(o.MaxRetries, -1), 1
+	o.ContextTimeoutEnabled, o.DisableIdentity = true, true
+	o.Protocol = cmp.Or(o.Protocol, 2)
+	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
+	return Options{*o}, nil
+}
+
+func (o Options) connect() *redis.Client {
+	silence.Do(logging.Disable)
+	return redis.NewClient(&o.redis)
+}
+
+// A Queue is one installation's asynq queue. It is safe for concurrent use.
+type Queue struct {
+	Name    string
+	Outages *outage.Monitor
+
+	options Options
+	client  *redis.Client
+	log     *slog.Logger
+}
+
+// New connects only when it has to. Outages are reported to log.
+func New(options Options, installation string, log *slog.Logger) *Queue {
+	return &Queue{Name: "fangems-" + installation, Outages: outage.NewMonitor("Redis", log), options: options, client: options.connect(), log: log}
+}
+
+// Close closes the connections.
+func (q *Queue) Close() {
+	_ = q.client.Close() // fails only if it is closed already
+}
+
+// Ping fails with a message that says what to do.
+func (q *Queue) Ping(ctx context.Context) error {
+	err := q.client.Ping(ctx).Err()
+	if err == nil || errors.Is(ctx.Err(), context.Canceled) {
+		return err
+	}
+	if errors.As(err, new(redis.Error)) {
+		return fmt.Errorf("cannot use Redis at %s: %w; check --redis or FANGEMS_REDIS", q.options.redis.Addr, err)
+	}
+	if cause, ok := errors.AsType[*net.OpError](err); ok {
+		err = cause.Err
+	}
+	return fmt.Errorf("cannot reach Redis at %s: %w; start one with `docker compose up -d redis`, or name yours with --redis or FANGEMS_REDIS",
+		q.options.redis.Addr, err)
+}
+
+// Check is [Queue.Ping], and warns of a server that may evict tasks.
+func (q *Queue) Check(ctx context.Context) error {
+	if err := q.Ping(ctx); err != nil {
+		return err
+	}
+	// Hosted servers often forbid CONFIG. One that forbids INFO too gets no warning.
+	for line := range strings.Lines(q.client.Info(ctx, "memory").Val()) {
+		if policy, ok := strings.CutPrefix(strings.TrimSpace(line), "maxmemory_policy:"); ok && policy != "noeviction" {
+			q.log.Warn("Redis may evict tasks, which then have to be replaced: set maxmemory-policy to noeviction", "policy", policy)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,44 @@
+// Package postgres keeps the memo in PostgreSQL, where a whole cluster shares it.
+package postgres
+
+import (
+	"context"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+
+	"github.com/fangems/fangems/internal/cluster/database"
+	"github.com/fangems/fangems/store"
+)
+
+// A Memo is a [store.Memo] in Postgres.
+type Memo struct {
+	pool  *pgxpool.Pool
+	owned bool
+}
+
+var _ store.Memo = (*Memo)(nil)
+
+// Migrate brings the schema of the memo and the cluster up to date, and returns
+// the number of migrations applied. It is safe to repeat, and to run twice at
+// once. The URL is anything that pgx accepts.
+func Migrate(ctx context.Context, url string) (int, error) { return database.Migrate(ctx, url) }
+
+// Open connects to a database on which [Migrate] has run. No error holds the URL's password.
+func Open(ctx context.Context, url string) (*Memo, error) {
+	pool, err := database.Open(ctx, url)
+	if err != nil {
+		return nil, err
+	}
+	return &Memo{pool: pool, owned: true}, nil
+}
+
+// New uses connections that the caller owns, and takes the schema on trust.
+func New(pool *pgxpool.Pool) *Memo { return &Memo{pool: pool} }
+
+// Close closes the connections that [Open] made. It never fails.
+func (m *Memo) Close() error {
+	if m.owned {
+		m.pool.Close()
+	}
+	return nil
+}

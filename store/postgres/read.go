@@ -1,0 +1,138 @@
+package postgres
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"iter"
+	"slices"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
+
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/cluster/database"
+	"github.com/fangems/fangems/store"
+)
+
+const rowsPerQuery = 4096
+
+// Lookup implements [store.Memo]. A row that cannot be decoded is unknown.
+func (m *Memo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+	results := make([]engine.Result, len(keys))
+	for from := 0; from < len(keys); from += rowsPerQuery {
+		to := min(from+rowsPerQuery, len(keys))
+		if err := m.lookup(ctx, keys[from:to], results[from:to]); err != nil {
+			return nil, fmt.Errorf("look up in the memo: %w", err)
+		}
+	}
+	return results, nil
+}
+
+func (m *Memo) lookup(ctx context.Context, keys []engine.Key, results []engine.Result) error {
+	// Postgres sorts the keys too, and does so in one pass if they are in order.
+	order := make([]int, len(keys))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return bytes.Compare(keys[a][:], keys[b][:]) })
+	wanted := database.NewArray(pgtype.UUIDOID, len(keys), len(engine.Key{}))
+	for _, i := range order {
+		wanted.Add(keys[i][:])
+	}
+	_, err := m.exchange(ctx, `SELECT key, result FROM memo WHERE key = ANY ($1::uuid[])`, [][]byte{wanted}, func(row [][]byte) {
+		at, _ := slices.BinarySearchFunc(order, row[0], func(i int, key []byte) int { return bytes.Compare(keys[i][:], key) })
+		var result engine.Result
+		if result.UnmarshalBinary(row[1]) != nil {
+			return
+		}
+		for ; at < len(order) && bytes.Equal(keys[order[at]][:], row[0]); at++ {
+			results[order[at]] = result
+		}
+	})
+	return err
+}
+
+// exchange runs a statement whose parameters and rows are in Postgres's binary format.
+func (m *Memo) exchange(ctx context.Context, sql string, params [][]byte, each func(row [][]byte)) (pgconn.CommandTag, error) {
+	conn, err := m.pool.Acquire(ctx)
+	if err != nil {
+		return pgconn.CommandTag{}, err
+	}
+	defer conn.Release()
+	rows := conn.Conn().PgConn().ExecParams(ctx, sql, params, nil, database.Binary(), database.Binary())
+	for rows.NextRow() {
+		each(rows.Values())
+	}
+	return rows.Close()
+}
+
+// All implements [store.Memo].
+func (m *Memo) All(ctx context.Context) iter.Seq2[store.Entry, error] {
+	return func(yield func(store.Entry, error) bool) {
+		for after := (pgtype.UUID{}); ; {
+			rows, _ := m.pool.Query(ctx, `SELECT key, board, result, engine, saved_at FROM memo
+				WHERE $1::uuid IS NULL OR key > $1 ORDER BY key LIMIT $2`, after, rowsPerQuery)
+			entries, err := pgx.CollectRows(rows, scanEntry)
+			if err != nil {
+				yield(store.Entry{}, fmt.Errorf("read the memo: %w", err))
+				return
+			}
+			for _, entry := range entries {
+				if !yield(entry, nil) {
+					return
+				}
+			}
+			if len(entries) < rowsPerQuery {
+				return
+			}
+			after = pgtype.UUID{Bytes: entries[len(entries)-1].Key, Valid: true}
+		}
+	}
+}
+
+func scanEntry(row pgx.CollectableRow) (entry store.Entry, err error) {
+	var (
+		key           pgtype.UUID
+		board, result []byte
+	)
+	if err := row.Scan(&key, &board, &result, &entry.Engine, &entry.Saved); err != nil {
+		return entry, err
+	}
+	entry.Key, entry.Saved = key.Bytes, entry.Saved.UTC()
+	if decoded := entry.Board.UnmarshalBinary(board) == nil && entry.Result.UnmarshalBinary(result) == nil; !decoded {
+		entry = store.Entry{Key: key.Bytes}
+	}
+	return entry, nil
+}
+
+// Stats implements [store.Memo].
+func (m *Memo) Stats(ctx context.Context) (store.Stats, error) {
+	var (
+		stats            = store.Stats{Engines: map[int]int64{}}
+		version, outcome int
+		count            int64
+	)
+	rows, _ := m.pool.Query(ctx, `SELECT engine, outcome, count(*) FROM memo GROUP BY engine, outcome`)
+	_, err := pgx.ForEachRow(rows, []any{&version, &outcome, &count}, func() error {
+		stats.Entries += count
+		stats.Engines[version] += count
+		switch engine.Outcome(outcome) {
+		case engine.Solved:
+			stats.Solved += count
+		case engine.Unsolvable:
+			stats.Unsolvable += count
+		default:
+			stats.BeyondLimit += count
+		}
+		return nil
+	})
+	if err == nil {
+		err = m.pool.QueryRow(ctx, `SELECT pg_total_relation_size('memo')`).Scan(&stats.Bytes)
+	}
+	if err != nil {
+		return store.Stats{}, fmt.Errorf("count the memo: %w", err)
+	}
+	return stats, nil
+}
