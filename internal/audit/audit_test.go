@@ -45,7 +45,7 @@ func (f *fixture) must(err error) {
 func (f *fixture) search(board engine.Board, limit int) store.Entry {
 	f.Helper()
 	form := board.Canonical()
-	result, _, err := f.Pool.Search(f.T.Context(), form.Board, pool.Limits{MaxMoves: limit})
+	result, _, err := f.Pool.Search(f.Context(), form.Board, pool.Limits{MaxMoves: limit})
 	f.must(err)
 	return store.Entry{Key: form.Key, Board: form.Board, Result: result, Engine: engine.Version}
 }
@@ -56,7 +56,7 @@ func (f *fixture) offer(trust bool, want audit.Imported, entries ...store.Entry)
 	for _, entry := range entries {
 		f.must(memofile.Write(&text, entry))
 	}
-	got, err := f.Import(f.T.Context(), memofile.NewReader(&text), trust)
+	got, err := f.Import(f.Context(), memofile.NewReader(&text), trust)
 	if f.must(err); got != want {
 		f.Fatalf("imported %+v, want %+v; faults: %v", got, want, f.faults)
 	}
@@ -64,7 +64,7 @@ func (f *fixture) offer(trust bool, want audit.Imported, entries ...store.Entry)
 
 func (f *fixture) verify(plan audit.Plan, want audit.Verified) {
 	f.Helper()
-	got, err := f.Verify(f.T.Context(), plan)
+	got, err := f.Verify(f.Context(), plan)
 	if f.must(err); got != want {
 		f.Fatalf("verified %+v, want %+v; faults: %v", got, want, f.faults)
 	}
@@ -72,7 +72,7 @@ func (f *fixture) verify(plan audit.Plan, want audit.Verified) {
 
 func (f *fixture) wantKnown(key engine.Key, want engine.Result) {
 	f.Helper()
-	got, err := f.Memo.Lookup(f.T.Context(), []engine.Key{key})
+	got, err := f.Memo.Lookup(f.Context(), []engine.Key{key})
 	if f.must(err); got[0] != want {
 		f.Fatalf("the memo has %+v, want %+v", got[0], want)
 	}

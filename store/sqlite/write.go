@@ -1,7 +1,6 @@
 package sqlite
 
 import (
-	"bytes"
 	"context"
 	"database/sql"
 	"fmt"
@@ -10,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/memorow"
 	"github.com/fangems/fangems/store"
 )
 
@@ -28,7 +28,7 @@ func upsert(n int) string {
 
 // Save implements [store.Memo].
 func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
-	best := bestByKey(entries)
+	best := memorow.BestByKey(entries)
 	if len(best) == 0 {
 		return 0, nil
 	}
@@ -48,27 +48,6 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 		return 0, m.db.Fail("write to", err)
 	}
 	return int(changed), nil
-}
-
-// bestByKey picks the entry that knows most about each key. In the order of the
-// keys, an insert visits each page of the table once.
-func bestByKey(entries []store.Entry) []*store.Entry {
-	sorted := make([]*store.Entry, 0, len(entries))
-	for i := range entries {
-		if entries[i].Result.Outcome != engine.Unknown {
-			sorted = append(sorted, &entries[i])
-		}
-	}
-	slices.SortFunc(sorted, func(a, b *store.Entry) int { return bytes.Compare(a.Key[:], b.Key[:]) })
-	best := sorted[:0]
-	for _, entry := range sorted {
-		if last := len(best) - 1; last < 0 || best[last].Key != entry.Key {
-			best = append(best, entry)
-		} else if entry.Result.Improves(best[last].Result) {
-			best[last] = entry
-		}
-	}
-	return best
 }
 
 // insert stores entries, so many rows to a statement, and counts those that changed.
