@@ -19,6 +19,10 @@ type solveCommand struct {
 	limits limitFlags
 	search searchFlags
 	cache  cacheFlags
+
+	onCluster bool
+	cluster   clusterFlags
+	submit    submitFlags
 }
 
 func newSolveCommand(a *app) *cobra.Command {
@@ -43,10 +47,16 @@ colouring. With --cluster it is enqueue and then collect.`,
 	c.limits.register(cmd)
 	c.search.register(cmd)
 	c.cache.register(cmd)
+	cmd.Flags().BoolVar(&c.onCluster, "cluster", false, "enqueue and then collect, where the workers' own flags size the searches")
+	c.cluster.register(cmd)
+	c.submit.register(cmd)
 	return cmd
 }
 
 func (c *solveCommand) run(ctx context.Context, args []string) error {
+	if c.onCluster {
+		return solveOnCluster(ctx, c.app, args, clusterRun{cluster: &c.cluster, submit: &c.submit, limits: &c.limits, input: &c.input, output: &c.output})
+	}
 	searches, err := c.search.newPool()
 	if err != nil {
 		return err
