@@ -60,13 +60,15 @@ func (f *cacheFlags) openOrWarn(ctx context.Context, stderr io.Writer) (memo sto
 		}
 		return nil, func() {}
 	}
-	// Closing only folds the log into the file. If that fails, the next run reads the log.
-	return file, func() { _ = file.Close() }
+	return file, func() { closeCache(file) }
 }
+
+// closeCache only folds the log into the file. If that fails, the next run reads the log.
+func closeCache(file *sqlite.Memo) { _ = file.Close() }
 
 // warnOfMemo reports a failure of the memo that costs no answer.
 func warnOfMemo(stderr io.Writer) func(error) {
 	return func(err error) {
-		fmt.Fprintf(stderr, "fangems: warning: going on without saving to the memo: %v\n", err)
+		fmt.Fprintf(stderr, "fangems: warning: %v (the answers are not affected, but new ones may not be remembered)\n", err)
 	}
 }

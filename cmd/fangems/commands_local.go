@@ -3,5 +3,5 @@ package main
 import "github.com/spf13/cobra"
 
 func localCommands(a *app) []*cobra.Command {
-	return []*cobra.Command{newSolveCommand(a)}
+	return []*cobra.Command{newSolveCommand(a), newMemoCommand(a)}
 }

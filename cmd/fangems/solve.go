@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -40,7 +41,14 @@ colouring. With --cluster it is enqueue and then collect.`,
   fangems solve --max-moves 0 --timeout 1m --format jsonl -o answers.jsonl boards.in.gz
   fangems solve --out-dir answers tests/*.in
   fangems generate --count 100000 | fangems solve --cluster --pack 256`,
-		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c.warnOfIdleFlags(cmd)
+			if c.onCluster {
+				return solveOnCluster(cmd.Context(), a, args,
+					clusterRun{cluster: &c.cluster, submit: &c.submit, limits: &c.limits, input: &c.input, output: &c.output})
+			}
+			return c.run(cmd.Context(), args)
+		},
 	}
 	c.input.register(cmd)
 	c.output.register(cmd)
@@ -53,10 +61,20 @@ colouring. With --cluster it is enqueue and then collect.`,
 	return cmd
 }
 
-func (c *solveCommand) run(ctx context.Context, args []string) error {
+// warnOfIdleFlags tells of flags that belong to the other way of solving.
+func (c *solveCommand) warnOfIdleFlags(cmd *cobra.Command) {
+	idle, why := []string{"redis", "postgres", "pack", "name"}, "without --cluster"
 	if c.onCluster {
-		return solveOnCluster(ctx, c.app, args, clusterRun{cluster: &c.cluster, submit: &c.submit, limits: &c.limits, input: &c.input, output: &c.output})
+		idle, why = []string{"jobs", "memory", "kernel", "cache", "no-cache"}, "with --cluster, whose workers have their own settings and share one memo"
 	}
+	for _, name := range idle {
+		if onCommandLine(cmd, name) {
+			fmt.Fprintf(c.stderr, "fangems: warning: --%s has no effect %s\n", name, why)
+		}
+	}
+}
+
+func (c *solveCommand) run(ctx context.Context, args []string) error {
 	searches, err := c.search.newPool()
 	if err != nil {
 		return err

@@ -1,0 +1,96 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fangems/fangems/store"
+	"github.com/fangems/fangems/store/sqlite"
+)
+
+func newMemoCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "memo",
+		Short: "Look after the memo of solved boards",
+		Long:  "Look after the memo of solved boards: the local one, or with --cluster the shared one in Postgres.",
+		Example: `  fangems memo stats
+  fangems memo export | fangems memo import --cluster`,
+		// Without a Run, Cobra answers an unknown subcommand with help and success.
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newMemoStatsCommand(a), newMemoExportCommand(a), newMemoImportCommand(a), newMemoVerifyCommand(a), newMemoPurgeCommand(a))
+	return cmd
+}
+
+// memoFlags pick the memo that a memo command works on.
+type memoFlags struct {
+	cmd     *cobra.Command
+	cache   cacheFlags
+	shared  bool
+	cluster clusterFlags
+}
+
+func (f *memoFlags) register(cmd *cobra.Command) {
+	f.cmd = cmd
+	f.cache.registerPath(cmd)
+	cmd.Flags().BoolVar(&f.shared, "cluster", false, "work on the shared memo in Postgres, not on the local one")
+	f.cluster.register(cmd)
+	cmd.Flags().Lookup("redis").Usage = "not used: this `URL` is accepted so that every cluster command can get the same flags"
+}
+
+// A namedMemo is an open memo, and what messages call it.
+type namedMemo struct {
+	store.Memo
+	name  string
+	close func()
+}
+
+// errNoMemo keeps a mistyped path from becoming a new, empty memo.
+var errNoMemo = errors.New("there is no memo")
+
+// open fails with errNoMemo if the local memo does not exist.
+func (f *memoFlags) open(ctx context.Context) (namedMemo, error) {
+	if path, err := f.cache.location(); err == nil && !f.shared && !onCommandLine(f.cmd, "postgres") {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			return namedMemo{name: path}, fmt.Errorf("%w at %s yet", errNoMemo, path)
+		}
+	}
+	return f.openOrCreate(ctx)
+}
+
+func (f *memoFlags) openOrCreate(ctx context.Context) (namedMemo, error) {
+	switch {
+	case f.shared && onCommandLine(f.cmd, "cache"):
+		return namedMemo{}, usagef("--cache names the local memo and --cluster the shared one: give one of them")
+	case f.shared:
+		memo, err := f.cluster.openMemo(ctx)
+		if err != nil {
+			return namedMemo{}, err
+		}
+		return namedMemo{Memo: memo, name: "the shared memo", close: func() { _ = memo.Close() }}, nil
+	case onCommandLine(f.cmd, "postgres"):
+		return namedMemo{}, usagef("--postgres needs --cluster, without which this is about the local memo")
+	}
+	path, err := f.cache.location()
+	if err != nil {
+		return namedMemo{}, err
+	}
+	file, err := sqlite.Open(ctx, path)
+	if err != nil {
+		return namedMemo{}, err
+	}
+	return namedMemo{Memo: file, name: path, close: func() { closeCache(file) }}, nil
+}
+
+// onCommandLine reports whether a flag was given, and not by its variable,
+// which may be meant for other commands.
+func onCommandLine(cmd *cobra.Command, name string) bool {
+	flag := cmd.Flags().Lookup(name)
+	return flag != nil && flag.Changed && os.Getenv(variableFor(flag)) == ""
+}

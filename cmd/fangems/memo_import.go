@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"github.com/fangems/fangems/internal/audit"
+	"github.com/fangems/fangems/internal/memofile"
+	"github.com/fangems/fangems/internal/progress"
+)
+
+// auditFlags go where a memo's entries are searched again.
+type auditFlags struct {
+	searchFlags
+	timeout time.Duration
+}
+
+func (f *auditFlags) register(cmd *cobra.Command) {
+	f.searchFlags.register(cmd)
+	cmd.Flags().Var((*duration)(&f.timeout), "timeout", "give up on proving an entry after this long, such as 30s (default: never)")
+}
+
+func (f *auditFlags) newAuditor() (audit.Auditor, error) {
+	searches, err := f.newPool()
+	return audit.Auditor{Pool: searches, Timeout: f.timeout}, err
+}
+
+type memoImportCommand struct {
+	*app
+	memo  memoFlags
+	audit auditFlags
+	trust bool
+}
+
+func newMemoImportCommand(a *app) *cobra.Command {
+	c := &memoImportCommand{app: a}
+	cmd := &cobra.Command{
+		Use:   "import [FILE]",
+		Short: "Add exported entries to the memo, after checking them",
+		Long: `Add the entries that 'memo export' wrote to the memo. With no FILE, or with -,
+read standard input. Nothing that the memo knows is replaced with less.
+
+Each entry's key, form and solutions are checked, and whatever is new is proved
+by searching again, since a false "unsolvable" or a solution that is not the
+shortest would pass a replay. Faulty lines are named and left out.`,
+		Example: `  fangems memo import memo.jsonl
+  fangems memo export | fangems memo import --cluster --trust`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	c.memo.register(cmd)
+	c.audit.register(cmd)
+	cmd.Flags().BoolVar(&c.trust, "trust", false, "do not search again: for an export of your own")
+	commandLineOnly(cmd.Flags(), "trust")
+	return cmd
+}
+
+func (c *memoImportCommand) run(ctx context.Context, args []string) error {
+	auditor, err := c.audit.newAuditor()
+	if err != nil {
+		return err
+	}
+	from, err := c.source(args)
+	if err != nil {
+		return err
+	}
+	memo, err := c.memo.openOrCreate(ctx)
+	if err != nil {
+		return err
+	}
+	defer memo.close()
+	if from.terminal {
+		fmt.Fprintf(c.stderr, "fangems: reading entries from the terminal; end them with %s, or name a file\n", endOfInputKey())
+	}
+	in, err := from.open(ctx, c.stdin)
+	if err != nil {
+		return err
+	}
+	defer in.close()
+
+	meter := progress.Start(c.stderr, progress.Options{Quiet: c.quiet, NoBar: from.terminal, Unit: "entries"})
+	defer meter.Stop()
+	faults := &faultLog{out: meter.Above(c.stderr)}
+	auditor.Memo = memo
+	auditor.Progress = func() { meter.Add(1, 0) }
+	auditor.Report = func(f audit.Fault) { faults.print(fmt.Sprintf("%s: line %d: %v", from.name, f.Line, f.Cause)) }
+	counts, err := auditor.Import(ctx, memofile.NewReader(in), c.trust)
+	faults.finish()
+	if err != nil {
+		return err
+	}
+	meter.Finish(fmt.Sprintf("%s: %s saved to %s, %s known already, %s refused",
+		progress.Took(counts.Saved+counts.Known+counts.Refused, "entry", meter.Elapsed()),
+		humanize.Comma(counts.Saved), memo.name, humanize.Comma(counts.Known), humanize.Comma(counts.Refused)))
+	if counts.Refused > 0 {
+		return errIncomplete
+	}
+	return nil
+}
+
+// source takes an empty file, which is the export of an empty memo.
+func (c *memoImportCommand) source(args []string) (source, error) {
+	if len(args) == 0 || args[0] == "-" {
+		return stdinSource(c.stdin), nil
+	}
+	info, err := os.Stat(args[0])
+	if err != nil {
+		return source{}, readError(args[0], err)
+	}
+	return source{name: args[0], regular: info.Mode().IsRegular()}, nil
+}
