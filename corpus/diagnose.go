@@ -124,7 +124,7 @@ func (g *grid) diagnoseRow(i, width int) Message {
 	case have < width && i+1 < len(g.rows) && have+g.rows[i+1].width <= width && !(closedRow(text) && closedRow(g.rowText(i+1))),
 		have < width && i+1 < len(g.rows) && have+g.rows[i+1].width == width && g.taken > g.height && g.sized:
 		return g.at(i, wholeRow, wrong+": it seems to be split over two lines")
-	case have > width && have%width <= 1 && have >= 2*width:
+	case width > 1 && have%width <= 1 && have >= 2*width:
 		return g.at(i, wholeRow, wrong+": rows seem to be joined on one line")
 	case have > width:
 		return g.at(i, wholeRow, wrong)
@@ -134,12 +134,10 @@ func (g *grid) diagnoseRow(i, width int) Message {
 		return m
 	case text[0] != engine.Wall:
 		return g.at(i, 0, borderGap)
-	case text[len(text)-1] != engine.Wall:
+	case text[len(text)-1] != engine.Wall, have < width && g.paddedTo(i, width):
 		return g.at(i, width-1, borderGap)
 	case have < width && bytes.IndexByte(text, ' ') >= 0 && !bytes.Contains(g.text, []byte("  ")):
 		return g.at(i, wholeRow, wrong+": runs of spaces were probably collapsed, as a web page does; copy the board from the original file")
-	case have < width && g.rows[i].wall:
-		return g.at(i, wholeRow, wrong+": it is cut short, or the border has a gap at its end")
 	case have < width:
 		return g.at(i, wholeRow, wrong)
 	}
@@ -148,6 +146,11 @@ func (g *grid) diagnoseRow(i, width int) Message {
 
 func closedRow(text []byte) bool {
 	return len(text) > 1 && text[0] == engine.Wall && text[len(text)-1] == engine.Wall
+}
+
+// paddedTo reports whether the spaces after a short row make its line as long as that of a full one.
+func (g *grid) paddedTo(i, width int) bool {
+	return slices.ContainsFunc(g.rows, func(r row) bool { return r.width == width && r.reach == g.rows[i].reach })
 }
 
 func (g *grid) leastMargin() int {

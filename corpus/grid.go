@@ -41,9 +41,9 @@ type grid struct {
 }
 
 type row struct {
-	start, end          int // in grid.text
-	line, margin, width int
-	wall                bool
+	start, end                 int // in grid.text
+	line, margin, width, reach int
+	wall                       bool
 }
 
 func (g *grid) reset(line int) {
@@ -72,7 +72,7 @@ func (g *grid) add(l *line) {
 		width = g.appendRetouched(l)
 	}
 	g.retouched = g.retouched || !l.plain || l.blanks > 0
-	g.rows = append(g.rows, row{start: start, end: len(g.text), line: l.number, margin: l.margin, width: width, wall: g.lastIsWall})
+	g.rows = append(g.rows, row{start: start, end: len(g.text), line: l.number, margin: l.margin, width: width, reach: l.reach, wall: g.lastIsWall})
 }
 
 // appendRetouched appends a row with floor for its dots and tabs, and returns its width.

@@ -108,8 +108,8 @@ func (r *Reader) headsBoard(l *line, inSlot bool) bool {
 		return true
 	case l.loose || l.first == 0 || l.second == 0:
 		return false
-	case next.kind == proseLine && next.width == l.second && r.lines.peek(2).width == l.second:
-		return true // rows drawn with the wrong characters
+	case next.kind == proseLine && r.lines.peek(2).width == l.second && (next.width == l.second || r.lines.peek(2).kind == rowLine):
+		return true // rows drawn with the wrong characters, or text in the place of the first
 	case inSlot:
 		return r.layout.noSlots && next.kind == sizeLine && r.count.remaining() > 1
 	case next.kind == sizeLine && next.blanks <= r.layout.spacing && (r.layout.apart || r.layout.sized || next.first == l.first && next.second == l.second):

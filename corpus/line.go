@@ -29,6 +29,7 @@ type line struct {
 	text   []byte // tidied, and without the margins
 	margin int    // characters before text
 	width  int    // characters in text
+	reach  int    // characters up to the end of the line, padding included
 	blanks int    // blank lines before it
 
 	first, second int  // the count, or the height and the width
@@ -50,7 +51,8 @@ func (l *line) mostlyWall() bool {
 // classify fills in what raw says, and leaves text empty if it is blank.
 func (l *line) classify(classes byteClass) {
 	raw := l.raw
-	l.text, l.margin, l.width, l.loose, l.joined, l.controls = raw, 0, len(raw), false, false, 0
+	l.text, l.margin, l.width, l.reach = raw, 0, len(raw), len(raw)
+	l.loose, l.joined, l.controls = false, false, 0
 	if l.plain = classes&classOther == 0 && len(raw) > 2 && raw[0] == '#' && raw[len(raw)-1] == '#'; l.plain {
 		if l.kind = rowLine; classes == classWall {
 			l.kind = wallLine
@@ -65,6 +67,7 @@ func (l *line) classify(classes byteClass) {
 	l.tidied, l.controls = tidy(l.tidied[:0], bytes.Trim(raw, "\x00"))
 	l.text, l.margin = trimMargins(l.tidied)
 	l.width = utf8.RuneCount(l.text)
+	l.reach = l.width + len(l.tidied) - len(l.text)
 	switch text := l.text; {
 	case len(text) == 0 || l.controls > 1:
 		l.kind = proseLine

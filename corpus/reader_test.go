@@ -92,6 +92,8 @@ func damages() []example {
 		damage("word", "@  ", "abc", "line 11, column 3: unknown character 'a'"),
 		damage("gap on the left", "#3", " 3", "line 10, column 1: a gap in the border"),
 		damage("gap on the right", "1#", "1 ", "line 10, column 9: a gap in the border"),
+		damage("gap after a wall", "# #\n", "#  \n", "line 11, column 9: a gap in the border"),
+		damage("text for the top", "#########", "oops", "a row is missing"),
 		damage("gem in the border", "1#", "12", "line 10, column 9: a gap in the border"),
 		damage("gap on top", "#########", "#### ####", "line 9, column 5: a gap in the border"),
 		damage("gap in a corner", "#########", " ########", "line 9, column 1: a gap in the border"),
