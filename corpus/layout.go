@@ -60,8 +60,8 @@ func (r *Reader) readText() bool {
 
 func (r *Reader) checkLayout(inSlot bool) {
 	switch g := &r.grid; {
-	case r.lines.oddity != "":
-		r.untidy(0, r.lines.oddity)
+	case r.lines.Oddity() != "":
+		r.untidy(0, r.lines.Oddity())
 	case r.count.line == 0:
 		r.untidy(g.line, "it has no count")
 	case !g.sized:

@@ -5,6 +5,8 @@ import (
 	"math"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/fangems/fangems/internal/textfile"
 )
 
 // A lineKind is what a line looks like. What it is depends on its neighbours.
@@ -49,12 +51,12 @@ func (l *line) mostlyWall() bool {
 }
 
 // classify fills in what raw says, and leaves text empty if it is blank.
-func (l *line) classify(classes byteClass) {
+func (l *line) classify(classes textfile.Class) {
 	raw := l.raw
 	l.text, l.margin, l.width, l.reach = raw, 0, len(raw), len(raw)
 	l.loose, l.joined, l.controls = false, false, 0
-	if l.plain = classes&classOther == 0 && len(raw) > 2 && raw[0] == '#' && raw[len(raw)-1] == '#'; l.plain {
-		if l.kind = rowLine; classes == classWall {
+	if l.plain = classes&textfile.Other == 0 && len(raw) > 2 && raw[0] == '#' && raw[len(raw)-1] == '#'; l.plain {
+		if l.kind = rowLine; classes == textfile.Wall {
 			l.kind = wallLine
 		}
 		return

@@ -2,8 +2,11 @@ package corpus
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"slices"
+
+	"github.com/fangems/fangems/internal/textfile"
 )
 
 // What may lie between one case and the next. Past these the input is refused,
@@ -14,9 +17,15 @@ const (
 	maxIdleControls = 128
 )
 
+// MaxLineLength is the most bytes that a line of input may have.
+const MaxLineLength = textfile.MaxLineLength
+
+// maxSpareLine is the longest line whose memory is kept for the next.
+const maxSpareLine = 64 << 10
+
 // lines lets the parsers look ahead. It reads no further than they look.
 type lines struct {
-	scanner
+	*textfile.Scanner
 	queue  []*line // from head on
 	head   int
 	spare  []*line
@@ -54,7 +63,7 @@ func (q *lines) blankNext() bool {
 func (q *lines) drop(n int) {
 	n = min(n, len(q.queue)-q.head)
 	for _, l := range q.queue[q.head : q.head+n] {
-		if cap(l.raw) <= bufferSize {
+		if cap(l.raw) <= maxSpareLine {
 			q.spare = append(q.spare, l)
 		}
 	}
@@ -64,26 +73,26 @@ func (q *lines) drop(n int) {
 }
 
 func (q *lines) read() {
-	text, classes, ok := q.scan()
+	text, classes, ok := q.Scan()
 	if !ok {
-		q.ended, q.last = true, line{number: q.number + 1, blanks: q.blanks}
+		q.ended, q.last = true, line{number: q.Number() + 1, blanks: q.blanks}
 		return
 	}
 	q.idleLines, q.idleBytes = q.idleLines+1, q.idleBytes+len(text)
 	if q.idleLines > maxIdleLines || q.idleBytes > maxIdleBytes {
-		q.refuse(contentErrorf("no board ends within the limit of a million lines or %d MiB", maxIdleBytes>>20))
+		q.Refuse(fmt.Errorf("no board ends within the limit of a million lines or %d MiB", maxIdleBytes>>20))
 		return
 	}
 	if len(text) == 0 {
 		q.blanks++
 		return
 	}
-	l := q.newLine(text, classes, q.number)
+	l := q.newLine(text, classes, q.Number())
 	switch q.idleControls += l.controls; {
-	case l.controls > 0 && compressionOf(text) != "":
-		q.refuse(contentErrorf("%s data follows plain text: give them as two files", compressionOf(text)))
+	case l.controls > 0 && textfile.Compression(text) != "":
+		q.Refuse(fmt.Errorf("%s data follows plain text: give them as two files", textfile.Compression(text)))
 	case q.idleControls > maxIdleControls:
-		q.refuse(errBinary())
+		q.Refuse(textfile.ErrBinary)
 	case len(l.text) == 0:
 		q.blanks++
 		q.spare = append(q.spare, l)
@@ -93,7 +102,7 @@ func (q *lines) read() {
 	}
 }
 
-func (q *lines) newLine(text []byte, classes byteClass, number int) *line {
+func (q *lines) newLine(text []byte, classes textfile.Class, number int) *line {
 	var l *line
 	if n := len(q.spare); n > 0 {
 		l, q.spare = q.spare[n-1], q.spare[:n-1]
@@ -109,7 +118,7 @@ func (q *lines) newLine(text []byte, classes byteClass, number int) *line {
 func (q *lines) caseEnded() { q.idleLines, q.idleBytes, q.idleControls = 0, 0, 0 }
 
 // failed reports whether the lines ended before the input did.
-func (q *lines) failed() bool { return q.ended && q.err != io.EOF }
+func (q *lines) failed() bool { return q.ended && q.Err() != io.EOF }
 
 // unglue splits the line that is i ahead if it is a bottom wall followed by the
 // start of another file, as cat leaves when a file has no last line end:
@@ -121,7 +130,7 @@ func (q *lines) unglue(i, width int) {
 	if l.width <= width || width < 3 || len(bytes.TrimLeft(l.text[:width], "#")) > 0 {
 		return
 	}
-	rest, next := q.newLine(l.text[width:], classOther, l.number), q.peek(i+1)
+	rest, next := q.newLine(l.text[width:], textfile.Other, l.number), q.peek(i+1)
 	var glued bool
 	switch rest.kind {
 	case countLine:

@@ -3,6 +3,8 @@ package corpus
 import (
 	"errors"
 	"strconv"
+
+	"github.com/fangems/fangems/internal/textfile"
 )
 
 // A Message tells of something wrong or odd in an input that did not stop the reading.
@@ -48,7 +50,7 @@ func (m Message) located() string {
 var ErrNoBoards = errors.New("no boards")
 
 // ErrTooLarge is inside the [InputError] of an input past [ReadOptions.MaxBytes].
-var ErrTooLarge = errors.New("the input is too large")
+var ErrTooLarge = textfile.ErrTooLarge
 
 // An InputError ends the reading of an input because of what it holds: no
 // boards, no text, damaged compression or a line past the limit. A failure of

@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
+
+	"github.com/fangems/fangems/internal/textfile"
 )
 
 // jsonState is where the reader is among JSON records. They are one a line as
@@ -210,15 +212,8 @@ func splitRows(text string) []string {
 func (r *Reader) addRows(rows []string) {
 	g, l := &r.grid, &r.json.row
 	for i, text := range rows {
-		var classes byteClass
-		for j := range len(text) {
-			classes |= byteClasses[text[j]]
-		}
-		if classes >= classLineEnd {
-			classes = classOther
-		}
 		l.raw, l.number = append(l.raw[:0], text...), g.line
-		if l.classify(classes); i == 0 && l.kind == sizeLine {
+		if l.classify(textfile.ClassOf(l.raw)); i == 0 && l.kind == sizeLine {
 			g.sized, g.height, g.width = true, l.first, l.second
 		} else {
 			g.add(l)

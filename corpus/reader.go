@@ -6,6 +6,7 @@ import (
 	"io"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/textfile"
 )
 
 // ReadOptions configure a [Reader].
@@ -40,7 +41,7 @@ type Reader struct {
 
 // NewReader reads nothing until the first call of Next.
 func NewReader(r io.Reader, options ReadOptions) *Reader {
-	return &Reader{options: options, lines: lines{scanner: scanner{source: r, maxSize: options.MaxBytes}}, file: File{Name: options.Name}}
+	return &Reader{options: options, lines: lines{Scanner: textfile.NewScanner(r, options.MaxBytes)}, file: File{Name: options.Name}}
 }
 
 // Next implements [Cases]. An error that the input's content causes is an [*InputError].
@@ -104,9 +105,9 @@ func (r *Reader) settle() Case {
 
 // What the judge promises, beside a gem on each board and none touching.
 const (
-	judgeBoards  = 50
-	judgeRows    = 12
-	judgeColumns = 20
+	JudgeBoards  = 50
+	JudgeRows    = 12
+	JudgeColumns = 20
 )
 
 // checkPromises returns the one that a board breaks, if the reader is strict.
@@ -122,10 +123,10 @@ func (r *Reader) checkPromises(b engine.Board) (fault Message) {
 	}
 	switch {
 	case !r.options.Strict:
-	case r.file.Cases > judgeBoards:
-		return g.fault("the judge promises at most %d boards in a file (--strict)", judgeBoards)
-	case b.Height() > judgeRows || b.Width() > judgeColumns:
-		return g.fault("the board is %d × %d, and the judge promises at most %d rows and %d columns (--strict)", b.Height(), b.Width(), judgeRows, judgeColumns)
+	case r.file.Cases > JudgeBoards:
+		return g.fault("the judge promises at most %d boards in a file (--strict)", JudgeBoards)
+	case b.Height() > JudgeRows || b.Width() > JudgeColumns:
+		return g.fault("the board is %d × %d, and the judge promises at most %d rows and %d columns (--strict)", b.Height(), b.Width(), JudgeRows, JudgeColumns)
 	case b.Gems() == 0:
 		return g.fault("the board has no gem, and the judge promises at least one (--strict)")
 	case r.count.line > 0 && !g.record && r.count.read > r.count.boards:
@@ -136,9 +137,9 @@ func (r *Reader) checkPromises(b engine.Board) (fault Message) {
 
 // finish returns the error that ends the input, which is io.EOF if all is well.
 func (r *Reader) finish() error {
-	if err := r.lines.err; err != io.EOF {
-		if content, ok := errors.AsType[contentError](err); ok {
-			return &InputError{File: r.file.Name, Line: r.lines.number, Err: content.error}
+	if err := r.lines.Err(); err != io.EOF {
+		if content, ok := errors.AsType[textfile.ContentError](err); ok {
+			return &InputError{File: r.file.Name, Line: r.lines.Number(), Err: content.Err}
 		}
 		if r.file.Name == "" {
 			return fmt.Errorf("read boards: %w", err)

@@ -32,6 +32,12 @@ func (o WriteOptions) Validate() error {
 	return checkFields(o.Fields)
 }
 
+// The buffer starts small, for an output of one answer, and grows once.
+const (
+	firstBufferSize = 2 << 10
+	bufferSize      = 64 << 10
+)
+
 // A Writer writes one line for each answer, through a buffer. After a failed
 // write, every call returns that error.
 type Writer struct {

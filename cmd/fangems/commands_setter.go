@@ -2,4 +2,6 @@ package main
 
 import "github.com/spf13/cobra"
 
-func setterCommands(*app) []*cobra.Command { return nil }
+func setterCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{newCheckCommand(a), newGenerateCommand(a), newShowCommand(a)}
+}

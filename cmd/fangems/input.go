@@ -25,6 +25,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 // An input is the cases of all the FILE arguments, one file after another.
 type input struct {
 	messages *messageLog
+	report   func(corpus.Message) // into messages, unless it is replaced before the first Next
 
 	ctx     context.Context //nolint:containedctx // corpus.Cases has no way to pass it
 	cancel  context.CancelFunc
@@ -50,13 +51,10 @@ func (f *inputFlags) open(ctx context.Context, a *app, args []string) (*input, e
 	if err != nil {
 		return nil, err
 	}
-	return f.read(ctx, a, sources, newMessageLog(a.stderr)), nil
-}
-
-func (f *inputFlags) read(ctx context.Context, a *app, sources []source, messages *messageLog) *input {
-	in := &input{messages: messages, stdin: a.stdin, strict: f.strict, sources: sources}
+	messages := newMessageLog(a.stderr)
+	in := &input{messages: messages, report: messages.report, stdin: a.stdin, strict: f.strict, sources: sources}
 	in.ctx, in.cancel = context.WithCancel(ctx)
-	return in
+	return in, nil
 }
 
 // names lists the files, as [input.Files] will.
@@ -111,7 +109,7 @@ func (in *input) openNext() error {
 	if in.stream, err = s.open(in.ctx, in.stdin); err != nil {
 		return err
 	}
-	in.reader = corpus.NewReader(in.stream, corpus.ReadOptions{Name: s.name, Strict: in.strict, Report: in.messages.report})
+	in.reader = corpus.NewReader(in.stream, corpus.ReadOptions{Name: s.name, Strict: in.strict, Report: in.report})
 	return nil
 }
 

@@ -166,6 +166,11 @@ func onTerminal[Stream any](stream Stream) bool {
 	return ok && term.IsTerminal(int(file.Fd()))
 }
 
+func isPipe(w io.Writer) bool {
+	info := describe(w)
+	return info != nil && info.Mode()&fs.ModeNamedPipe != 0
+}
+
 func endOfInputKey() string {
 	if runtime.GOOS == "windows" {
 		return "Ctrl-Z and Enter"

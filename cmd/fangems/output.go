@@ -47,10 +47,14 @@ func (f *outputFlags) options() (options corpus.WriteOptions, err error) {
 	return options, nil
 }
 
-// A destination takes the answers in order. Nothing is final before commit.
-type destination interface {
+type answerWriter interface {
 	Write(corpus.Answer) error
 	Flush() error
+}
+
+// A destination takes the answers in order. Nothing is final before commit.
+type destination interface {
+	answerWriter
 	commit(files []corpus.File, log *messageLog) error
 	abort()
 }
@@ -112,12 +116,16 @@ func (o *output) Write(a corpus.Answer) error {
 	if !a.Status.Answered() {
 		o.unanswered++
 		if a.Status == corpus.GaveUp {
-			o.messages.report(corpus.Message{File: a.File, Case: a.Number, Line: a.Line, Cause: "gave up: " + a.Error})
+			o.messages.report(gaveUpMessage(a))
 		} else if a.Status == corpus.Invalid && o.explain {
 			o.messages.report(corpus.Message{File: a.File, Case: a.Number, Cause: a.Error})
 		}
 	}
 	return o.to.Write(a)
+}
+
+func gaveUpMessage(a corpus.Answer) corpus.Message {
+	return corpus.Message{File: a.File, Case: a.Number, Line: a.Line, Cause: "gave up: " + a.Error}
 }
 
 // Flush passes on the answers so far. Call it before waiting for more.

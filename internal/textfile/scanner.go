@@ -1,7 +1,9 @@
-package corpus
+// Package textfile reads the lines of a file, however it was encoded and compressed.
+package textfile
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"unicode/utf16"
 	"unicode/utf8"
@@ -16,39 +18,16 @@ const (
 	bufferSize      = 64 << 10
 )
 
-// A byteClass is a set of kinds of byte. The scanner gathers each line's as it
-// looks for the end, so that an ordinary row needs no second look.
-type byteClass uint8
-
-const (
-	classOther   byteClass = 1 << iota // anything below that is not named here
-	classWall                          // '#'
-	classInside                        // the other characters of a board
-	classLineEnd                       // '\n' and '\r'
-	classWide                          // may be part of UTF-16 or UTF-32
-)
-
-var byteClasses = func() (classes [256]byteClass) {
-	for c := range classes {
-		classes[c] = classOther
-	}
-	classes['#'] = classWall
-	classes[' '], classes['@'], classes['1'], classes['2'], classes['3'] = classInside, classInside, classInside, classInside, classInside
-	classes['\n'], classes['\r'] = classLineEnd, classLineEnd
-	classes[0], classes[0xfe], classes[0xff] = classWide, classWide, classWide
-	return classes
-}()
-
 // An encoding is UTF-16 or UTF-32. The zero encoding is any that has ASCII in single bytes.
 type encoding struct {
 	unit      int
 	bigEndian bool
 }
 
-// A scanner splits text into lines, which end in LF, CRLF or CR. The encoding
+// A Scanner splits text into lines, which end in LF, CRLF or CR. The encoding
 // may change at any line, as it does where files were joined. It never reads
 // past the end of the line that it returns.
-type scanner struct {
+type Scanner struct {
 	source     io.Reader
 	buffer     []byte
 	start, end int
@@ -60,12 +39,24 @@ type scanner struct {
 	mustStay bool // the next line is in single bytes, whatever it looks like
 	afterCR  bool
 	decoded  []byte
-	number   int    // of the last line
-	oddity   string // the first way in which the text is not plain lines ending in LF
+	number   int
+	oddity   string
 }
 
-// scan returns the next line, which is valid until the next call.
-func (s *scanner) scan() (text []byte, classes byteClass, ok bool) {
+// NewScanner reads nothing yet. Text past maxSize bytes is [ErrTooLarge], unless that is 0.
+func NewScanner(r io.Reader, maxSize int64) *Scanner { return &Scanner{source: r, maxSize: maxSize} }
+
+// Err says why Scan returned no line: io.EOF, a [ContentError], or the failure of the source.
+func (s *Scanner) Err() error { return s.err }
+
+// Number is that of the last line, from 1.
+func (s *Scanner) Number() int { return s.number }
+
+// Oddity is the first way in which the text was not single bytes with LF line ends, or "".
+func (s *Scanner) Oddity() string { return s.oddity }
+
+// Scan returns the next line, which is valid until the next call.
+func (s *Scanner) Scan() (text []byte, classes Class, ok bool) {
 	if s.buffer == nil {
 		s.buffer = make([]byte, firstBufferSize)
 		if s.source, s.err = unpack(s.source); s.err == nil {
@@ -78,7 +69,7 @@ func (s *scanner) scan() (text []byte, classes byteClass, ok bool) {
 			text, classes, again = s.scanBytes()
 		} else {
 			text, again = s.scanWide()
-			classes = classOther
+			classes = Other
 		}
 		if !again {
 			if text != nil {
@@ -90,7 +81,7 @@ func (s *scanner) scan() (text []byte, classes byteClass, ok bool) {
 }
 
 // scanBytes returns nil at the end, and asks to run again after a change of encoding.
-func (s *scanner) scanBytes() (text []byte, classes byteClass, again bool) {
+func (s *Scanner) scanBytes() (text []byte, classes Class, again bool) {
 	if s.afterCR && s.have(1) && s.buffer[s.start] == '\n' {
 		s.start++
 	}
@@ -122,18 +113,18 @@ func (s *scanner) scanBytes() (text []byte, classes byteClass, again bool) {
 		case n > 0 && s.markAt(n).unit != 0:
 			return s.take(n, 0), classes, false
 		}
-		classes |= classOther
+		classes |= Other
 		n++
 	}
 }
 
-func (s *scanner) take(length, lineEnd int) []byte {
+func (s *Scanner) take(length, lineEnd int) []byte {
 	text := s.buffer[s.start : s.start+length]
 	s.start, s.mustStay = s.start+length+lineEnd, false
 	return text
 }
 
-func (s *scanner) scanWide() (text []byte, again bool) {
+func (s *Scanner) scanWide() (text []byte, again bool) {
 	if s.afterCR && s.have(s.encoding.unit) && s.unitAt(0) == '\n' {
 		s.start += s.encoding.unit
 	}
@@ -176,7 +167,7 @@ func (s *scanner) scanWide() (text []byte, again bool) {
 	}
 }
 
-func (s *scanner) unitAt(at int) (c rune) {
+func (s *Scanner) unitAt(at int) (c rune) {
 	for i := range s.encoding.unit {
 		if !s.encoding.bigEndian {
 			i = s.encoding.unit - 1 - i
@@ -187,7 +178,7 @@ func (s *scanner) unitAt(at int) (c rune) {
 }
 
 // markAt reads a byte-order mark.
-func (s *scanner) markAt(at int) encoding {
+func (s *Scanner) markAt(at int) encoding {
 	if !s.have(at+2) || (s.buffer[s.start+at] != 0 && s.buffer[s.start+at] < 0xfe) {
 		return encoding{}
 	}
@@ -207,7 +198,7 @@ func (s *scanner) markAt(at int) encoding {
 
 // detect takes up the wide encoding that the line starts in, if any: by its
 // mark, or by where the zeros lie.
-func (s *scanner) detect() bool {
+func (s *Scanner) detect() bool {
 	if s.encoding = s.markAt(0); s.encoding.unit == 0 && s.have(4) {
 		zeros := 0
 		for _, c := range s.buffer[s.start : s.start+4] {
@@ -224,7 +215,7 @@ func (s *scanner) detect() bool {
 }
 
 // have reads until n bytes are unread, and reports whether they are.
-func (s *scanner) have(n int) bool {
+func (s *Scanner) have(n int) bool {
 	for idle := 0; s.end-s.start < n && s.err == nil; {
 		filled := s.end == len(s.buffer)
 		if s.start > 0 {
@@ -247,21 +238,19 @@ func (s *scanner) have(n int) bool {
 	return s.end-s.start >= n
 }
 
-func (s *scanner) note(oddity string) {
+func (s *Scanner) note(oddity string) {
 	if s.oddity == "" {
 		s.oddity = oddity
 	}
 }
 
-func (s *scanner) refuseLine(text []byte) {
+func (s *Scanner) refuseLine(text []byte) {
 	if s.number++; bytes.IndexByte(text, 0) >= 0 {
-		s.refuse(errBinary())
+		s.Refuse(ErrBinary)
 	} else {
-		s.refuse(contentErrorf("the line is longer than the limit of %d MiB", MaxLineLength>>20))
+		s.Refuse(fmt.Errorf("the line is longer than the limit of %d MiB", MaxLineLength>>20))
 	}
 }
 
-// refuse ends the text at the last line.
-func (s *scanner) refuse(err error) { s.start, s.end, s.err = 0, 0, err }
-
-func errBinary() error { return contentErrorf("binary data, not text") }
+// Refuse ends the text at the last line, with a [ContentError].
+func (s *Scanner) Refuse(cause error) { s.start, s.end, s.err = 0, 0, ContentError{cause} }

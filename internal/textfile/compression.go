@@ -1,11 +1,10 @@
-package corpus
+package textfile
 
 import (
 	"bufio"
 	"bytes"
 	"compress/bzip2"
 	"errors"
-	"fmt"
 	"io"
 	"strings"
 
@@ -19,13 +18,6 @@ const (
 	maxWindow  = 128 << 20 // the history that a compressed stream may ask for
 	magicSize  = 6         // less than any board, so that looking never holds one up
 )
-
-// A contentError is a fault in what an input holds, as opposed to a failure to read it.
-type contentError struct{ error }
-
-func contentErrorf(format string, args ...any) error {
-	return contentError{fmt.Errorf(format, args...)}
-}
 
 // A watchedReader remembers its failure, which a decompressor may pass on as its own.
 type watchedReader struct {
@@ -77,7 +69,7 @@ func (u *unpacker) open() (err error) {
 	if what := foreignFormat(head); what != "" {
 		return contentErrorf("not a file of boards but %s", what)
 	}
-	switch u.method = compressionOf(head); u.method {
+	switch u.method = Compression(head); u.method {
 	case "gzip":
 		// One member at a time, since anything may have been joined on after it.
 		u.out, err = &u.gzip, u.gzip.Reset(u.in)
@@ -135,7 +127,8 @@ func (u *unpacker) explain(err error) error {
 	return contentErrorf("the %s data is damaged: %w", u.method, err)
 }
 
-func compressionOf(head []byte) string {
+// Compression names the method that some data starts like, or is "".
+func Compression(head []byte) string {
 	switch magic := string(head[:min(len(head), magicSize)]); {
 	case strings.HasPrefix(magic, "\x1f\x8b"):
 		return "gzip"

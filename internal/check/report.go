@@ -1,0 +1,251 @@
+package check
+
+import (
+	"bufio"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/progress"
+)
+
+// A Case is what there is to say of one board.
+type Case struct {
+	File     string   `json:"file"`
+	Number   int      `json:"case"`
+	Line     int      `json:"line"`
+	Fault    string   `json:"fault,omitempty"`    // of the board
+	Expected *string  `json:"expected,omitempty"` // the right answer, if it is known
+	Answers  []Answer `json:"answers,omitempty"`
+
+	Told bool `json:"-"` // the fault has been printed elsewhere
+}
+
+// An Answer is the verdict on one submission's line.
+type Answer struct {
+	Submission string  `json:"submission"`
+	Verdict    Verdict `json:"verdict"`
+	Given      string  `json:"given"`
+	Note       string  `json:"note,omitempty"`
+}
+
+// A Test sums up one file of boards.
+type Test struct {
+	corpus.File
+	Faults int `json:"faults"` // boards that are invalid or break a promise
+}
+
+// A Score counts a submission's right answers.
+type Score struct {
+	Name  string `json:"name"`
+	Right int    `json:"right"`
+	Total int    `json:"total"` // the cases that could be judged
+	Extra int    `json:"extra"` // lines after the last case
+}
+
+// A Submission is the scores of one file or folder of answers.
+type Submission struct {
+	Score
+	Verdicts map[Verdict]int `json:"verdicts"`
+	Tests    []Score         `json:"tests"` // in the order of the summary's
+}
+
+// Count adds a verdict for one of the tests.
+func (s *Submission) Count(test int, verdict Verdict) {
+	s.Verdicts[verdict]++
+	if verdict != Unjudged {
+		s.Total++
+		s.Tests[test].Total++
+	}
+	if verdict == Right {
+		s.Right++
+		s.Tests[test].Right++
+	}
+}
+
+// A Summary ends a report.
+type Summary struct {
+	Tests       []Test       `json:"tests"`
+	Submissions []Submission `json:"submissions"`
+}
+
+// OK reports whether no fault was found.
+func (s *Summary) OK() bool {
+	return !slices.ContainsFunc(s.Tests, func(t Test) bool { return t.Faults+t.Missing > 0 }) &&
+		!slices.ContainsFunc(s.Submissions, func(u Submission) bool { return u.Right < u.Total || u.Extra+u.Verdicts[Unjudged] > 0 })
+}
+
+// A Report writes the cases as they come, and then the summary: as text, or as one JSON object.
+type Report struct {
+	out   *bufio.Writer
+	json  bool
+	named bool // there are several tests or submissions, so lines say which they are about
+	cases int
+}
+
+// NewReport writes nothing yet.
+func NewReport(w io.Writer, asJSON, several bool) *Report {
+	return &Report{out: bufio.NewWriterSize(w, 64<<10), json: asJSON, named: several}
+}
+
+// Flush passes on what has been written.
+func (r *Report) Flush() error { return r.out.Flush() }
+
+// Write adds a case.
+func (r *Report) Write(c *Case) error {
+	if r.json {
+		return r.writeJSON(c)
+	}
+	if c.Fault != "" && !c.Told {
+		r.cases++
+		fmt.Fprintln(r.out, corpus.Message{File: c.File, Case: c.Number, Line: c.Line, Cause: c.Fault})
+	}
+	for _, a := range c.Answers {
+		r.cases++
+		if r.named {
+			fmt.Fprintf(r.out, "%s: %s: ", a.Submission, c.File)
+		}
+		fmt.Fprintf(r.out, "case %d: %s", c.Number, a.Verdict.Words())
+		if a.Verdict != Right && a.Given != "" {
+			fmt.Fprintf(r.out, ": got %s", printable(a.Given))
+		}
+		if a.Note != "" {
+			fmt.Fprintf(r.out, " (%s)", a.Note)
+		}
+		if a.Verdict != Right && c.Expected != nil {
+			fmt.Fprintf(r.out, "; expected %s", printable(*c.Expected))
+		}
+		fmt.Fprintln(r.out)
+	}
+	_, err := r.out.Write(nil) // any failure above
+	return err
+}
+
+// printable quotes a line unless it looks like an answer.
+func printable(line string) string {
+	if line == "-1" || line != "" && strings.Trim(line, "DLRU.") == "" {
+		return line
+	}
+	return strconv.Quote(line)
+}
+
+func (r *Report) writeJSON(c *Case) error {
+	data, err := json.Marshal(c)
+	if err != nil {
+		return err
+	}
+	opening := ",\n"
+	if r.cases++; r.cases == 1 {
+		opening = `{"cases":[` + "\n"
+	}
+	_, err = r.out.Write(append(append(r.out.AvailableBuffer(), opening...), data...))
+	return err
+}
+
+// Finish ends the report.
+func (r *Report) Finish(s *Summary) error {
+	if !r.json {
+		r.writeSummary(s)
+		return r.Flush()
+	}
+	data, err := json.Marshal(s)
+	if err != nil {
+		return err
+	}
+	if r.cases == 0 {
+		fmt.Fprint(r.out, `{"cases":[`)
+	}
+	fmt.Fprintf(r.out, "\n],\"ok\":%t,%s\n", s.OK(), data[1:])
+	return r.Flush()
+}
+
+func (r *Report) writeSummary(s *Summary) {
+	for _, test := range s.Tests {
+		state := "ok"
+		if test.Faults+test.Missing > 0 {
+			state = counts([]string{"at fault", "missing"}, []int{test.Faults, test.Missing})
+		} else if len(s.Submissions) > 0 {
+			continue
+		}
+		fmt.Fprintf(r.out, "%s: %s, %s\n", test.Name, progress.Count(int64(test.Cases), "board"), state)
+	}
+	switch {
+	case len(s.Submissions) == 0:
+	case r.named:
+		if r.cases > 0 {
+			fmt.Fprintln(r.out)
+		}
+		r.writeTable(s)
+	default:
+		only := &s.Submissions[0]
+		var (
+			names   []string
+			numbers []int
+		)
+		for _, verdict := range Verdicts()[1:] {
+			names, numbers = append(names, verdict.Words()), append(numbers, only.Verdicts[verdict])
+		}
+		fmt.Fprintf(r.out, "score: %d/%d right", only.Right, only.Total)
+		if rest := counts(append(names, "after the last case"), append(numbers, only.Extra)); rest != "" {
+			fmt.Fprintf(r.out, " (%s)", rest)
+		}
+		fmt.Fprintln(r.out)
+	}
+}
+
+// counts lists those that are not 0, as in "missing: 2, not judged: 1".
+func counts(names []string, numbers []int) string {
+	var parts []string
+	for i, n := range numbers {
+		if n > 0 {
+			parts = append(parts, fmt.Sprintf("%s: %d", names[i], n))
+		}
+	}
+	return strings.Join(parts, ", ")
+}
+
+func (s Score) cell() string {
+	cell := fmt.Sprintf("%d/%d", s.Right, s.Total)
+	if s.Extra > 0 {
+		cell += fmt.Sprintf(" +%d extra", s.Extra)
+	}
+	return cell
+}
+
+// writeTable puts whichever there are more of, tests or submissions, down the side.
+func (r *Report) writeTable(s *Summary) {
+	lines := [][]string{{""}}
+	for _, test := range s.Tests {
+		lines[0] = append(lines[0], test.Name)
+	}
+	lines[0] = append(lines[0], "score")
+	for _, submission := range s.Submissions {
+		line := []string{submission.Name}
+		for _, score := range submission.Tests {
+			line = append(line, score.cell())
+		}
+		lines = append(lines, append(line, submission.cell()))
+	}
+	if len(s.Tests) >= len(s.Submissions) {
+		turned := make([][]string, len(lines[0]))
+		for _, line := range lines {
+			for i, cell := range line {
+				turned[i] = append(turned[i], cell)
+			}
+		}
+		lines = turned
+		lines[0][0] = "test"
+	} else {
+		lines[0][0] = "submission"
+	}
+	table := tabwriter.NewWriter(r.out, 0, 0, 2, ' ', 0)
+	for _, line := range lines {
+		fmt.Fprintln(table, strings.Join(line, "\t"))
+	}
+	_ = table.Flush() // the report's own buffer remembers a failure
+}

@@ -1,0 +1,98 @@
+// Package check judges other programs' answers, and holds boards against the
+// judge's promise that a solvable one needs few moves.
+package check
+
+import (
+	"fmt"
+
+	"github.com/fangems/fangems/corpus"
+)
+
+// A Verdict is what one line of answers deserves. The names are in the JSON report.
+type Verdict string
+
+// The verdicts.
+const (
+	Right        Verdict = "right"
+	DoesNotClear Verdict = "does-not-clear"
+	NotShortest  Verdict = "not-shortest"
+	NotFirst     Verdict = "not-first"
+	Solvable     Verdict = "solvable"
+	OverLimit    Verdict = "over-limit"
+	Missing      Verdict = "missing"
+	Unjudged     Verdict = "unjudged" // the board is invalid, or its search gave up
+)
+
+// Verdicts lists them in the order of a report.
+func Verdicts() []Verdict {
+	return []Verdict{Right, DoesNotClear, NotShortest, NotFirst, Solvable, OverLimit, Missing, Unjudged}
+}
+
+// Words says the verdict to a person.
+func (v Verdict) Words() string {
+	switch v {
+	case DoesNotClear:
+		return "does not clear the board"
+	case NotShortest:
+		return "not the shortest"
+	case NotFirst:
+		return "not alphabetically first"
+	case Solvable:
+		return "-1 though solvable"
+	case OverLimit:
+		return "longer than the move limit"
+	case Unjudged:
+		return "not judged"
+	default:
+		return string(v)
+	}
+}
+
+// A Line is one answer of a submission.
+type Line struct {
+	Text    string // without the spaces around it
+	Present bool   // false past the end of the file
+}
+
+// Judge holds a line against the right answer. The note, if any, says more
+// about a wrong one. With anyShortest, alphabetical order does not matter.
+func Judge(right *corpus.Answer, given Line, anyShortest bool) (verdict Verdict, note string) {
+	solved := right.Status == corpus.Solved
+	switch text := given.Text; {
+	case right.Status == corpus.Invalid:
+		return Unjudged, "the board is invalid"
+	case given.Present && right.Status.Answered() && text == right.JudgeLine():
+		return Right, ""
+	case !given.Present, text == "", text == string(corpus.GaveUp), text == string(corpus.Pending), text == string(corpus.Invalid):
+		return Missing, ""
+	case text == "-1" && solved:
+		return Solvable, ""
+	case text == "-1":
+		return Unjudged, right.Error
+	}
+	switch end, err := right.Board.Play(given.Text); {
+	case err != nil:
+		return DoesNotClear, err.Error()
+	case end.Gems() > 0:
+		return DoesNotClear, fmt.Sprintf("%d of %d gems left", end.Gems(), right.Board.Gems())
+	case !right.Status.Answered():
+		return Unjudged, right.Error
+	case !solved:
+		return OverLimit, fmt.Sprintf("it clears the board, but in %d moves", len(given.Text))
+	case len(given.Text) > len(right.Moves):
+		return NotShortest, fmt.Sprintf("%d moves, not %d", len(given.Text), len(right.Moves))
+	case anyShortest:
+		return Right, ""
+	}
+	return NotFirst, ""
+}
+
+// Promise takes an answer that was searched for with no move limit. It returns
+// the answer under the limit, and says so if that is a false -1.
+func Promise(unlimited corpus.Answer, limit int) (answer corpus.Answer, fault string) {
+	if answer = unlimited; answer.Status == corpus.Solved && limit > 0 && len(answer.Moves) > limit {
+		fault = fmt.Sprintf("its -1 is false: %s solves it in %d moves, and the judge promises at most %d", answer.Moves, len(answer.Moves), limit)
+		answer.Status, answer.Moves = corpus.BeyondLimit, ""
+	}
+	return answer, fault
+}

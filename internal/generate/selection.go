@@ -1,0 +1,107 @@
+package generate
+
+import (
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+)
+
+// A selection decides, one candidate after another, which join the set.
+type selection struct {
+	*Request
+	seen        map[engine.Key]struct{}
+	byLength    map[int]int
+	tried, kept int64
+	patience    int64
+
+	// Why the candidates since the last that was kept were dropped.
+	crowded, repeated, unsuitable int64
+}
+
+func newSelection(r *Request) *selection {
+	s := &selection{Request: r, seen: r.Exclude, byLength: map[int]int{}, patience: r.Attempts}
+	if s.seen == nil {
+		s.seen = map[engine.Key]struct{}{}
+	}
+	if s.patience == 0 {
+		// A search costs more with every piece, and the wait for a refusal should not.
+		area := (r.Height.Max - 2) * (r.Width.Max - 2)
+		_, gems, _, flyers := r.ranges(area)
+		pieces := int64(max(min(gems.Max, area)+min(flyers.Max, area), 8))
+		s.patience = max(32_000_000/(pieces*pieces), 2000)
+	}
+	return s
+}
+
+func (s *selection) consider(c *candidate) (answer corpus.Answer, keep bool, err error) {
+	s.tried++
+	_, seen := s.seen[c.key]
+	switch {
+	case c.board == engine.Board{}:
+		s.crowded++
+	case seen:
+		s.repeated++
+	case c.err != nil:
+		return answer, false, fmt.Errorf("candidate %d: %w; to skip it would make the set depend on this machine, so allow more or ask for smaller boards", s.tried, c.err)
+	case !s.accepts(c.result), s.PerLength > 0 && s.byLength[c.result.Depth] == s.PerLength:
+		s.unsuitable++
+	default:
+		return s.keep(c), true, nil
+	}
+	if s.crowded+s.repeated+s.unsuitable >= s.patience {
+		return answer, false, s.shortfall()
+	}
+	return answer, false, nil
+}
+
+func (s *selection) keep(c *candidate) corpus.Answer {
+	s.kept++
+	s.seen[c.key] = struct{}{}
+	s.byLength[c.result.Depth]++
+	if s.Attempts == 0 {
+		s.patience = max(s.patience, 20*s.tried/(s.kept+1)) // boards that are rare, but do come, are worth the wait
+	}
+	s.crowded, s.repeated, s.unsuitable = 0, 0, 0
+
+	answer := corpus.Answer{Case: corpus.Case{Number: int(s.kept), Board: c.board}, Status: corpus.Pending, Key: c.key, Source: corpus.FromSearch}
+	answer.Settle(c.result, 0, s.MaxMoves, corpus.FromSearch)
+	return answer
+}
+
+// shortfall says why the request cannot be met, and what might help.
+func (s *selection) shortfall() error {
+	text := fmt.Sprintf("made only %s of %s boards, and none in the last %s attempts: ",
+		humanize.Comma(s.kept), humanize.Comma(s.Total()), humanize.Comma(s.patience))
+	switch {
+	case s.crowded > s.repeated+s.unsuitable:
+		text += "the gems do not fit without touching; ask for fewer --gems, more --colours or a larger --size"
+	case s.PerLength > 0:
+		text += "there are too few of length " + s.openLengths() + "; narrow --moves, change --size or --gems, or raise --attempts"
+	case s.repeated > 0:
+		text += "every board that suits is a repeat, or is excluded; ask for fewer, or for a larger --size"
+	default:
+		text += "boards of this shape seldom or never have such a solution; widen --moves, change --size or --gems, or raise --attempts"
+	}
+	return errors.New(text)
+}
+
+func (s *selection) openLengths() string {
+	const shown = 12
+	var open []string
+	for length := s.Moves.Min; length <= s.Moves.Max; length++ {
+		if s.byLength[length] == s.PerLength {
+			continue
+		}
+		if len(open) == shown {
+			return strings.Join(open, ", ") + " and more"
+		}
+		open = append(open, strconv.Itoa(length))
+	}
+	return strings.Join(open, ", ")
+}

@@ -1,0 +1,23 @@
+package textfile
+
+import (
+	"errors"
+	"fmt"
+)
+
+// A ContentError is a fault in what an input holds, as opposed to a failure to read it.
+type ContentError struct{ Err error }
+
+func (e ContentError) Error() string { return e.Err.Error() }
+
+func (e ContentError) Unwrap() error { return e.Err }
+
+// Causes of a [ContentError].
+var (
+	ErrBinary   = errors.New("binary data, not text")
+	ErrTooLarge = errors.New("the input is too large")
+)
+
+func contentErrorf(format string, args ...any) error {
+	return ContentError{fmt.Errorf(format, args...)}
+}
