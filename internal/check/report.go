@@ -191,7 +191,7 @@ func (r *Report) writeSummary(s *Summary) {
 			names, numbers = append(names, verdict.Words()), append(numbers, only.Verdicts[verdict])
 		}
 		fmt.Fprintf(r.out, "score: %d/%d right", only.Right, only.Total)
-		if rest := counts(append(names, "after the last case"), append(numbers, only.Extra)); rest != "" {
+		if rest := counts(append(names, "extra lines"), append(numbers, only.Extra)); rest != "" {
 			fmt.Fprintf(r.out, " (%s)", rest)
 		}
 		fmt.Fprintln(r.out)
@@ -223,11 +223,21 @@ func (r *Report) writeTable(s *Summary) {
 	for _, test := range s.Tests {
 		lines[0] = append(lines[0], test.Name)
 	}
+	// The verdicts that some submission got stand between the tests and the score.
+	wrong := slices.DeleteFunc(Verdicts()[1:], func(v Verdict) bool {
+		return !slices.ContainsFunc(s.Submissions, func(u Submission) bool { return u.Verdicts[v] > 0 })
+	})
+	for _, verdict := range wrong {
+		lines[0] = append(lines[0], verdict.Words())
+	}
 	lines[0] = append(lines[0], "score")
 	for _, submission := range s.Submissions {
 		line := []string{submission.Name}
 		for _, score := range submission.Tests {
 			line = append(line, score.cell())
+		}
+		for _, verdict := range wrong {
+			line = append(line, strconv.Itoa(submission.Verdicts[verdict]))
 		}
 		lines = append(lines, append(line, submission.cell()))
 	}

@@ -79,7 +79,7 @@ func (s *selection) shortfall() error {
 	text := fmt.Sprintf("made only %s of %s boards, and none in the last %s attempts: ",
 		humanize.Comma(s.kept), humanize.Comma(s.Total()), humanize.Comma(s.patience))
 	switch {
-	case s.crowded > s.repeated+s.unsuitable:
+	case s.repeated == 0 && s.crowded > s.unsuitable:
 		text += "the gems do not fit without touching; ask for fewer --gems, more --colours or a larger --size"
 	case s.PerLength > 0:
 		text += "there are too few of length " + s.openLengths() + "; narrow --moves, change --size or --gems, or raise --attempts"

@@ -19,7 +19,7 @@ const (
 	titleHeight = 28
 	labelHeight = 24
 	labelWidth  = 112 // of the longest
-	pageWidth   = 900 // that the panels wrap at
+	pageWidth   = 920 // that the panels wrap at
 )
 
 // The picture brings its own background, so that it looks the same on light and dark pages.
@@ -44,7 +44,7 @@ func lookOf(piece byte) look {
 	case '3':
 		return look{"diamond", "#ffd23f", `<path d="M0-8.3 7.3 0 0 8.3-7.3 0z"/>`}
 	}
-	return look{"flyer", "#c3cadb", `<path fill-rule="evenodd" d="M-6.5-6.5h13v13h-13zM-3.5-3.5h7v7h-7z"/>`}
+	return look{"flyer", "#c3cadb", `<path d="M-6.5-6.5h13v13h-13z"/><path fill="` + floorColour + `" d="M-3.5-3.5h7v7h-7z"/>`}
 }
 
 // WriteSVG draws a panel for the start, for each round and for the end. In a
@@ -109,7 +109,8 @@ func (r *Replay) writeDefinitions(out io.Writer) {
 		l := lookOf(piece)
 		fmt.Fprintf(out, `<g id="%s" fill="%s">%s</g>`+"\n", l.id, l.colour, l.shape)
 	}
-	fmt.Fprintln(out, `<path id="burst" fill="#fff" d="M0-14 3.3-7.9 9.9-9.9 7.9-3.3 14 0 7.9 3.3 9.9 9.9 3.3 7.9 0 14-3.3 7.9-9.9 9.9-7.9 3.3-14 0-7.9-3.3-9.9-9.9-3.3-7.9z"/></defs>`)
+	fmt.Fprintln(out, `<path id="burst" fill="#fff" d="M0-16 4.2-10.2 11.3-11.3 10.2-4.2 16 0 10.2 4.2 11.3 11.3 4.2 10.2 0 16-4.2 10.2-11.3 11.3-10.2 4.2-16 0-10.2-4.2-11.3-11.3-4.2-10.2z"/>`)
+	fmt.Fprintln(out, `<circle id="core" r="10" fill="`+floorColour+`"/></defs>`)
 }
 
 func writeLabel(out io.Writer, label, remark string) {
@@ -152,8 +153,11 @@ func (r round) writeSVG(out io.Writer) {
 		fmt.Fprintf(out, `<path d="M%d %dL%d %d %d %dz" fill="%s" opacity=".4"/>`, fromX-half*d.Column, fromY-half*d.Row,
 			x+half*d.Row, y+half*d.Column, x-half*d.Row, y-half*d.Column, lookOf(r.Slid.At(slide.To)).colour)
 	}
-	for _, at := range r.Vanished {
-		writeUse(out, "burst", at)
+	// Every burst comes before any of their dark centres, so that touching ones share an outline.
+	for _, id := range [...]string{"burst", "core"} {
+		for _, at := range r.Vanished {
+			writeUse(out, id, at)
+		}
 	}
 	writePieces(out, r.Slid)
 }
