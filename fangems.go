@@ -53,13 +53,17 @@ func New(opts Options) (*Solver, error) {
 	if opts.MaxMoves < 0 || opts.Timeout < 0 || opts.Jobs < 0 || opts.Memory < 0 {
 		return nil, errors.New("the options MaxMoves, Timeout, Jobs and Memory must not be negative")
 	}
-	searches, err := pool.New(pool.Config{Jobs: opts.Jobs, Memory: opts.Memory, Kernel: opts.Kernel})
+	config := pool.Config{Jobs: opts.Jobs, Memory: opts.Memory, Kernel: opts.Kernel}
+	searches, err := pool.New(config)
 	if err != nil {
 		return nil, err
 	}
 	return &Solver{
-		pipeline: pipeline.Pipeline{Pool: searches, Jobs: searches.Config().Jobs, Memo: opts.Memo, Warn: opts.OnMemoError},
-		limits:   pool.Limits{MaxMoves: opts.MaxMoves, Timeout: opts.Timeout},
+		pipeline: pipeline.Pipeline{
+			Pool: searches, Jobs: searches.Config().Jobs, Window: pipeline.WindowFor(config, searches),
+			Memo: opts.Memo, Warn: opts.OnMemoError,
+		},
+		limits: pool.Limits{MaxMoves: opts.MaxMoves, Timeout: opts.Timeout},
 	}, nil
 }
 

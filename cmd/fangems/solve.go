@@ -106,7 +106,10 @@ func (c *solveCommand) run(ctx context.Context, args []string) error {
 	defer closeMemo()
 
 	var tally progress.Tally
-	solver := pipeline.Pipeline{Pool: searches, Jobs: searches.Config().Jobs, Memo: memo, Warn: warnOfMemo(aboveBar.stderr)}
+	solver := pipeline.Pipeline{
+		Pool: searches, Jobs: searches.Config().Jobs, Window: pipeline.WindowFor(c.search.Config, searches),
+		Memo: memo, Warn: warnOfMemo(aboveBar.stderr),
+	}
 	err = solver.Run(ctx, in, c.limits.Limits, pipeline.Output{Flush: out.Flush, Write: func(a corpus.Answer) error {
 		tally.Add(a)
 		meter.Answered(a.Source)

@@ -26,7 +26,8 @@ import (
 )
 
 const (
-	// windowBytes bounds the cases that are read and not yet written.
+	// windowBytes is the least bound on the cases that are read and not yet
+	// written, which is about ten thousand of them.
 	windowBytes = 8 << 20
 	// readerGrace is how long a run that ends early waits for a call of Next.
 	readerGrace = 200 * time.Millisecond
@@ -45,6 +46,19 @@ type Pipeline struct {
 	// Warn, if not nil, hears of the memo's first failure in each run. The run
 	// goes on without the memo, and tries it again now and then.
 	Warn func(error)
+	// Window, if more than 8 MiB, is how far a run may read ahead. See [WindowFor].
+	Window int64
+}
+
+// WindowFor sizes the window of a process with one run, given the settings that
+// its pool was asked for. The more jobs there are, the more cases they finish
+// while one is on a hard board. But a budget that the user has set leaves no
+// room outside it, so only the default one, half of the machine, allows more.
+func WindowFor(asked pool.Config, p *pool.Pool) int64 {
+	if asked.Memory > 0 {
+		return windowBytes
+	}
+	return min(int64(p.Config().Jobs)*windowBytes/4, p.Config().Memory/64)
 }
 
 // An Output takes answers in order, on the goroutine that called [Pipeline.Run].
@@ -62,7 +76,7 @@ type Output struct {
 // cases.Next is blocked, that call is left to return by itself.
 func (p Pipeline) Run(ctx context.Context, cases corpus.Cases, limits pool.Limits, out Output) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &run{Pipeline: p, limits: limits, window: semaphore.NewWeighted(windowBytes)}
+	r := &run{Pipeline: p, limits: limits, window: semaphore.NewWeighted(max(p.Window, windowBytes))}
 	if p.Memo != nil {
 		r.recorder = startRecorder(ctx, p.Memo, p.Warn)
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/boardtest"
 	"github.com/fangems/fangems/internal/pipeline"
+	"github.com/fangems/fangems/internal/pool"
 )
 
 func TestAHardBoardHoldsUpNoOtherSearchAndTheWindowIsBounded(t *testing.T) {
@@ -172,5 +173,15 @@ func BenchmarkLevelBoards(b *testing.B) {
 			}
 			b.ReportMetric(float64(b.Elapsed().Nanoseconds())/float64(b.N*len(boards)), "ns/board")
 		})
+	}
+}
+
+func TestOnlyTheDefaultBudgetWidensTheWindow(t *testing.T) {
+	searches, err := pool.New(pool.Config{Jobs: 32, Memory: 8 << 30})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if set, unset := pipeline.WindowFor(searches.Config(), searches), pipeline.WindowFor(pool.Config{}, searches); set != 8<<20 || unset != 64<<20 {
+		t.Errorf("got %d with a budget and %d without", set, unset)
 	}
 }
