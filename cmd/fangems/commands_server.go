@@ -2,4 +2,4 @@ package main
 
 import "github.com/spf13/cobra"
 
-func serverCommands(*app) []*cobra.Command { return nil }
+func serverCommands(a *app) []*cobra.Command { return []*cobra.Command{newServeCommand(a)} }

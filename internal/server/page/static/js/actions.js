@@ -1,0 +1,81 @@
+// What can be done to a batch: download, cancel, retry and delete.
+
+import * as api from "./api.js";
+import { button, h } from "./dom.js";
+import { duration, plural } from "./format.js";
+import { icon } from "./icons.js";
+import { ask, field, report } from "./widgets.js";
+
+/** @import { Batch, Settings } from "./types.js" */
+
+export class Actions {
+  /** @type {Batch | undefined} */
+  #batch;
+  #settings;
+  #fault;
+  #changed;
+  #format = h("select", { name: "format", "aria-label": "Format of the answers" },
+    h("option", { value: "judge" }, "Judge"), h("option", { value: "jsonl" }, "JSON Lines"), h("option", { value: "csv" }, "CSV"));
+  #download = button({ id: "download" }, () => this.#attempt((batch) => this.#save(batch)), icon("download"), "Download");
+  #cancel = button({ id: "cancel" }, () => this.#attempt((batch) => api.cancel(batch.id)), "Cancel");
+  #retry = button({ id: "retry" }, () => this.#attempt((batch) => this.#askToRetry(batch)), "Retry");
+  #delete = button({ id: "delete", class: "danger" }, () => this.#attempt((batch) => this.#askToDelete(batch)), "Delete");
+  element = h("div", { class: "row", hidden: true }, this.#format, this.#download, this.#cancel, this.#retry, this.#delete);
+
+  /**
+   * @param {Settings} settings
+   * @param {HTMLElement} fault where errors show
+   * @param {() => void} changed
+   */
+  constructor(settings, fault, changed) {
+    this.#settings = settings;
+    this.#fault = fault;
+    this.#changed = changed;
+  }
+
+  /** @param {Batch} batch */
+  update(batch) {
+    const focused = document.activeElement;
+    this.#batch = batch;
+    this.element.hidden = false;
+    this.#download.disabled = !batch.files;
+    this.#download.title = batch.finished < batch.total ? "The answers so far. The other cases read “pending”." : "";
+    this.#cancel.hidden = !!batch.ended;
+    this.#retry.hidden = !batch.files || (batch.state !== "cancelled" && batch.gave_up === 0);
+    if (focused instanceof HTMLElement && focused.hidden) this.#download.focus();
+  }
+
+  /** @param {(batch: Batch) => Promise<unknown>} action */
+  async #attempt(action) {
+    if (!this.#batch) return;
+    this.#fault.textContent = "";
+    await action(this.#batch).catch((error) => report(this.#fault, error));
+    this.#changed();
+  }
+
+  /** @param {Batch} batch */
+  async #save(batch) {
+    h("a", { href: await api.downloadAddress(batch.id, this.#format.value), download: true }).click();
+  }
+
+  /** @param {Batch} batch */
+  async #askToRetry(batch) {
+    const most = this.#settings.max_timeout_seconds;
+    const seconds = h("input", { type: "number", name: "timeout", min: 0, step: "any", max: most || undefined });
+    const now = batch.timeout_seconds ? duration(batch.timeout_seconds) : "no limit";
+    const agreed = await ask("Retry this batch?", "Retry",
+      h("p", { class: "muted" }, `${plural(batch.gave_up + batch.total - batch.finished, "case")} with no answer will be searched again.`),
+      field("Seconds for one board", seconds),
+      h("p", { class: "hint" }, `Leave it empty to keep ${now}.${most ? ` The most is ${duration(most)}.` : ""}`));
+    if (agreed) await api.retry(batch.id, seconds.value && `${seconds.value}s`);
+  }
+
+  /** @param {Batch} batch */
+  async #askToDelete(batch) {
+    const agreed = await ask("Delete this batch?", "Delete",
+      h("p", { class: "muted" }, "Its cases and answers go for good. The memo keeps what was proved, so the same boards would be quick a second time."));
+    if (!agreed) return;
+    await api.remove(batch.id);
+    location.hash = "#/batches";
+  }
+}

@@ -1,0 +1,150 @@
+// Plays the frames that the engine made for a solution.
+
+import { BoardView, place } from "./board.js";
+import { button, fill, h, set } from "./dom.js";
+import { plural } from "./format.js";
+import { icon } from "./icons.js";
+
+/** @import { Frames, Step } from "./types.js" */
+
+const directions = { D: "down", L: "left", R: "right", U: "up" };
+const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+
+/** @param {number} milliseconds */
+const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+
+/**
+ * @param {Parameters<typeof icon>[0]} name
+ * @param {string} label
+ * @param {() => void} action
+ */
+const control = (name, label, action) => button({ class: "square", title: label, "aria-label": label }, action, icon(name));
+
+export class Player {
+  #frames;
+  #view = new BoardView();
+  /** The number of moves made, the one being animated included. */
+  #at = 0;
+  /** Counts the user's commands. An animation stops once it is no longer the latest. */
+  #turn = 0;
+  #playing = false;
+  #toggle = button({ class: "toggle" }, () => (this.#playing ? this.pause() : this.play()));
+  #caption = h("p", { class: "caption", role: "status" });
+  #chips;
+
+  /** @param {Frames} frames */
+  constructor(frames) {
+    this.#frames = frames;
+    this.#chips = [
+      button({}, () => this.#jump(0), "Start"),
+      ...frames.moves.map(({ move }, i) =>
+        button({ tabindex: -1, "aria-label": `Move ${i + 1}: ${directions[move]}` }, () => this.#stepTo(i + 1), move, icon(move))),
+    ];
+    const still = frames.moves.length === 0;
+    this.element = h("div", { class: "stack player", role: "group", "aria-label": "Replay. The left and right arrow keys step through it.", tabindex: -1 },
+      h("div", { class: "stage" }, this.#view.element),
+      h("div", { class: "row spread", hidden: still },
+        h("div", { class: "row" },
+          this.#toggle,
+          control("first", "To the start", () => this.#jump(0)),
+          control("back", "Step back", () => this.#jump(this.#at - 1)),
+          control("forward", "Step forward", () => this.#stepTo(this.#at + 1)),
+          control("last", "To the end", () => this.#jump(frames.moves.length))),
+        this.#caption),
+      h("div", { class: "row moves", hidden: still }, ...this.#chips));
+    this.element.addEventListener("keydown", (event) => this.#key(event));
+    this.#jump(0);
+  }
+
+  /** Plays, unless the user has asked for less motion. */
+  autoplay() {
+    if (!reducedMotion.matches && this.#frames.moves.length > 0) this.play();
+  }
+
+  focus() {
+    this.#toggle.focus({ preventScroll: true });
+  }
+
+  async play() {
+    const total = this.#frames.moves.length;
+    this.#jump(this.#at < total ? this.#at : 0, true);
+    const turn = this.#turn;
+    while (this.#at < total) {
+      await sleep(reducedMotion.matches ? 900 : 320);
+      if (turn !== this.#turn || !this.element.isConnected) break;
+      await this.#animateNextMove();
+    }
+    if (turn === this.#turn) this.pause();
+  }
+
+  pause() {
+    this.#jump(this.#at);
+  }
+
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (event.altKey || event.ctrlKey || event.metaKey) return;
+    if (event.key === "ArrowLeft") this.#jump(this.#at - 1);
+    else if (event.key === "ArrowRight") this.#stepTo(this.#at + 1);
+    else if (event.key === "Home") this.#jump(0);
+    else if (event.key === "End") this.#jump(this.#frames.moves.length);
+    else return;
+    event.preventDefault();
+  }
+
+  /** @param {number} at */
+  #jump(at, playing = false) {
+    this.#turn++;
+    this.#at = Math.max(at, 0);
+    this.#playing = playing;
+    this.#view.draw(this.#frames.moves[this.#at - 1]?.steps.at(-1)?.after ?? this.#frames.board);
+    this.#describe();
+  }
+
+  /** @param {number} at */
+  #stepTo(at) {
+    if (at > this.#frames.moves.length) return;
+    this.#jump(at - 1);
+    this.#animateNextMove();
+  }
+
+  async #animateNextMove() {
+    const turn = this.#turn;
+    const { steps } = this.#frames.moves[this.#at++];
+    this.#describe();
+    for (const step of steps) {
+      if (!reducedMotion.matches) await this.#animate(step);
+      if (turn !== this.#turn) return;
+      this.#view.draw(step.after);
+    }
+  }
+
+  /**
+   * Every piece falls at the same pace, so none passes through another.
+   * @param {Step} step
+   */
+  async #animate({ slides, vanished }) {
+    const landed = new Map(slides.map(({ from, to }) => [String(to), this.#view.pieceAt(from)]));
+    const doomed = vanished.map((point) => landed.get(String(point)) ?? this.#view.pieceAt(point));
+    await Promise.all(slides.map(({ from, to }) => {
+      const distance = Math.abs(to[0] - from[0]) + Math.abs(to[1] - from[1]);
+      // The easing is the parabola of a steady acceleration.
+      return this.#view.pieceAt(from)?.animate({ transform: place(to) },
+        { duration: 150 * Math.sqrt(distance), easing: "cubic-bezier(.333, 0, .667, .333)", fill: "forwards" }).finished;
+    }));
+    await Promise.all(doomed.map((piece) =>
+      piece?.firstElementChild?.animate({ transform: ["scale(1)", "scale(1.35)", "scale(0)"], opacity: [1, 1, 0] },
+        { duration: 420, easing: "ease-in-out", fill: "forwards" }).finished));
+  }
+
+  #describe() {
+    const { moves } = this.#frames;
+    const last = moves[this.#at - 1];
+    const gone = last?.steps.reduce((n, step) => n + step.vanished.length, 0);
+    fill(this.#toggle, icon(this.#playing ? "pause" : "play"), this.#playing ? "Pause" : "Play");
+    this.#chips.forEach((chip, i) => set(chip, { "aria-current": i === this.#at && "step" }));
+    this.#caption.textContent = last
+      ? `Move ${this.#at} of ${moves.length}: ${directions[last.move]}${gone ? `, ${gone} gems vanish` : ""}`
+      : `Start: ${plural(moves.length, "move")} to go`;
+  }
+}

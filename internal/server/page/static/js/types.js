@@ -1,0 +1,71 @@
+// The replies of the API, as far as the page uses them. openapi.json describes them in full.
+
+/** @typedef {[row: number, column: number]} Point */
+/** @typedef {"solved" | "unsolvable" | "beyond-limit" | "gave-up" | "pending" | "invalid"} Status */
+/** @typedef {"embedded" | "cluster"} Mode */
+
+/** @typedef {{slides: {from: Point, to: Point}[], vanished: Point[], after: string[]}} Step */
+/** @typedef {{board: string[], moves: {move: "D" | "L" | "R" | "U", steps: Step[]}[], more: boolean}} Frames */
+
+/**
+ * @typedef {object} Answer
+ * @property {string} file
+ * @property {number} case
+ * @property {unknown} [id]
+ * @property {Status} status
+ * @property {string} [moves]
+ * @property {number} [length]
+ * @property {string} [key]
+ * @property {"inspection" | "memo" | "search"} source
+ * @property {string} [error]
+ * @property {string[]} [board]
+ */
+
+/**
+ * @typedef {object} Batch
+ * @property {string} id
+ * @property {string} name
+ * @property {"loading" | "running" | "done" | "cancelled"} state
+ * @property {number} total
+ * @property {number} finished
+ * @property {number} memo_hits
+ * @property {number} gave_up
+ * @property {number} rate
+ * @property {number} [seconds_left]
+ * @property {number} max_moves
+ * @property {number} timeout_seconds
+ * @property {string} created
+ * @property {string} [ended]
+ * @property {{name: string, missing: number}[]} [files]
+ * @property {{reason: string, cases: number}[]} [failures]
+ */
+
+/** @typedef {{matching: number, cases: Answer[], statuses: Partial<Record<Status, number>>, lengths: Record<string, number>}} CasePage */
+/** @typedef {{mode: Mode, version: string, max_moves: number, max_timeout_seconds: number, max_body: number}} Settings */
+/** @typedef {{at: string, rate: number}} Reading */
+
+/**
+ * @typedef {object} Worker
+ * @property {string} host
+ * @property {number} pid
+ * @property {string} version
+ * @property {string} kernel
+ * @property {number} jobs
+ * @property {number} searching
+ * @property {number} searched
+ * @property {boolean} dispatching
+ * @property {string} started
+ */
+
+/**
+ * @typedef {object} Overview
+ * @property {Mode} mode
+ * @property {Worker[]} workers
+ * @property {{depth: number, oldest_wait_seconds: number}} [queue]
+ * @property {string} [queue_error]
+ * @property {number} pending
+ * @property {{entries: number, bytes: number}} [memo]
+ * @property {Reading[]} throughput
+ */
+
+export {};

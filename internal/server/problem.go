@@ -1,0 +1,118 @@
+package server
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/scheduler"
+)
+
+// statusClientGone is nginx's status for a client that hung up. Only the metrics see it.
+const statusClientGone = 499
+
+var (
+	errClientGone   = errors.New("the client hung up")
+	errShuttingDown = errors.New("the server is shutting down")
+)
+
+// A problem is an error as a client sees it.
+type problem struct {
+	status  int
+	Message string `json:"error"`
+	Line    int    `json:"line,omitempty"`
+	Case    int    `json:"case,omitempty"`
+}
+
+func (p *problem) Error() string { return p.Message }
+
+func problemf(status int, format string, args ...any) *problem {
+	return &problem{status: status, Message: fmt.Sprintf(format, args...)}
+}
+
+// explain maps every kind of error to its status. What it does not know goes
+// to the log, and the client hears only that it is there.
+func (s *Server) explain(r *http.Request, err error) *problem {
+	if p, ok := errors.AsType[*problem](err); ok && !errors.Is(context.Cause(r.Context()), errShuttingDown) {
+		return p
+	}
+	input, badInput := errors.AsType[*corpus.InputError](err)
+	switch {
+	case errors.Is(context.Cause(r.Context()), errShuttingDown):
+		return problemf(http.StatusServiceUnavailable, "%v", errShuttingDown)
+	case r.Context().Err() != nil, errors.Is(err, errClientGone):
+		return problemf(statusClientGone, "%v", errClientGone)
+	case errors.Is(err, corpus.ErrTooLarge):
+		return problemf(http.StatusRequestEntityTooLarge, "%v", err)
+	case badInput:
+		return &problem{status: http.StatusBadRequest, Message: input.Error(), Line: input.Line}
+	case errors.Is(err, scheduler.ErrNotFound):
+		return problemf(http.StatusNotFound, "there is no batch %.40q", r.PathValue("id"))
+	case errors.Is(err, scheduler.ErrLoading):
+		return problemf(http.StatusConflict, "the batch's input has not been loaded whole")
+	case errors.Is(err, ErrNoWorkers):
+		return problemf(http.StatusServiceUnavailable, "%v", ErrNoWorkers)
+	}
+	s.logFailure("request failed", r, err)
+	if s.ping(r.Context()) != nil {
+		return errUnreachable()
+	}
+	return problemf(http.StatusInternalServerError, "the server failed; its log has the cause")
+}
+
+func errUnreachable() *problem {
+	return problemf(http.StatusServiceUnavailable, "the server cannot reach its database or its queue; its log has the cause")
+}
+
+// logFailure does not repeat itself within a minute, since pages and probes go on asking through an outage.
+func (s *Server) logFailure(message string, r *http.Request, err error) {
+	s.logged.Lock()
+	defer s.logged.Unlock()
+	if time.Since(s.logged.since) > time.Minute {
+		s.logged.causes, s.logged.since = map[string]bool{}, time.Now()
+	}
+	if cause := err.Error(); !s.logged.causes[cause] {
+		s.logged.causes[cause] = true
+		s.config.Logger.Error(message, "route", r.Pattern, "error", cause)
+	}
+}
+
+// recentFailures are the causes that have been logged since some time.
+type recentFailures struct {
+	sync.Mutex
+	causes map[string]bool
+	since  time.Time
+}
+
+// fail replies with a problem. If the reply has begun it is too late for a
+// status, and fail reports that the connection must be cut instead, so that no
+// client takes a part for the whole.
+func (x *exchange) fail(p *problem) (cut bool) {
+	h := x.Header()
+	if x.status != 0 {
+		if h.Get("Content-Type") == jsonLinesType {
+			_ = json.NewEncoder(x).Encode(p) // the cut says the same to a client that misses this
+		}
+		_ = x.flush()
+		x.status = p.status
+		return true
+	}
+	h.Del("Content-Disposition")
+	switch p.status {
+	case http.StatusUnauthorized:
+		h.Set("WWW-Authenticate", `Bearer realm="fangems"`)
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		h.Set("Retry-After", "1")
+	}
+	if x.request.ContentLength != 0 && !x.bodyRead.Load() {
+		// Otherwise net/http would wait for the rest of the body before it sent the refusal.
+		h.Set("Connection", "close")
+	}
+	_ = x.replyJSON(p.status, p) // nobody is left to tell
+	return false
+}
