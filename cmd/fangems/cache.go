@@ -69,6 +69,6 @@ func closeCache(file *sqlite.Memo) { _ = file.Close() }
 // warnOfMemo reports a failure of the memo that costs no answer.
 func warnOfMemo(stderr io.Writer) func(error) {
 	return func(err error) {
-		fmt.Fprintf(stderr, "fangems: warning: %v (the answers are not affected, but new ones may not be remembered)\n", err)
+		fmt.Fprintf(stderr, "fangems: warning: solving anyway, though the memo failed: %v\n", err)
 	}
 }

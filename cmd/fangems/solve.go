@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime/debug"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -81,6 +82,11 @@ func (c *solveCommand) run(ctx context.Context, args []string) error {
 	}
 	if _, err := c.output.options(); err != nil {
 		return err
+	}
+	if c.search.Memory > 0 {
+		// The process may take only 64 MiB beyond the budget, and by default
+		// garbage alone may double what the queues hold.
+		defer debug.SetGCPercent(debug.SetGCPercent(40))
 	}
 	in, err := c.input.open(ctx, c.app, args)
 	if err != nil {

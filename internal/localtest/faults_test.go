@@ -119,7 +119,7 @@ func TestABrokenMemoCostsAWarningAndNoAnswer(t *testing.T) {
 			want := corpus.Want + u.run(0, input, "solve", "--no-cache").stdout.String()
 
 			fault.cause(u)
-			u.run(0, input, "solve", "-q", corpus.In, "-").prints(want).says(fault.warning)
+			u.run(0, input, "solve", "-q", corpus.In, "-").prints(want).says(fault.warning).says("fangems: warning: solving anyway")
 			if searched := u.run(0, "", "solve", "--format=jsonl", corpus.In).from("search"); fault.stillRead != (searched == 0) {
 				t.Errorf("%d known boards were searched again", searched)
 			}
