@@ -68,7 +68,7 @@ func Migrate(ctx context.Context, url string) (int, error) {
 		return 0, fmt.Errorf("migrate: %w", err)
 	}
 	guard := pooled.Hijack()
-	defer guard.Close(context.WithoutCancel(ctx)) //nolint:errcheck // the server frees the lock either way
+	defer guard.Close(context.WithoutCancel(ctx))
 	if _, err := guard.Exec(ctx, `SELECT pg_advisory_lock($1)`, int64(migrationLock)); err != nil {
 		return 0, fmt.Errorf("wait for another migration: %w", err)
 	}
@@ -82,7 +82,7 @@ func Migrate(ctx context.Context, url string) (int, error) {
 	}
 
 	db := stdlib.OpenDBFromPool(pool)
-	defer db.Close() //nolint:errcheck // it only lends the pool's connections
+	defer db.Close()
 	provider, err := goose.NewProvider(goose.DialectPostgres, db, migrations.Postgres(),
 		goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
 	if err != nil {

@@ -83,11 +83,12 @@ func (d *Dispatcher) Run(ctx context.Context, steady func() time.Duration) error
 			busy, err = d.turn(ctx, steady)
 			return err
 		})
-		if ctx.Err() != nil {
+		switch {
+		case ctx.Err() != nil:
 			return nil
-		} else if err != nil {
+		case err != nil:
 			return err
-		} else if busy {
+		case busy:
 			continue
 		}
 		// Every commit wakes the dispatcher, so it rests in proportion to what looking costs.

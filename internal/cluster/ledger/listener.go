@@ -50,7 +50,7 @@ func (l *Ledger) listen(ctx context.Context) {
 	if err != nil {
 		return
 	}
-	defer conn.Close(ctx) //nolint:errcheck // nothing more is wanted of it
+	defer conn.Close(ctx)
 	if _, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{"fangems_" + l.Installation}.Sanitize()); err != nil {
 		return
 	}
