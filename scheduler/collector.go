@@ -14,7 +14,9 @@ import (
 
 const (
 	pollInterval = 500 * time.Millisecond // in case a notification is lost
-	shortestPoll = 4 * time.Millisecond   // however often the batch changes
+	// However often the batch changes, a collector rests between reads, for a
+	// fiftieth of the time that it has been waiting.
+	shortestRest, longestRest = 2 * time.Millisecond, 100 * time.Millisecond
 	// A collector says that no worker is up once it has seen none for this long.
 	lonelyAfter = time.Second
 )
@@ -61,6 +63,7 @@ type collector struct {
 
 	changed      <-chan struct{}
 	stopWatching func()
+	watching     time.Time // since when
 	attended     time.Time // when a worker was last known to be up
 	warned       bool
 }
@@ -141,10 +144,10 @@ func (c *collector) wait(ctx context.Context, b ledger.Batch, polled time.Time) 
 	}
 	if c.changed == nil {
 		c.changed, c.stopWatching = c.ledger.Watch(c.id)
-		c.attended = time.Now()
+		c.watching, c.attended = time.Now(), time.Now()
 		return nil // it may have changed before the watch began
 	}
-	outage.Sleep(ctx, shortestPoll-time.Since(polled))
+	outage.Sleep(ctx, min(shortestRest+time.Since(c.watching)/50, longestRest)-time.Since(polled))
 	select {
 	case <-ctx.Done():
 		return ctx.Err()

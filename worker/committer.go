@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
@@ -17,8 +18,10 @@ const (
 	commitWeight = 4096 // a commit is due at this weight, and takes up to twice it
 	backlogLimit = 16384
 
-	// linger is how long a report waits for company while there is other work.
-	linger = 200 * time.Millisecond
+	// While there is other work, a report waits for company. It waits longer in
+	// a larger cluster, so that all the workers together make few small commits.
+	lingerPerWorker               = 25 * time.Millisecond
+	shortestLinger, longestLinger = 100 * time.Millisecond, time.Second
 )
 
 // A report is what became of a task, and what its searches proved.
@@ -32,8 +35,9 @@ func (r report) weight() int { return max(len(r.Answers)+len(r.Failures), leastW
 
 // A committer writes reports to Postgres in groups, in order, so that no search waits for a commit.
 type committer struct {
-	ledger *ledger.Ledger
-	wake   chan struct{}
+	ledger  *ledger.Ledger
+	wake    chan struct{}
+	workers atomic.Int64 // that are alive
 
 	mu      sync.Mutex
 	backlog []report // those being committed included
@@ -138,7 +142,7 @@ func (c *committer) await(ctx context.Context) []report {
 		case closed || len(backlog) > 0 && (due || late):
 			return firstGroup(backlog)
 		case len(backlog) > 0 && deadline == nil:
-			deadline = time.After(linger)
+			deadline = time.After(min(max(time.Duration(c.workers.Load())*lingerPerWorker, shortestLinger), longestLinger))
 		}
 		select {
 		case <-ctx.Done():

@@ -74,6 +74,7 @@ func (w *worker) heartbeat(ctx context.Context) {
 			return
 		}
 		w.runs.abort(reply.Gone)
+		w.commits.workers.Store(reply.Workers)
 		setDispatching(reply.Dispatching)
 		if !outage.Sleep(ctx, ledger.BeatInterval) {
 			return

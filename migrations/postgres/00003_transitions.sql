@@ -35,6 +35,9 @@ END $$;
 --
 -- Task 0 stands for the cases of span_batch from span_from up to span_to. It
 -- is there only if they are the next to be dispatched.
+--
+-- Planning would cost more than a small commit does, so the plan is kept. The
+-- settings make it one that suits tables and arrays of any size.
 -- +goose StatementBegin
 CREATE FUNCTION replace_tasks(
     span_batch bigint, span_round integer, span_from bigint, span_to bigint,
@@ -42,16 +45,19 @@ CREATE FUNCTION replace_tasks(
     answer_task bigint[], answer_block bigint[], answer_data bytea[], answer_count integer[], answer_hits integer[],
     failure_task bigint[], failure_position bigint[], failure_key uuid[], failure_reason text[],
     new_parent bigint[], new_id bigint[], new_state text[], new_runner bigint[], new_payload bytea[]
-) RETURNS bigint[] LANGUAGE plpgsql AS $$
+) RETURNS bigint[] LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_nestloop = off SET jit = off AS $$
 DECLARE
+    locked   bigint[];
     replaced bigint[];
 BEGIN
     -- A crash that loses this commit brings the old tasks back, which is safe.
     SET LOCAL synchronous_commit = off;
 
-    PERFORM FROM batches
-    WHERE id = ANY (span_batch || ARRAY(SELECT DISTINCT batch FROM tasks WHERE id = ANY (old_id)))
-    ORDER BY id FOR NO KEY UPDATE;
+    locked := ARRAY(
+        SELECT id FROM batches
+        WHERE id = ANY (span_batch || ARRAY(SELECT DISTINCT batch FROM tasks WHERE id = ANY (old_id)))
+        ORDER BY id FOR NO KEY UPDATE);
 
     IF span_to > span_from THEN
         UPDATE batches SET dispatched = span_to
@@ -71,7 +77,8 @@ BEGIN
         SELECT 0, span_batch, span_round, 0, NULL, NULL WHERE span_to > span_from
     ), live AS (
         SELECT old.id, old.batch FROM old
-        JOIN batches b ON b.id = old.batch AND b.round = old.round AND b.ended_at IS NULL
+        JOIN batches b ON b.id = old.batch AND b.round = old.round
+        WHERE b.id = ANY (locked) AND b.ended_at IS NULL
     ), answered AS (
         SELECT live.batch, a.block, string_agg(a.data, '') AS data, sum(a.cases) AS cases, sum(a.hits) AS hits
         FROM unnest(answer_task, answer_block, answer_data, answer_count, answer_hits) AS a (task, block, data, cases, hits)
@@ -102,7 +109,7 @@ BEGIN
             ) AS parts
             GROUP BY batch
         ) AS c
-        WHERE b.id = c.batch
+        WHERE b.id = ANY (locked) AND b.id = c.batch
     )
     SELECT coalesce(array_agg(id), '{}') INTO replaced FROM old;
     RETURN replaced;

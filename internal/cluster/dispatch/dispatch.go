@@ -92,7 +92,7 @@ func (d *Dispatcher) Run(ctx context.Context, steady func() time.Duration) error
 			continue
 		}
 		// Every commit wakes the dispatcher, so it rests in proportion to what looking costs.
-		outage.Sleep(ctx, min(8*time.Since(start), longestRest))
+		outage.Sleep(ctx, min(20*time.Since(start), longestRest))
 		select {
 		case <-ctx.Done():
 		case <-changed:

@@ -44,6 +44,7 @@ type Worker struct {
 // A Reply is what a worker learns from a beat.
 type Reply struct {
 	Dispatching bool
+	Workers     int64         // that are alive
 	Gone        []wire.TaskID // those of its running tasks that nobody wants any more
 }
 
@@ -61,14 +62,14 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 			ON CONFLICT (id) DO UPDATE SET searching = $7, searched = $8, held = $9, seen_at = now()
 		), leased AS (
-			UPDATE installation SET dispatcher = $1, lease_until = now() + $12
+			UPDATE installation SET dispatcher = $1, lease_until = now() + $12::interval
 			WHERE $11 AND (dispatcher = $1 OR lease_until < now()) RETURNING true
 		)
-		SELECT EXISTS (SELECT FROM leased),
+		SELECT EXISTS (SELECT FROM leased), (SELECT count(*) FROM workers WHERE seen_at > now() - $12::interval),
 			ARRAY(SELECT r FROM unnest($10::bigint[]) AS r WHERE NOT EXISTS (SELECT FROM tasks WHERE id = r)),
 			(`+database.VersionQuery+`)`,
 		[]any{int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Searching, w.Searched, numbers(w.Held), numbers(running), candidate, Lease},
-		&reply.Dispatching, &gone, &version)
+		&reply.Dispatching, &reply.Workers, &gone, &version)
 	if err != nil {
 		if !MayPass(err) { // perhaps a migration has changed the tables
 			if err := l.Ping(ctx); err != nil {

@@ -10,9 +10,7 @@ import (
 	"time"
 
 	"github.com/hibiken/asynq"
-	"github.com/redis/go-redis/v9"
 
-	"github.com/fangems/fangems/internal/cluster/outage"
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
@@ -36,25 +34,19 @@ type Handler interface {
 
 // A Consumer is an asynq server. It takes a task only when it has a free slot.
 type Consumer struct {
-	queue   *Queue
 	handler Handler
 	server  *asynq.Server
-	client  *redis.Client
-	waiter  *redis.Client // closing it ends a wait for tasks
-
-	stopping context.Context //nolint:containedctx // asynq passes none to its dequeue
-	stop     context.CancelFunc
-	closed   chan struct{}
+	link    *link
+	closed  chan struct{}
 }
 
 // Consume starts to take tasks, so many at once.
 func (q *Queue) Consume(slots int, handler Handler) (*Consumer, error) {
-	c := &Consumer{queue: q, handler: handler, client: q.options.connect(), waiter: q.options.connect(), closed: make(chan struct{})}
-	c.stopping, c.stop = context.WithCancel(context.Background())
-	c.server = asynq.NewServerFromRedisClient(pacedClient{c.client, c}, asynq.Config{
+	c := &Consumer{handler: handler, link: newLink(q, handler.Idle), closed: make(chan struct{})}
+	c.server = asynq.NewServerFromRedisClient(c.link, asynq.Config{
 		Concurrency:       slots,
 		Queues:            map[string]int{q.Name: 1},
-		TaskCheckInterval: time.Millisecond, // the waiting is done in dequeue
+		TaskCheckInterval: time.Millisecond, // the waiting is done by the link
 		ShutdownTimeout:   500 * time.Millisecond,
 		Logger:            asynqLog{q.log},
 	})
@@ -67,8 +59,7 @@ func (q *Queue) Consume(slots int, handler Handler) (*Consumer, error) {
 
 // Stop takes no more tasks, and lets those under way go on.
 func (c *Consumer) Stop() {
-	c.stop()
-	_ = c.waiter.Close() // fails only if it is closed already
+	c.link.stopWaiting()
 	c.server.Stop()
 }
 
@@ -77,7 +68,7 @@ func (c *Consumer) Close() {
 	c.Stop()
 	c.server.Shutdown()
 	close(c.closed)
-	_ = c.client.Close() // fails only if it is closed already
+	c.link.close()
 }
 
 func (c *Consumer) process(ctx context.Context, task *asynq.Task) error {
@@ -107,41 +98,6 @@ func decode(name string, task *asynq.Task) Delivery {
 		}
 	}
 	return d
-}
-
-// A pacedClient mends two habits of asynq's dequeue loop: it polls an empty
-// queue, and it spins on an error.
-type pacedClient struct {
-	*redis.Client
-	consumer *Consumer
-}
-
-func (p pacedClient) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
-	cmd := p.Client.EvalSha(ctx, sha, keys, args...)
-	if len(keys) > 0 && keys[0] == p.consumer.queue.pendingKey() {
-		p.consumer.afterDequeue(cmd.Err())
-	}
-	return cmd
-}
-
-func (c *Consumer) afterDequeue(err error) {
-	if redis.HasErrorPrefix(err, "NOSCRIPT") {
-		return // go-redis sends the script next
-	}
-	c.handler.Idle(err != nil)
-	if errors.Is(err, redis.Nil) {
-		// Moving a list's last item to where it is changes nothing, but waits until there is one.
-		key := c.queue.pendingKey()
-		if err = c.waiter.Do(c.stopping, "BLMOVE", key, key, "RIGHT", "RIGHT", 1).Err(); errors.Is(err, redis.Nil) {
-			err = nil
-		}
-	}
-	if c.stopping.Err() != nil {
-		return
-	}
-	if c.queue.Outages.Note("dequeue", err); err != nil {
-		outage.Sleep(c.stopping, 500*time.Millisecond)
-	}
 }
 
 // asynqLog demotes asynq's messages, which repeat throughout an outage that is reported once.

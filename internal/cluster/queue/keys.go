@@ -19,6 +19,13 @@ func (q *Queue) key(name string) string { return "asynq:{" + q.Name + "}:" + nam
 // Tasks join the pending list on the left, and leave it on the right.
 func (q *Queue) pendingKey() string { return q.key("pending") }
 
+// isDequeue and isAck tell two of asynq's scripts by the keys that they are given.
+func (q *Queue) isDequeue(keys []string) bool { return len(keys) > 0 && keys[0] == q.pendingKey() }
+
+func (q *Queue) isAck(keys []string) bool {
+	return len(keys) == 5 && keys[0] == q.key("active") && keys[4] == q.key("processed")
+}
+
 // Contents are the tasks that Redis lists at one moment.
 type Contents struct {
 	Pending []wire.TaskID
