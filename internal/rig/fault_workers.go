@@ -1,0 +1,175 @@
+//go:build linux
+
+package rig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"syscall"
+	"time"
+
+	"github.com/hibiken/asynq"
+
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/cluster/wire"
+)
+
+type stopper func(context.Context, *Process) error
+
+func kill(_ context.Context, p *Process) error {
+	p.Kill()
+	return nil
+}
+
+func freeze(_ context.Context, p *Process) error {
+	p.Signal(syscall.SIGSTOP)
+	return nil
+}
+
+func stopWith(signal syscall.Signal) stopper {
+	return func(ctx context.Context, p *Process) error {
+		p.Signal(signal)
+		return p.Expect(ctx, 0)
+	}
+}
+
+// stopWorker has the others recover alone. Only then does the victim wake, with
+// jobs and perhaps a lease that are no longer its own, or get replaced.
+func stopWorker(dispatching bool, stop stopper) strike {
+	return func(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
+		victim, err := t.dispatcher(ctx, nil)
+		if err != nil {
+			return 0, err
+		}
+		if !dispatching {
+			victim = t.workers[(slices.Index(t.workers, victim)+1)%len(t.workers)]
+		}
+		start := time.Now()
+		if err := stop(ctx, victim); err != nil {
+			return 0, err
+		}
+		if _, err := t.recovery(ctx, victim); err != nil {
+			return 0, err
+		}
+		took := time.Since(start)
+		victim.Signal(syscall.SIGCONT)
+		return took, t.replaceWorkers(ctx)
+	}
+}
+
+// restart times the recovery from the start of new workers.
+func (t *Trial) restart(ctx context.Context) (time.Duration, error) {
+	start := time.Now()
+	if err := t.replaceWorkers(ctx); err != nil {
+		return 0, err
+	}
+	_, err := t.recovery(ctx, nil)
+	return time.Since(start), err
+}
+
+func killAllWorkers(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
+	for _, w := range t.workers {
+		w.Kill()
+	}
+	return t.restart(ctx)
+}
+
+// upgradeSchema shows the workers a newer schema. Taking it back stands in for
+// installing the newer program.
+func upgradeSchema(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
+	t.collector.Signal(syscall.SIGSTOP) // It is no part of this fault.
+	if _, err := t.postgres.Exec(ctx, "INSERT INTO fangems_schema (version_id, is_applied) VALUES (999, true)"); err != nil {
+		return 0, err
+	}
+	for _, w := range t.workers {
+		if err := w.Expect(ctx, 1, "version 999", "upgrade fangems"); err != nil {
+			return 0, err
+		}
+	}
+	if _, err := t.postgres.Exec(ctx, "DELETE FROM fangems_schema WHERE version_id = 999"); err != nil {
+		return 0, err
+	}
+	t.collector.Signal(syscall.SIGCONT)
+	return t.restart(ctx)
+}
+
+// upgradeTasks puts a task of a newer format at the front. Once it has turned
+// a worker away, removing it stands in for installing the newer program.
+func upgradeTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
+	ids := []wire.TaskID{wire.NewTaskID()}
+	_, err := asynq.NewClientFromRedisClient(t.redis).EnqueueContext(ctx, NewerTask(), asynq.Queue(t.queue.Name), asynq.TaskID(ids[0].String()))
+	if err := errors.Join(err, t.queue.Promote(ctx, ids)); err != nil {
+		return 0, err
+	}
+	if err := Until(ctx, "a worker exits", func() bool { return slices.ContainsFunc(t.workers, (*Process).Exited) }); err != nil {
+		return 0, err
+	}
+	if err := t.workers[slices.IndexFunc(t.workers, (*Process).Exited)].Expect(ctx, 1, "upgrade fangems"); err != nil {
+		return 0, err
+	}
+	for _, w := range t.workers {
+		w.Signal(syscall.SIGTERM)
+		if _, err := w.Wait(ctx); err != nil {
+			return 0, err
+		}
+	}
+	if err := t.queue.Remove(ctx, ids); err != nil {
+		return 0, err
+	}
+	return t.restart(ctx)
+}
+
+// NewerTask returns a task in the format after this program's.
+func NewerTask() *asynq.Task {
+	return asynq.NewTask("fangems:search:v"+strconv.Itoa(wire.Version+1), []byte("from the future"))
+}
+
+// giveUp submits the hard board as a batch of its own, and times how long it
+// takes to be given up for a reason. It calls meanwhile as it waits.
+func (t *Trial) giveUp(ctx context.Context, reason string, meanwhile func() error, flags ...string) (time.Duration, error) {
+	path := filepath.Join(t.Dir, "hard.in")
+	if err := os.WriteFile(path, JudgeText([]engine.Board{HardBoard()}), 0o600); err != nil {
+		return 0, err
+	}
+	start := time.Now()
+	solver, err := t.start(append([]string{"solve", "--cluster", "--max-moves", "0", path}, flags...)...)
+	if err != nil {
+		return 0, err
+	}
+	var failure error
+	err = Until(ctx, "the board is given up", func() bool { failure = meanwhile(); return failure != nil || solver.Exited() })
+	if err := errors.Join(err, failure); err != nil {
+		return 0, err
+	}
+	if got := solver.Stdout.String(); got != "gave-up\n" {
+		return 0, fmt.Errorf("the hard board's answer is %q:\n%s", got, &solver.Stderr)
+	}
+	return time.Since(start), solver.Expect(ctx, 3, reason)
+}
+
+func overrun(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
+	return t.giveUp(ctx, "out of time", func() error { return nil }, "--timeout", "100ms")
+}
+
+// poison kills each worker that takes the hard board, as the kernel would on a
+// machine with less memory than --memory claims.
+func poison(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
+	const fatalGrowth = 256 << 20
+	usual := map[*Process]int64{}
+	return t.giveUp(ctx, "its worker died", func() error {
+		for _, w := range t.workers {
+			if peak := w.PeakMemory(); usual[w] == 0 {
+				usual[w] = peak
+			} else if peak > usual[w]+fatalGrowth {
+				w.Kill()
+				return t.replaceWorkers(ctx)
+			}
+		}
+		return nil
+	})
+}
