@@ -121,8 +121,7 @@ func (g *grid) diagnoseRow(i, width int) Message {
 		return g.at(i, wholeRow, wrong)
 	case have < width && g.cut && i == g.taken-1:
 		return g.at(i, wholeRow, wrong+": the file ends here, and may have been cut short")
-	case have < width && i+1 < len(g.rows) && have+g.rows[i+1].width <= width && !(closedRow(text) && closedRow(g.rowText(i+1))),
-		have < width && i+1 < len(g.rows) && have+g.rows[i+1].width == width && g.taken > g.height && g.sized:
+	case have < width && g.splitAt(i, width):
 		return g.at(i, wholeRow, wrong+": it seems to be split over two lines")
 	case width > 1 && have%width <= 1 && have >= 2*width:
 		return g.at(i, wholeRow, wrong+": rows seem to be joined on one line")
@@ -142,6 +141,15 @@ func (g *grid) diagnoseRow(i, width int) Message {
 		return g.at(i, wholeRow, wrong)
 	}
 	return Message{}
+}
+
+// splitAt reports whether a row and the next make one, but for spaces lost at the break.
+func (g *grid) splitAt(i, width int) bool {
+	if i+1 == len(g.rows) || g.sized && g.taken <= g.height {
+		return false
+	}
+	together := g.rows[i].width + g.rows[i+1].width
+	return together == width || together < width && (!closedRow(g.rowText(i)) || !closedRow(g.rowText(i+1)))
 }
 
 func closedRow(text []byte) bool {

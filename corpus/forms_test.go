@@ -106,6 +106,20 @@ func TestEveryDamageInEverySetting(t *testing.T) {
 	}
 }
 
+func TestEveryDamageAmongBareGrids(t *testing.T) {
+	for _, e := range damages() {
+		size, grid, _ := strings.Cut(e.input, "\n")
+		if size != "5 9" || e.name == "missing row" || e.name == "extra row" || e.name == "other walls" {
+			continue // only a size line shows these
+		}
+		for _, separator := range []string{"\n", "next\n", "\n\n# Next\n\n"} {
+			if got := read(strings.Join([]string{gridA, grid, grid, gridC}, separator)); got.outline() != "A!!C" {
+				t.Errorf("%s, separator %q: got %s; %q", e.name, separator, got.outline(), got.messages)
+			}
+		}
+	}
+}
+
 func TestFilesOfAnyTwoSavingsJoin(t *testing.T) {
 	for _, first := range savings() {
 		for _, second := range savings() {
@@ -150,7 +164,7 @@ func TestCompression(t *testing.T) {
 			read(clean+data).expect(t, "ABC", method+" data follows plain text")
 			for size := 6; size < len(data); size++ {
 				got := read(data[:size])
-				if _, ok := errors.AsType[*corpus.InputError](got.err); !ok || !strings.HasPrefix("ABC", got.outline()) || !strings.Contains(got.err.Error(), method) {
+				if _, ok := errors.AsType[*corpus.InputError](got.err); !ok || got.outline() != "ABC"[:len(got.cases)] || !strings.Contains(got.err.Error(), method) {
 					t.Errorf("cut to %d of %d bytes: got %s and %v", size, len(data), got.outline(), got.err)
 				}
 			}

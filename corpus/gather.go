@@ -25,11 +25,11 @@ func (r *Reader) takeWhole() bool {
 			return false
 		}
 	}
+	g.whole = true
 	for i := range g.height {
 		g.add(r.lines.peek(i))
 	}
 	r.lines.drop(g.height)
-	g.whole = true
 	return true
 }
 
@@ -75,7 +75,7 @@ func (r *Reader) nextRow() (strays int, ok bool) {
 		case l.kind == sizeLine:
 			// A row that lost both its ends looks like a size, but heads nothing.
 			next := r.lines.peek(strays + 1)
-			if !unfinished || g.closed() || g.taken == 0 || !next.rowLike() || next.width == l.second || r.opensGrid(strays+1) && next.kind == wallLine {
+			if !unfinished && (g.sized || g.walls == 0) || g.closed() || g.taken == 0 || !next.rowLike() || next.width == l.second || r.opensGrid(strays+1) && next.kind == wallLine {
 				return 0, false
 			}
 		case l.width == g.expectedWidth() && strays == 0 && l.kind == proseLine && (unfinished && !g.closed() || g.inner > 0 && l.text[0] == '#' && !g.closed()):

@@ -58,15 +58,15 @@ func read(input string) reading { return readFrom(strings.NewReader(input), corp
 // outline has a letter for each known board, "!" for an invalid one, "?" for
 // any other, and "-" for a missing one.
 func (r reading) outline() string {
-	var outline string
+	var outline strings.Builder
 	for _, c := range r.cases {
 		name, known := map[string]string{gridA: "A", gridB: "B", gridC: "C", "\n": "!"}[c.Board.String()+"\n"]
 		if !known {
 			name = "?"
 		}
-		outline += name
+		outline.WriteString(name)
 	}
-	return outline + strings.Repeat("-", min(r.missing, 9))
+	return outline.String() + strings.Repeat("-", min(r.missing, 9))
 }
 
 // expect wants the outline, and a message that contains the given text, or none if that is "".

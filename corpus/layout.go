@@ -32,6 +32,8 @@ func (r *Reader) readText() bool {
 		found = r.readSized(l, inSlot)
 	case l.rowLike():
 		found = r.readBare(l, inSlot)
+	case l.kind == countLine && r.joinSize(l):
+		found = r.readSized(r.lines.peek(0), inSlot)
 	case l.kind == countLine:
 		r.readCount(l, inSlot)
 		r.lines.drop(1)
@@ -75,6 +77,9 @@ func (r *Reader) checkLayout(inSlot bool) {
 
 func (r *Reader) skipProse(l *line, inSlot bool) {
 	r.sawProse, r.sawBinary = true, r.sawBinary || l.controls > 1
+	if r.foreignGrid(l) {
+		r.warn(l.number, "skipped what looks like a board with %q for its walls, which must be '#'", l.text[0])
+	}
 	if !inSlot {
 		if l.controls > 1 && r.file.Cases > 0 {
 			r.warn(l.number, "skipped a line of binary data")
@@ -82,6 +87,16 @@ func (r *Reader) skipProse(l *line, inSlot bool) {
 		r.untidy(l.number, "it has text outside the ignored lines")
 	}
 	r.lines.drop(1)
+}
+
+// foreignGrid reports whether l and the next line look like a board drawn with another wall.
+func (r *Reader) foreignGrid(l *line) bool {
+	if l.kind != proseLine || l.width < 3 || bytes.Count(l.text, l.text[:1]) < len(l.text) {
+		return false
+	}
+	next := r.lines.peek(1)
+	return next.width == l.width && next.text[0] == l.text[0] && next.text[len(next.text)-1] == l.text[0] &&
+		!bytes.Equal(next.text, l.text) && len(bytes.Trim(next.text, " .123@"+string(l.text[:1]))) == 0
 }
 
 // readSized takes a line that looks like a size, and the board that it heads.
@@ -97,6 +112,17 @@ func (r *Reader) readSized(l *line, inSlot bool) bool {
 	if !r.takeWhole() {
 		r.gather()
 	}
+	return true
+}
+
+// joinSize makes one size of a height and a width that have a line each, as scanf would.
+func (r *Reader) joinSize(height *line) bool {
+	width := r.lines.peek(1)
+	if width.kind != countLine || r.lines.peek(2).kind != wallLine || r.lines.peek(2).width != width.first {
+		return false
+	}
+	width.kind, width.first, width.second, width.loose = sizeLine, height.first, width.first, true
+	r.lines.drop(1)
 	return true
 }
 
@@ -153,7 +179,7 @@ func (r *Reader) readBare(l *line, inSlot bool) bool {
 			g.doubt = g.fault("the board has no size line, so a lost row would not show")
 		}
 		return true
-	case !inSlot && (g.ragged < g.inner || g.cut && g.taken == 1 && r.file.Cases > 0 && !r.layout.sized):
+	case !inSlot && (g.ragged < g.inner || g.inner > 1 || g.cut && g.taken == 1 && r.file.Cases > 0 && !r.layout.sized):
 		r.warn(g.line, "skipped a line that looks like a row of a board")
 	}
 	r.sawProse = true

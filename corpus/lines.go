@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
@@ -118,7 +119,7 @@ func (q *lines) newLine(text []byte, classes textfile.Class, number int) *line {
 func (q *lines) caseEnded() { q.idleLines, q.idleBytes, q.idleControls = 0, 0, 0 }
 
 // failed reports whether the lines ended before the input did.
-func (q *lines) failed() bool { return q.ended && q.Err() != io.EOF }
+func (q *lines) failed() bool { return q.ended && !errors.Is(q.Err(), io.EOF) }
 
 // unglue splits the line that is i ahead if it is a bottom wall followed by the
 // start of another file, as cat leaves when a file has no last line end:
@@ -134,7 +135,7 @@ func (q *lines) unglue(i, width int) {
 	var glued bool
 	switch rest.kind {
 	case countLine:
-		glued = next.kind == sizeLine || next.kind == wallLine
+		glued = (next.kind == sizeLine || next.kind == wallLine) && next.blanks <= l.blanks
 	case sizeLine:
 		glued = next.rowLike()
 	case wallLine:

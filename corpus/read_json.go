@@ -5,8 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"strings"
-
-	"github.com/fangems/fangems/internal/textfile"
 )
 
 // jsonState is where the reader is among JSON records. They are one a line as
@@ -18,7 +16,6 @@ type jsonState struct {
 	line    int
 	margin  int
 	buffer  []byte // behind rest
-	row     line   // scratch
 }
 
 // startJSON reports whether l is the first of some records.
@@ -175,7 +172,7 @@ func (r *Reader) decodeRecord(value []byte) bool {
 	if value[0] == '[' {
 		record.Board = value
 	}
-	if id := new(bytes.Buffer); string(record.ID) != "null" && json.Compact(id, record.ID) == nil {
+	if id := new(bytes.Buffer); record.ID != nil && string(record.ID) != "null" && json.Compact(id, record.ID) == nil {
 		g.id = strings.ToValidUTF8(id.String(), "\ufffd")
 	}
 	var (
@@ -185,6 +182,7 @@ func (r *Reader) decodeRecord(value []byte) bool {
 	switch {
 	case record.Board == nil || string(record.Board) == "null":
 		g.stray = g.fault(`the record has no "board"`)
+	case r.addPlainRows(record.Board):
 	case json.Unmarshal(record.Board, &rows) == nil:
 		r.addRows(rows)
 	case json.Unmarshal(record.Board, &text) == nil:
@@ -193,33 +191,4 @@ func (r *Reader) decodeRecord(value []byte) bool {
 		g.stray = g.fault(`the "board" is %s, not a list of rows`, quote(record.Board))
 	}
 	return true
-}
-
-// splitRows splits a board that is given as one string.
-func splitRows(text string) []string {
-	separators := "\r\n"
-	if !strings.ContainsAny(strings.TrimSpace(text), separators) {
-		separators += "/|"
-	}
-	rows := strings.FieldsFunc(text, func(c rune) bool { return strings.ContainsRune(separators, c) })
-	for len(rows) > 0 && strings.TrimSpace(rows[len(rows)-1]) == "" {
-		rows = rows[:len(rows)-1]
-	}
-	return rows
-}
-
-// addRows fills the grid from a record, whose first row may be a size.
-func (r *Reader) addRows(rows []string) {
-	g, l := &r.grid, &r.json.row
-	for i, text := range rows {
-		l.raw, l.number = append(l.raw[:0], text...), g.line
-		if l.classify(textfile.ClassOf(l.raw)); i == 0 && l.kind == sizeLine {
-			g.sized, g.height, g.width = true, l.first, l.second
-		} else {
-			g.add(l)
-		}
-	}
-	if g.taken == 0 {
-		g.stray = g.fault("the board has no rows")
-	}
 }

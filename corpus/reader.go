@@ -36,6 +36,8 @@ type Reader struct {
 	csv    *csvColumns // nil outside a CSV table
 	grid   grid
 
+	recordRow line // scratch
+
 	sawProse, sawBinary, toldUntidy bool
 }
 
@@ -137,7 +139,7 @@ func (r *Reader) checkPromises(b engine.Board) (fault Message) {
 
 // finish returns the error that ends the input, which is io.EOF if all is well.
 func (r *Reader) finish() error {
-	if err := r.lines.Err(); err != io.EOF {
+	if err := r.lines.Err(); !errors.Is(err, io.EOF) {
 		if content, ok := errors.AsType[textfile.ContentError](err); ok {
 			return &InputError{File: r.file.Name, Line: r.lines.Number(), Err: content.Err}
 		}

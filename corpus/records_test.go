@@ -20,6 +20,8 @@ func TestJSON(t *testing.T) {
 	for _, e := range []example{
 		{"lines", a + b + c, "ABC", ""},
 		{"blank lines and comments", "// export\n" + a + "\n# the second\n" + b + "\n\n" + c, "ABC", ""},
+		{"spaced", replace(a+b+c, ",", ", ", ":", ": "), "ABC", ""},
+		{"unevenly spaced", strings.Replace(a, ",", ", ", 1) + replace(b, "@", `\u0040`), "AB", ""},
 		{"one line", replace(a+b+c, "\n", ""), "ABC", ""},
 		{"array", array, "ABC", ""},
 		{"array of lines", "[\n" + replace(a+b, "\n", ",\n") + c + "]\n", "ABC", ""},
@@ -61,13 +63,13 @@ func ids(r reading) (ids []string) {
 }
 
 func TestIDsPassThroughAsJSON(t *testing.T) {
-	var input string
+	var input strings.Builder
 	for _, id := range []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set": [1, 2]}`, "null", "\"ａ\xff\""} {
-		input += `{"id": ` + id + "," + record(gridC)[1:]
+		input.WriteString(`{"id": ` + id + "," + record(gridC)[1:])
 	}
-	input += `{"id":"no board"}`
+	input.WriteString(`{"id":"no board"}`)
 	want := []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set":[1,2]}`, "", "\"ａ\ufffd\"", `"no board"`}
-	if got := ids(read(input)); !slices.Equal(got, want) {
+	if got := ids(read(input.String())); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 }

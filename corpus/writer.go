@@ -78,7 +78,8 @@ func (w *Writer) Write(a Answer) error {
 	case Judge:
 		line = append(line, a.JudgeLine()...)
 	}
-	w.line = append(line, '\n')
+	line = append(line, '\n')
+	w.line = line
 	if len(w.line) > w.out.Available() && w.out.Size() < bufferSize && w.out.Flush() == nil {
 		w.out = bufio.NewWriterSize(w.to, bufferSize)
 	}

@@ -231,15 +231,15 @@ type inputGuard map[int64][]fs.FileInfo
 
 func newInputGuard(a *app, inputs []string) inputGuard {
 	guard := inputGuard{}
+	add := func(info fs.FileInfo) {
+		if info != nil && info.Mode().IsRegular() {
+			guard[info.Size()] = append(guard[info.Size()], info)
+		}
+	}
 	for _, name := range inputs {
 		info, _ := os.Stat(name) // what is not there cannot be overwritten
-		for _, info := range []fs.FileInfo{info, describe(a.stdin)} {
-			if info != nil && info.Mode().IsRegular() {
-				guard[info.Size()] = append(guard[info.Size()], info)
-			}
-			if name != stdinName {
-				break
-			}
+		if add(info); name == stdinName {
+			add(describe(a.stdin))
 		}
 	}
 	return guard

@@ -90,8 +90,11 @@ func temporaryName(dir string) string {
 	return dir + string(filepath.Separator) + ".fangems-" + rand.Text()[:12] + ".tmp"
 }
 
+// tryUnnamed is replaced by the test of what other systems do.
+var tryUnnamed = createUnnamed
+
 func createIn(dir string, mode fs.FileMode) (file *os.File, name string, err error) {
-	if file, err := createUnnamed(dir, mode); err == nil {
+	if file, err := tryUnnamed(dir, mode); err == nil {
 		return file, "", nil
 	}
 	name = temporaryName(dir)

@@ -63,9 +63,9 @@ func (s Shape) Validate() error {
 	case s.Gems != nil && s.Gems.Max < gems:
 		return fmt.Errorf("--gems must allow at least %d: each colour needs %d, since a lone gem can never vanish", gems, gemsPerColour)
 	case need > area:
-		return fmt.Errorf("the walls, gems and flyers need %d squares, and a %dx%d board has %d inside its border", need, s.Height.Min, s.Width.Min, area)
+		return fmt.Errorf("the walls, gems and flyers need %d squares, and size %dx%d has %d inside its border", need, s.Height.Min, s.Width.Min, area)
 	case colours == 1 && gems > (area+1)/2:
-		return fmt.Errorf("%d gems of one colour cannot lie on a %dx%d board without touching", gems, s.Height.Min, s.Width.Min)
+		return fmt.Errorf("%d gems of one colour cannot fit in size %dx%d without touching", gems, s.Height.Min, s.Width.Min)
 	}
 	return nil
 }
@@ -78,8 +78,8 @@ func (s Shape) ranges(area int) (walls, gems, colours, flyers Range) {
 		}
 		return *r
 	}
-	return or(s.Walls, Range{area / 10, area / 4}), or(s.Gems, Range{max(area/9, 2), max(area/4, 3)}),
-		or(s.Colours, Range{1, maxColours}), or(s.Flyers, Range{0, area / 18})
+	return or(s.Walls, Range{area / 10, max(area/4, 2)}), or(s.Gems, Range{max(area/9, 2), max(area/4, 4)}),
+		or(s.Colours, Range{1, maxColours}), or(s.Flyers, Range{0, max(area/18, 1)})
 }
 
 // A stream is the SplitMix64 generator. It is written out here because every

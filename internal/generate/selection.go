@@ -76,7 +76,7 @@ func (s *selection) keep(c *candidate) corpus.Answer {
 
 // shortfall says why the request cannot be met, and what might help.
 func (s *selection) shortfall() error {
-	text := fmt.Sprintf("made only %s of %s boards, and none in the last %s attempts: ",
+	text := fmt.Sprintf("made %s of %s boards, and none in the last %s attempts: ",
 		humanize.Comma(s.kept), humanize.Comma(s.Total()), humanize.Comma(s.patience))
 	switch {
 	case s.repeated == 0 && s.crowded > s.unsuitable:

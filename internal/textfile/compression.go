@@ -67,7 +67,7 @@ func (u *unpacker) open() (err error) {
 	}
 	head, _ := u.in.Peek(u.in.Buffered())
 	if what := foreignFormat(head); what != "" {
-		return contentErrorf("not a file of boards but %s", what)
+		return contentErrorf("not plain text but %s", what)
 	}
 	switch u.method = Compression(head); u.method {
 	case "gzip":

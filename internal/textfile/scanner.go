@@ -3,6 +3,7 @@ package textfile
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 	"unicode/utf16"
@@ -99,7 +100,7 @@ func (s *Scanner) scanBytes() (text []byte, classes Class, again bool) {
 			if s.have(n + 1) {
 				continue
 			}
-			if n == 0 || s.err != io.EOF {
+			if n == 0 || !errors.Is(s.err, io.EOF) {
 				return nil, 0, false
 			}
 			return s.take(n, 0), classes, false
@@ -139,7 +140,7 @@ func (s *Scanner) scanWide() (text []byte, again bool) {
 	var sure, sureText int // the ends of the last character that was certainly in this encoding
 	for at, unit := 0, s.encoding.unit; ; {
 		if !s.have(at + unit) {
-			if s.start = s.end; len(text) == 0 || s.err != io.EOF {
+			if s.start = s.end; len(text) == 0 || !errors.Is(s.err, io.EOF) {
 				return nil, false
 			}
 			return text, false
