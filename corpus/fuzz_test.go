@@ -27,34 +27,37 @@ func FuzzReader(f *testing.F) {
 	for _, saving := range savings() {
 		f.Add(saving.of(clean + `{"id":"a",` + record(gridA)[1:] + "```\nid,board\n1,\"" + gridC + "\"\n"))
 	}
-	f.Fuzz(func(t *testing.T, input string) {
-		options := corpus.ReadOptions{MaxBytes: 1 << 20}
-		got := readFrom(strings.NewReader(input), options)
-		if got.err != nil && !errors.As(got.err, new(*corpus.InputError)) {
-			t.Fatalf("the error %v is not the input's", got.err)
+	f.Fuzz(checkReading)
+}
+
+// checkReading holds the reader to what it promises of any input at all.
+func checkReading(t *testing.T, input string) {
+	options := corpus.ReadOptions{MaxBytes: 1 << 20}
+	got := readFrom(strings.NewReader(input), options)
+	if got.err != nil && !errors.As(got.err, new(*corpus.InputError)) {
+		t.Fatalf("the error %v is not the input's", got.err)
+	}
+	if got.err == nil && len(got.cases) == 0 && len(got.messages) == 0 {
+		t.Fatalf("nothing was read of %q, and nothing said", input)
+	}
+	said := strings.Join(got.messages, " ")
+	if !utf8.ValidString(said) || strings.ContainsFunc(said, unicode.IsControl) || slices.ContainsFunc(got.messages, func(m string) bool { return len(m) > 700 }) {
+		t.Fatalf("messages unfit for a terminal: %q", said)
+	}
+	answers := make([]corpus.Answer, len(got.cases))
+	for i, c := range got.cases {
+		if c.Number != i+1 || c.Line < 1 || (c.Invalid == "") == (c.Board == engine.Board{}) || !strings.Contains(said, c.Invalid) {
+			t.Fatalf("case %d is %+v, with the messages %q", i+1, c, said)
 		}
-		if got.err == nil && len(got.cases) == 0 && len(got.messages) == 0 {
-			t.Fatal("nothing was read, and nothing said")
-		}
-		said := strings.Join(got.messages, " ")
-		if !utf8.ValidString(said) || strings.ContainsFunc(said, unicode.IsControl) || slices.ContainsFunc(got.messages, func(m string) bool { return len(m) > 700 }) {
-			t.Fatalf("messages unfit for a terminal: %q", said)
-		}
-		answers := make([]corpus.Answer, len(got.cases))
-		for i, c := range got.cases {
-			if c.Number != i+1 || c.Line < 1 || (c.Invalid == "") == (c.Board == engine.Board{}) || !strings.Contains(said, c.Invalid) {
-				t.Fatalf("case %d is %+v, with the messages %q", i+1, c, said)
-			}
-			answers[i].Case = c
-		}
-		again := read(write(t, corpus.JSONL, "case,id,board", answers...))
-		if !slices.EqualFunc(got.cases, again.cases, func(a, b corpus.Case) bool { return a.Board == b.Board && a.ID == b.ID }) {
-			t.Fatalf("written and read again, %+v became %+v", got.cases, again.cases)
-		}
-		if slow := readFrom(iotest.OneByteReader(strings.NewReader(input)), options); got.err == nil && !reflect.DeepEqual(slow, got) {
-			t.Fatalf("a byte at a time, %+v became %+v", got, slow)
-		}
-	})
+		answers[i].Case = c
+	}
+	again := read(write(t, corpus.JSONL, "case,id,board", answers...))
+	if !slices.EqualFunc(got.cases, again.cases, func(a, b corpus.Case) bool { return a.Board == b.Board && a.ID == b.ID }) {
+		t.Fatalf("written and read again, %+v became %+v", got.cases, again.cases)
+	}
+	if slow := readFrom(iotest.OneByteReader(strings.NewReader(input)), options); got.err == nil && !reflect.DeepEqual(slow, got) {
+		t.Fatalf("a byte at a time, %+v became %+v", got, slow)
+	}
 }
 
 // Whatever one slip does to the rows of a board, the others are read as they
@@ -98,4 +101,21 @@ func slip(rng *rand.Rand, rows []string) []string {
 		return rows // a line after the last row is the ignored line
 	}
 	return slices.Replace(rows, i, i+1, chosen...)
+}
+
+// A fuzzer that changes bytes is slow to find odd orders of whole lines.
+func TestAnyOrderOfLines(t *testing.T) {
+	pieces := []string{
+		"", "", "0", "1", "3", "3 5", "2 2", "1 1", "0 5", "5 0", "4x5", "#", "##", "###", "#####", "#####", "#####", "#1 1#", "#1 1#", "#1\t#", "#1 1", " 1 1#",
+		"#####1", "#####3 5", "##########", "#####{", "#####é", "## ##", "XXXXX", "X1 1X", "words", "# a heading", "```", "\ufeff1", "\x01\x02", "\"", "\"\"",
+		"{", "}", "[", "]", "[{", `"board": [`, `"#####",`, `{"board":["3 5"]}`, `{"board":["",""]}`, `["#"]`, "id,board", "board", `1,"#####`, `#####"`, "1,",
+	}
+	rng := rand.New(rand.NewPCG(3, 4))
+	for range 5_000 {
+		lines := make([]string, 1+rng.IntN(12))
+		for i := range lines {
+			lines[i] = pieces[rng.IntN(len(pieces))]
+		}
+		checkReading(t, strings.Join(lines, "\n"))
+	}
 }

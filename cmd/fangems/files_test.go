@@ -148,7 +148,7 @@ func TestClusterTakesManyFilesAsSolveDoes(t *testing.T) {
 		done
 		diff -r out--no-cache out--cluster
 		cd out--cluster; grep -c id\": all a/1.out b/1.out; ls`)
-	cmd.Env = append(cmd.Env, "FANGEMS_POSTGRES="+testserver.NewDatabase(t), "FANGEMS_REDIS="+testserver.NewRedis(t).URL)
+	cmd.Env = append(cmd.Env, "FANGEMS_POSTGRES="+testserver.NewDatabase(t), "FANGEMS_REDIS="+testserver.NewRedis(t).URL())
 	want := strings.Repeat("exit 3\n", 4) + "all:50\na/1.out:0\nb/1.out:50\na\nall\nb\n"
 	if got, err := cmd.CombinedOutput(); err != nil || !strings.HasSuffix(string(got), want) {
 		t.Errorf("%v:\n%s", err, got)
