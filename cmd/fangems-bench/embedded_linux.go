@@ -1,0 +1,116 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"github.com/fangems/fangems/engine"
+)
+
+// solver is fangems with no memo, pinned to so many cores unless that is 0.
+func (b *bench) solver(ctx context.Context, in input, cores int, flags ...string) contender {
+	line := append([]string{b.program, "solve", "--quiet", "--no-cache", fmt.Sprint("--jobs=", cores)}, flags...)
+	return func() (usage, error) { return command{line: line, cores: cores}.answer(ctx, in) }
+}
+
+// againstPeer races fangems, once for each set of flags, against a peer on one
+// core. The peer's usage comes first.
+func (b *bench) againstPeer(ctx context.Context, name, peer, corpus string, variants ...[]string) ([]usage, error) {
+	if peer == "" {
+		return nil, fmt.Errorf("%w --%s PATH", errSkipped, name)
+	}
+	in, err := b.corpus(corpus)
+	if err != nil {
+		return nil, err
+	}
+	contenders := []contender{func() (usage, error) { return command{line: []string{peer}, cores: 1}.answer(ctx, in) }}
+	for _, flags := range variants {
+		contenders = append(contenders, b.solver(ctx, in, 1, flags...))
+	}
+	return race(b.repeats, contenders...)
+}
+
+func (b *bench) judgeAgainstTuned(ctx context.Context) error {
+	kernels, variants := []string{"auto"}, [][]string{nil}
+	for _, kernel := range []string{"avx2", "portable"} {
+		if slices.Contains(engine.Kernels(), kernel) {
+			kernels, variants = append(kernels, kernel), append(variants, []string{"--kernel", kernel})
+		} else {
+			b.note("This machine has no %s kernel.", kernel)
+		}
+	}
+	used, err := b.againstPeer(ctx, "tuned", b.tuned, "judge2000", variants...)
+	if err != nil {
+		return err
+	}
+	b.add(faster("One core against tuned, judge2000", used[1], used[0], 3))
+	for i, kernel := range kernels[1:] {
+		b.add(faster("The same with --kernel "+kernel, used[i+2], used[0], map[string]float64{"avx2": 1.5, "portable": 0.5}[kernel]))
+	}
+	return nil
+}
+
+func (b *bench) denseAgainstTuned(ctx context.Context) error {
+	used, err := b.againstPeer(ctx, "tuned", b.tuned, "dense20", nil)
+	if err != nil {
+		return err
+	}
+	b.add(faster("One core against tuned, dense20", used[1], used[0], 3))
+	b.add(row{
+		what: "Peak memory against tuned, dense20", figure: float64(used[1].peak) / float64(used[0].peak), unit: "×", atMost: 0.5,
+		raw: fmt.Sprintf("%.0f MiB against %.0f MiB", mebibytes(used[1].peak), mebibytes(used[0].peak)),
+	})
+	return nil
+}
+
+func (b *bench) againstPublished(ctx context.Context) error {
+	used, err := b.againstPeer(ctx, "published", b.published, "modest200", nil)
+	if err != nil {
+		return err
+	}
+	b.add(faster("One core against published, modest200", used[1], used[0], 100))
+	return nil
+}
+
+func (b *bench) twoCores(ctx context.Context) error {
+	if runtime.NumCPU() < 2 {
+		return fmt.Errorf("%w two cores", errSkipped)
+	}
+	in, err := b.judge(6000)
+	if err != nil {
+		return err
+	}
+	used, err := race(b.repeats, b.solver(ctx, in, 2), b.solver(ctx, in, 1))
+	if err != nil {
+		return err
+	}
+	b.add(faster("Two cores against one, "+in.name, used[0], used[1], 1.8))
+	return nil
+}
+
+func (b *bench) coldMemo(ctx context.Context) error {
+	in, err := b.judge(6000)
+	if err != nil {
+		return err
+	}
+	folder := filepath.Join(b.dir, "cache")
+	cold := func() (usage, error) {
+		defer os.RemoveAll(folder)
+		memo := filepath.Join(folder, "memo.db")
+		used, err := command{line: []string{b.program, "solve", "--quiet", "--cache", memo}}.answer(ctx, in)
+		if err == nil {
+			_, err = os.Stat(memo) // a solve whose memo fails still answers
+		}
+		return used, err
+	}
+	used, err := race(b.repeats, cold, b.solver(ctx, in, 0))
+	if err != nil {
+		return err
+	}
+	b.add(slower("Cold memo against --no-cache, "+in.name, used[0], used[1], 1.25))
+	return nil
+}
