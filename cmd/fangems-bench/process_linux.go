@@ -145,9 +145,9 @@ func cpuSoFar(pids ...int) (total time.Duration) {
 		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid)) // one that has ended is in its parent's
 		fields := bytes.Fields(stat[bytes.LastIndexByte(stat, ')')+1:])
 		for i := 11; i < min(15, len(fields)); i++ { // utime, stime, cutime and cstime
-			var ticks time.Duration
+			var ticks int64
 			if _, err := fmt.Sscan(string(fields[i]), &ticks); err == nil {
-				total += ticks * tick
+				total += time.Duration(ticks) * tick
 			}
 		}
 	}
