@@ -64,7 +64,7 @@ func (l *messageLog) finish() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for kind, what := range [messageKinds]string{
-		"cases without an answer; --format jsonl gives the cause of each",
+		"cases without an answer; output in jsonl or JSON gives the cause of each",
 		"warnings about boards", "counts with boards missing", "warnings about files",
 	} {
 		if n := l.counts[kind]; n > shownMessages {
