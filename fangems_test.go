@@ -3,6 +3,7 @@ package fangems_test
 import (
 	"context"
 	"errors"
+	"os"
 	"strings"
 	"testing"
 
@@ -59,5 +60,23 @@ func TestStreamYieldsItsErrorLast(t *testing.T) {
 		if len(errs) != 1 || !errors.Is(errs[0], want) {
 			t.Errorf("got %v, want only %v", errs, want)
 		}
+	}
+}
+
+func TestTheLibraryPageQuotesTheExamples(t *testing.T) {
+	page, errPage := os.ReadFile("docs/library.md")
+	examples, errExamples := os.ReadFile("example_test.go")
+	if err := errors.Join(errPage, errExamples); err != nil {
+		t.Fatal(err)
+	}
+	words := func(code string) string { return strings.Join(strings.Fields(code), " ") }
+	blocks := strings.Split(string(page), "```go")[1:]
+	for _, block := range blocks {
+		if code, _, _ := strings.Cut(block, "```"); !strings.Contains(words(string(examples)), words(code)) {
+			t.Errorf("no example has this code:%s", code)
+		}
+	}
+	if len(blocks) == 0 {
+		t.Error("the page has no code")
 	}
 }
