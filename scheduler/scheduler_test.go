@@ -1,0 +1,258 @@
+package scheduler_test
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/boardtest"
+	"github.com/fangems/fangems/internal/cluster/clustertest"
+	"github.com/fangems/fangems/internal/testserver"
+	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/store"
+	"github.com/fangems/fangems/worker"
+)
+
+func TestMain(m *testing.M) { clustertest.Main(m) }
+
+var check = clustertest.Check
+
+func newCluster(t *testing.T) *clustertest.Cluster {
+	t.Parallel()
+	return clustertest.New(t).NewCluster()
+}
+
+func TestPublishedAnswersInAnyOrderOfLimits(t *testing.T) {
+	c := newCluster(t)
+	published := testserver.NamedCorpus(t, "published20")
+	text, err := os.ReadFile(published.In)
+	check(t, err)
+	submit := func(limit int) string {
+		b, err := c.Submit(t.Context(), corpus.NewReader(strings.NewReader(string(text)), corpus.ReadOptions{}), scheduler.SubmitOptions{MaxMoves: limit, Pack: 3})
+		check(t, err)
+		return b.ID
+	}
+	shallow, judge, unlimited := submit(4), submit(18), submit(0)
+	c.StartWorker(worker.Config{Jobs: 2})
+
+	var (
+		lines  strings.Builder
+		boards []engine.Board
+	)
+	for _, a := range c.Answers(judge, scheduler.CollectOptions{}) {
+		lines.WriteString(a.JudgeLine() + "\n")
+		boards = append(boards, a.Board)
+	}
+	if lines.String() != published.Want {
+		t.Errorf("got\n%swant\n%s", &lines, published.Want)
+	}
+	c.WantRight(shallow, boards...)
+	if got := c.WantRight(unlimited, boards...)[7].Moves; got != "RDRULDRURULURDRDLUL" {
+		t.Errorf("with no limit, case 8 is %q", got)
+	}
+}
+
+func TestEachPuzzleIsSearchedOnce(t *testing.T) {
+	c := newCluster(t)
+	distinct := clustertest.Boards(2500) // more than a window
+	boards := slices.Concat(boardtest.Disguises(distinct[0]), distinct, boardtest.Disguises(distinct[2400]), distinct[:1200])
+	first, second := c.Enqueue(scheduler.SubmitOptions{}, boards...), c.Enqueue(scheduler.SubmitOptions{Pack: 7}, distinct[:300]...)
+	c.StartWorker(worker.Config{Jobs: 2})
+	c.StartWorker(worker.Config{Jobs: 1})
+
+	seen := map[engine.Key]bool{}
+	for i, a := range append(c.WantRight(first, boards...), c.WantRight(second, distinct[:300]...)...) {
+		if (a.Source == corpus.FromMemo) != seen[a.Key] {
+			t.Fatalf("answer %d is from %s; seen before: %v", i, a.Source, seen[a.Key])
+		}
+		seen[a.Key] = true
+	}
+	if n := c.Searches(distinct...); n != len(distinct) {
+		t.Errorf("%d searches of %d puzzles", n, len(distinct))
+	}
+	if b := c.Describe(first); b.State != scheduler.Done || b.Finished != int64(len(boards)) || b.MemoHits != int64(len(boards)-len(distinct)) {
+		t.Errorf("the batch is %+v", b)
+	}
+}
+
+func TestFirstWindowWaitsInRedis(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(3000)
+	for i, row := range []struct{ boards, pack, tasks int }{{20, 0, 20}, {3000, 1, 2048}, {3000, 100, 30}, {3000, 2000, 2}} {
+		before := c.Depth()
+		c.Enqueue(scheduler.SubmitOptions{MaxMoves: i + 1, Pack: row.pack}, boards[:row.boards]...)
+		if got := c.Depth() - before; got != row.tasks {
+			t.Errorf("%+v: %d tasks", row, got)
+		}
+	}
+}
+
+func TestMemoAloneFinishesABatchAndPurgingTakesNothing(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(50)
+	w := c.StartWorker(worker.Config{Jobs: 1})
+	c.WantRight(c.Enqueue(scheduler.SubmitOptions{}, boards...), boards...)
+	check(t, w.Stop())
+
+	again := c.Enqueue(scheduler.SubmitOptions{}, boards...)
+	if b := c.Describe(again); b.State != scheduler.Done || b.MemoHits != 50 {
+		t.Errorf("the batch is %+v", b)
+	}
+	if n, err := c.Memo().Purge(t.Context(), store.Filter{}); err != nil || n != 50 {
+		t.Fatalf("purged %d: %v", n, err)
+	}
+	c.WantRight(again, boards...)
+}
+
+func TestCasesComeBackAsGiven(t *testing.T) {
+	c := newCluster(t)
+	list := clustertest.Cases(clustertest.Boards(8)...)
+	for i := range list.Cases {
+		list.Cases[i].ID = `"` + strings.Repeat("x", 400_000) + `"` // so that one block has several pages
+	}
+	list.Cases[2] = corpus.Case{File: "\xff\x00.in", Input: 1, Number: 7, Line: 99, Invalid: "line 100: no"}
+	list.Cases[3].Board = boardtest.Must("###", "# #", "###")
+	b, err := c.Submit(t.Context(), list, scheduler.SubmitOptions{Name: "a\x00b\xff"})
+	check(t, err)
+	c.StartWorker(worker.Config{Jobs: 1})
+
+	answers := c.Answers(b.ID, scheduler.CollectOptions{})
+	for i, a := range answers {
+		if a.Case != list.Cases[i] {
+			t.Errorf("case %d has changed", i)
+		}
+	}
+	if a := answers[2]; a.Status != corpus.Invalid || a.Error != "line 100: no" || answers[3].Source != corpus.FromInspection {
+		t.Errorf("the invalid case is %+v, and the empty board is from %s", a, answers[3].Source)
+	}
+	if b = c.Describe(b.ID); b.Name != "ab" || b.Invalid != 1 || !cmp.Equal(b.Files, list.Files()) {
+		t.Errorf("the batch is %+v", b)
+	}
+	if rest := c.Answers(b.ID, scheduler.CollectOptions{From: 5}); !slices.Equal(rest, answers[5:]) {
+		t.Error("collecting from case 5 gives other answers")
+	}
+	if picked, err := c.Pick(t.Context(), b.ID, []int64{7, 0, 6}); err != nil || !slices.Equal(picked, []corpus.Answer{answers[7], answers[0], answers[6]}) {
+		t.Errorf("Pick gives other answers: %v", err)
+	}
+	var got, want []scheduler.Outline
+	for outline, err := range c.Outlines(t.Context(), b.ID) {
+		check(t, err)
+		got = append(got, outline)
+	}
+	for i, a := range answers {
+		want = append(want, scheduler.Outline{Position: int64(i), Status: a.Status, Length: len(a.Moves)})
+	}
+	if diff := cmp.Diff(want, got); diff != "" {
+		t.Error(diff)
+	}
+}
+
+func TestEmptyBatch(t *testing.T) {
+	c := newCluster(t)
+	id := c.Enqueue(scheduler.SubmitOptions{})
+	if c.WantRight(id); c.Describe(id).State != scheduler.Done {
+		t.Errorf("the batch is %+v", c.Describe(id))
+	}
+}
+
+func TestWorkersStartWhileABatchLoads(t *testing.T) {
+	c := newCluster(t)
+	c.StartWorker(worker.Config{Jobs: 1})
+	list, end, failed := clustertest.Cases(clustertest.Boards(1100)...), make(chan error), make(chan error)
+	list.End = func() error { return <-end }
+	go func() {
+		_, err := c.Submit(t.Context(), list, scheduler.SubmitOptions{Pack: 64})
+		failed <- err
+	}()
+
+	var batches []scheduler.Batch
+	clustertest.Await(t, "the first page's answers", func() bool {
+		batches, _ = c.Batches(t.Context())
+		return len(batches) == 1 && batches[0].Finished == 1024
+	})
+	if b := batches[0]; b.State != scheduler.Loading {
+		t.Errorf("a partial batch is %s", b.State)
+	}
+	for _, err := range c.Collect(t.Context(), batches[0].ID, scheduler.CollectOptions{NoWait: true}) {
+		if !errors.Is(err, scheduler.ErrLoading) {
+			t.Fatalf("collecting a partial batch: %v", err)
+		}
+	}
+	if _, err := c.Retry(t.Context(), batches[0].ID, scheduler.RetryOptions{}); !errors.Is(err, scheduler.ErrLoading) {
+		t.Errorf("retrying a partial batch: %v", err)
+	}
+
+	end <- io.ErrUnexpectedEOF
+	if err := <-failed; !errors.Is(err, io.ErrUnexpectedEOF) {
+		t.Errorf("Submit: %v", err)
+	}
+	if _, err := c.Batch(t.Context(), batches[0].ID); !errors.Is(err, scheduler.ErrNotFound) {
+		t.Errorf("after a failed Submit: %v", err)
+	}
+}
+
+func TestSmallBatchGoesFirst(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(204)
+	c.Enqueue(scheduler.SubmitOptions{}, boards[:200]...)
+	c.Hold(boards[0]) // the large batch takes the only slot for ever, once it gets it
+	small := append(boards[200:], boards[150])
+	id := c.Enqueue(scheduler.SubmitOptions{}, small...)
+	c.StartWorker(worker.Config{Jobs: 1})
+	c.WantRight(id, small...)
+}
+
+func TestCollectorSaysThatNoWorkerIsUp(t *testing.T) {
+	c := newCluster(t)
+	id := c.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(1)...)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	for _, err := range c.Collect(ctx, id, scheduler.CollectOptions{BeforeWait: func(scheduler.Batch) error {
+		if c.Logged("no worker is running") > 0 {
+			cancel()
+		}
+		return nil
+	}}) {
+		if !errors.Is(err, context.Canceled) {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestInstallationsShareARedis(t *testing.T) {
+	one, other := newCluster(t), clustertest.New(t)
+	other.Redis = one.Redis
+	two, boards := other.NewCluster(), clustertest.Boards(10)
+	one.Enqueue(scheduler.SubmitOptions{}, boards...)
+	two.StartWorker(worker.Config{Jobs: 1})
+	two.WantRight(two.Enqueue(scheduler.SubmitOptions{}, boards[:3]...), boards[:3]...)
+	if depth, searches := one.Depth(), two.Searches(boards...); depth != 10 || searches != 3 {
+		t.Errorf("%d tasks are left, after %d searches", depth, searches)
+	}
+}
+
+func TestRedisTrouble(t *testing.T) {
+	t.Parallel()
+	c := clustertest.New(t, "--maxmemory-policy", "allkeys-lru").NewCluster()
+	c.Enqueue(scheduler.SubmitOptions{})
+	c.Enqueue(scheduler.SubmitOptions{})
+	if n := c.Logged("noeviction"); n != 1 {
+		t.Errorf("%d warnings of eviction", n)
+	}
+
+	c.Redis.Crash()
+	if _, err := c.Submit(t.Context(), clustertest.Cases(), scheduler.SubmitOptions{}); err == nil || !strings.Contains(err.Error(), "cannot reach Redis") {
+		t.Errorf("Submit: %v", err)
+	}
+	if s, err := c.Status(t.Context()); err != nil || len(s.Batches) != 2 || s.Queue != nil || s.QueueError == "" || s.Bytes.Total == 0 {
+		t.Errorf("the status is %+v: %v", s, err)
+	}
+}
