@@ -3,6 +3,7 @@ package scheduler
 import (
 	"context"
 	"errors"
+	"slices"
 	"time"
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
@@ -64,12 +65,13 @@ func (c *Cluster) DeleteOlderThan(ctx context.Context, age time.Duration) (int64
 }
 
 // withdraw drops the tasks of a batch that has just been stopped, unless a
-// worker is up to do so. If it fails, the next worker to start will.
+// dispatcher is up to do so. If it fails, the next one will.
 func (c *Cluster) withdraw(ctx context.Context, was ledger.Batch) {
 	if was.Ended != nil {
 		return
 	}
-	if workers, err := c.ledger.Workers(ctx, 2*ledger.BeatInterval); err == nil && len(workers) == 0 {
+	workers, err := c.ledger.Workers(ctx, 2*ledger.BeatInterval)
+	if err == nil && !slices.ContainsFunc(workers, func(w ledger.Worker) bool { return w.Dispatching }) {
 		_ = c.dispatcher().Withdraw(ctx)
 	}
 }

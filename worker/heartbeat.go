@@ -88,7 +88,17 @@ func (w *worker) beat(ctx context.Context) (ledger.Reply, error) {
 	held, running := w.runs.tasks()
 	self.Held = w.commits.appendTasks(held)
 	self.Searching, self.Searched = int(w.metrics.searching.Load()), w.metrics.searched.Load()
-	return w.ledger.Beat(ctx, self, running, w.taking.Err() == nil)
+	return w.ledger.Beat(ctx, self, running, w.taking.Err() == nil && !w.redisLost.Load())
+}
+
+// watchRedis keeps a worker that has lost its own link to Redis from holding the lease, and so the whole cluster.
+func (w *worker) watchRedis() {
+	for outage.Sleep(w.taking, ledger.BeatInterval) {
+		if err := w.queue.Ping(w.taking); w.taking.Err() == nil {
+			w.queue.Outages.Note("ping", err)
+			w.redisLost.Store(err != nil)
+		}
+	}
 }
 
 // dispatch starts a dispatcher, which ends at the latest when the worker takes no more tasks.

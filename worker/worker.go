@@ -11,6 +11,7 @@ import (
 	"log/slog"
 	"os"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -44,16 +45,17 @@ type Config struct {
 }
 
 type worker struct {
-	self     ledger.Worker // the fields that never change
-	log      *slog.Logger
-	ledger   *ledger.Ledger
-	queue    *queue.Queue
-	searcher seam.Searcher
-	gate     *semaphore.Weighted // a slot for each task, or all for one that runs alone
-	metrics  *metrics
-	commits  *committer
-	runs     runs
-	contact  contact
+	self      ledger.Worker // the fields that never change
+	log       *slog.Logger
+	ledger    *ledger.Ledger
+	queue     *queue.Queue
+	searcher  seam.Searcher
+	gate      *semaphore.Weighted // a slot for each task, or all for one that runs alone
+	metrics   *metrics
+	commits   *committer
+	runs      runs
+	contact   contact
+	redisLost atomic.Bool
 
 	// Stopping goes in stages. First no new job starts, then searches are cut short.
 	taking, searching context.Context //nolint:containedctx // asynq calls the handler, and they outlive each call
@@ -133,6 +135,7 @@ func (w *worker) work(ctx context.Context) {
 	var committing, heart sync.WaitGroup
 	committing.Go(func() { w.fail(w.commits.run(ctx)) })
 	heart.Go(func() { w.heartbeat(beating) })
+	heart.Go(w.watchRedis)
 
 	consumer, err := w.queue.Consume(w.self.Slots, handler{w})
 	w.fail(err)

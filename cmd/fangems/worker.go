@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 
@@ -11,10 +10,10 @@ import (
 
 type workerCommand struct {
 	*app
-	cluster             clusterFlags
-	search              searchFlags
-	listen              string
-	logFormat, logLevel string
+	cluster clusterFlags
+	search  searchFlags
+	listen  string
+	log     logFlags
 }
 
 func newWorkerCommand(a *app) *cobra.Command {
@@ -34,15 +33,12 @@ second signal stops it at once, and its jobs run elsewhere.`,
 	c.cluster.register(cmd)
 	c.search.register(cmd)
 	cmd.Flags().StringVar(&c.listen, "listen", "", "serve /metrics, /healthz and /readyz on this `ADDR`, such as 127.0.0.1:9274")
-	cmd.Flags().StringVar(&c.logFormat, "log-format", "text", "`NAME` of the log's format: text or json")
-	cmd.Flags().StringVar(&c.logLevel, "log-level", "info", "the least `LEVEL` to log: debug, info, warn or error")
-	completeWith(cmd, "log-format", "text", "json")
-	completeWith(cmd, "log-level", "debug", "info", "warn", "error")
+	c.log.register(cmd)
 	return cmd
 }
 
 func (c *workerCommand) run(ctx context.Context) error {
-	log, err := c.logger()
+	log, err := c.log.logger(c.app)
 	if err != nil {
 		return err
 	}
@@ -55,22 +51,4 @@ func (c *workerCommand) run(ctx context.Context) error {
 		Redis: c.cluster.redis, Postgres: c.cluster.postgres,
 		Jobs: settings.Jobs, Memory: settings.Memory, Kernel: settings.Kernel, Listen: c.listen, Logger: log,
 	}))
-}
-
-func (c *workerCommand) logger() (*slog.Logger, error) {
-	var level slog.Level
-	if level.UnmarshalText([]byte(c.logLevel)) != nil {
-		return nil, usagef("--log-level: want debug, info, warn or error")
-	}
-	if c.quiet {
-		level = max(level, slog.LevelWarn)
-	}
-	options := &slog.HandlerOptions{Level: level}
-	switch c.logFormat {
-	case "text":
-		return slog.New(slog.NewTextHandler(c.stderr, options)), nil
-	case "json":
-		return slog.New(slog.NewJSONHandler(c.stderr, options)), nil
-	}
-	return nil, usagef("--log-format: want text or json")
 }

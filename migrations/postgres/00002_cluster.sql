@@ -117,7 +117,7 @@ BEGIN
     IF TG_OP = 'UPDATE' THEN
         NEW.ended_at := CASE WHEN NEW.cancelled OR (NEW.files IS NOT NULL AND NEW.finished = NEW.total)
                              THEN coalesce(OLD.ended_at, now()) END;
-        IF NEW.round <> OLD.round THEN
+        IF NEW.round <> OLD.round OR (OLD.files IS NULL AND NEW.files IS NOT NULL) THEN
             NEW.older_at := now();
             NEW.older_count := NEW.finished;
             NEW.newer_at := now();

@@ -51,9 +51,6 @@ DECLARE
     locked   bigint[];
     replaced bigint[];
 BEGIN
-    -- A crash that loses this commit brings the old tasks back, which is safe.
-    SET LOCAL synchronous_commit = off;
-
     locked := ARRAY(
         SELECT id FROM batches
         WHERE id = ANY (span_batch || ARRAY(SELECT DISTINCT batch FROM tasks WHERE id = ANY (old_id)))
@@ -112,6 +109,12 @@ BEGIN
         WHERE b.id = ANY (locked) AND b.id = c.batch
     )
     SELECT coalesce(array_agg(id), '{}') INTO replaced FROM old;
+
+    -- A crash that loses this commit brings the old tasks back, which is safe.
+    -- Only the commit that ends a batch waits for the disk, so that done stays done.
+    IF NOT EXISTS (SELECT FROM batches WHERE id = ANY (locked) AND ended_at = now()) THEN
+        SET LOCAL synchronous_commit = off;
+    END IF;
     RETURN replaced;
 END $$;
 -- +goose StatementEnd

@@ -31,10 +31,12 @@ func Ambiguous(url string) bool {
 	if !isURL || end < 0 {
 		return false
 	}
+	// closed means that no password can have begun and not ended.
+	closed := strings.Contains(rest[:end], "@") || !strings.Contains(rest[:end], ":")
 	rest, fragment, _ := strings.Cut(rest[end:], "#")
 	path, query, _ := strings.Cut(rest, "?")
 	for option := range strings.SplitSeq(query, "&") {
-		if name, _, _ := strings.Cut(option, "="); strings.Contains(name, "@") {
+		if name, _, _ := strings.Cut(option, "="); strings.Contains(name, "@") || path == "" && strings.Contains(option, "@") && !closed {
 			return true
 		}
 	}

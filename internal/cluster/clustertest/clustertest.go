@@ -26,7 +26,8 @@ const patience = time.Minute
 
 // Main runs a package's tests, and fails if they leak a goroutine.
 func Main(m *testing.M) {
-	goleak.VerifyTestMain(m)
+	// The shared Postgres lives as long as the process.
+	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("os/exec.(*Cmd).Wait"))
 }
 
 // An Installation is a migrated database and a Redis of its own.

@@ -75,9 +75,14 @@ func Migrate(ctx context.Context, url string) (int, error) {
 	if err := createNamespace(ctx, guard); err != nil {
 		return 0, fmt.Errorf("create the schema that search_path names: %w", err)
 	}
+	// Tables further along the search path belong to another installation.
+	var own bool
+	if err := guard.QueryRow(ctx, `SELECT to_regclass(quote_ident(current_schema()) || '.`+versionTable+`') IS NOT NULL`).Scan(&own); err != nil {
+		return 0, fmt.Errorf("migrate: %w", err)
+	}
 	if version, err := schemaVersion(ctx, pool); err != nil {
 		return 0, err
-	} else if version >= SchemaVersion {
+	} else if own && version >= SchemaVersion {
 		return 0, CheckVersion(version)
 	}
 

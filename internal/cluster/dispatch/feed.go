@@ -111,7 +111,7 @@ func (d *Dispatcher) feed(ctx context.Context, b ledger.Batch, room int, whole b
 func (d *Dispatcher) searching(b ledger.Batch, jobs []wire.Job) (ids []wire.TaskID) {
 	listed := map[wire.TaskID]bool{0: true}
 	for _, job := range jobs {
-		if id := d.searches[b.Limits][job.Key]; !listed[id] {
+		if id := d.searches[b.Limits][digestOf(job)]; !listed[id] {
 			ids, listed[id] = append(ids, id), true
 		}
 	}

@@ -15,7 +15,7 @@ const waitersPerTask = 256
 // A plan decides, for jobs of one batch, which still need a search.
 type plan struct {
 	batch    ledger.Batch
-	underWay map[engine.Key]wire.TaskID // in the window, under the batch's limits
+	underWay map[digest]wire.TaskID // in the window, under the batch's limits
 	planned  map[engine.Key]bool
 	known    map[engine.Key]engine.Result
 	givenUp  map[engine.Key]string
@@ -24,7 +24,7 @@ type plan struct {
 // newPlan asks Postgres about those of the jobs that no task is searching.
 func (d *Dispatcher) newPlan(ctx context.Context, b ledger.Batch, jobs []wire.Job) (*plan, error) {
 	p := &plan{batch: b, underWay: d.searches[b.Limits], known: map[engine.Key]engine.Result{}}
-	free := slices.DeleteFunc(slices.Clone(jobs), func(j wire.Job) bool { return p.underWay[j.Key] != 0 })
+	free := slices.DeleteFunc(slices.Clone(jobs), func(j wire.Job) bool { return p.underWay[digestOf(j)] != 0 })
 	results, err := d.ledger.Lookup(ctx, free)
 	if err != nil {
 		return nil, err
@@ -60,7 +60,7 @@ func (p *plan) sort(jobs []wire.Job) (s sorting) {
 		switch reason, failed := p.givenUp[job.Key]; {
 		case failed:
 			s.failures = append(s.failures, ledger.Failure{Position: job.Position, Reason: reason, Shared: true})
-		case p.planned[job.Key] || p.underWay[job.Key] != 0:
+		case p.planned[job.Key] || p.underWay[digestOf(job)] != 0:
 			s.waiting = append(s.waiting, job)
 		default:
 			p.planned[job.Key] = true

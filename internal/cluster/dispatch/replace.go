@@ -69,7 +69,16 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 	if err != nil {
 		return err
 	}
-	slices.SortFunc(rows, func(a, b row) int { return cmp.Compare(a.task.Jobs[0].Position, b.task.Jobs[0].Position) })
+	// A search stays with the case that had it, or else goes to the first that waited.
+	slices.SortFunc(rows, func(a, b row) int {
+		if (a.State == ledger.Waiting) != (b.State == ledger.Waiting) {
+			if a.State == ledger.Waiting {
+				return +1
+			}
+			return -1
+		}
+		return cmp.Compare(a.task.Jobs[0].Position, b.task.Jobs[0].Position)
+	})
 	var jobs []wire.Job
 	for _, r := range rows {
 		d.remove(r.ID) // or its jobs would wait for themselves
@@ -160,9 +169,18 @@ func (d *Dispatcher) withdraw(ctx context.Context, live map[round]ledger.Batch) 
 	if len(stale) == 0 {
 		return false, nil
 	}
+	// The window is older than the news that made them stale, and may lack a batch that waits.
+	if err := d.sync(ctx); err != nil {
+		return false, err
+	}
+	for _, e := range stale {
+		if e.state == ledger.Waiting {
+			d.remove(e.id)
+		}
+	}
 	awaited := map[wire.TaskID]bool{}
 	for _, e := range d.tasks {
-		if _, ok := live[e.round]; ok && e.state == ledger.Waiting {
+		if e.state == ledger.Waiting {
 			for _, key := range e.keys {
 				awaited[d.searches[e.limits][key]] = true
 			}

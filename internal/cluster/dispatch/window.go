@@ -3,11 +3,11 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"encoding/binary"
 	"errors"
 	"slices"
 	"time"
 
-	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/internal/pool"
@@ -21,6 +21,12 @@ type round struct {
 
 func roundOf(b ledger.Batch) round { return round{b.ID, b.Round} }
 
+// A digest is half a key, which halves the window's memory. Should two keys
+// share one, a job waits for the wrong search, and then has its own.
+type digest uint64
+
+func digestOf(job wire.Job) digest { return digest(binary.LittleEndian.Uint64(job.Key[:])) }
+
 // An entry is what the window keeps of a task.
 type entry struct {
 	id     wire.TaskID
@@ -28,7 +34,7 @@ type entry struct {
 	state  ledger.State
 	limits pool.Limits
 	first  int64 // its first job's position
-	keys   []engine.Key
+	keys   []digest
 	added  time.Time
 	census int // the last that listed it
 }
@@ -49,7 +55,7 @@ func (l load) plus(e *entry, sign int) load {
 // way. It is only a cache: any process can build it from Postgres.
 type window struct {
 	tasks       map[wire.TaskID]*entry
-	searches    map[pool.Limits]map[engine.Key]wire.TaskID
+	searches    map[pool.Limits]map[digest]wire.TaskID
 	loads       map[round]load
 	total       load
 	census      int
@@ -57,13 +63,13 @@ type window struct {
 }
 
 func newWindow() window {
-	return window{tasks: map[wire.TaskID]*entry{}, searches: map[pool.Limits]map[engine.Key]wire.TaskID{}, loads: map[round]load{}}
+	return window{tasks: map[wire.TaskID]*entry{}, searches: map[pool.Limits]map[digest]wire.TaskID{}, loads: map[round]load{}}
 }
 
 func (w *window) add(r round, state ledger.State, t wire.Task) {
-	e := &entry{id: t.ID, round: r, state: state, limits: t.Limits, keys: make([]engine.Key, len(t.Jobs)), added: time.Now(), census: w.census}
+	e := &entry{id: t.ID, round: r, state: state, limits: t.Limits, keys: make([]digest, len(t.Jobs)), added: time.Now(), census: w.census}
 	for i := range t.Jobs {
-		e.keys[i] = t.Jobs[i].Key
+		e.keys[i] = digestOf(t.Jobs[i])
 	}
 	e.first = t.Jobs[0].Position
 	w.tasks[e.id], w.loads[r], w.total = e, w.loads[r].plus(e, +1), w.total.plus(e, +1)
@@ -72,7 +78,7 @@ func (w *window) add(r round, state ledger.State, t wire.Task) {
 	}
 	searches := w.searches[e.limits]
 	if searches == nil {
-		searches = map[engine.Key]wire.TaskID{}
+		searches = map[digest]wire.TaskID{}
 		w.searches[e.limits] = searches
 	}
 	for _, key := range e.keys {

@@ -48,13 +48,14 @@ type Reply struct {
 	Gone        []wire.TaskID // those of its running tasks that nobody wants any more
 }
 
-// Beat shows that a worker lives, and takes or renews the dispatcher's lease if
-// it is a candidate. Only the server's clock is used.
+// Beat shows that a worker lives. A candidate takes or renews the dispatcher's
+// lease, and any other worker gives it up. Only the server's clock is used.
 func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, candidate bool) (Reply, error) {
 	var (
-		reply   Reply
-		gone    []int64
-		version int64
+		reply        Reply
+		gone         []int64
+		version      int64
+		installation string
 	)
 	err := l.queryRow(ctx, "send a heartbeat", `
 		WITH seen AS (
@@ -62,14 +63,16 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
 			ON CONFLICT (id) DO UPDATE SET searching = $7, searched = $8, held = $9, seen_at = now()
 		), leased AS (
-			UPDATE installation SET dispatcher = $1, lease_until = now() + $12::interval
-			WHERE $11 AND (dispatcher = $1 OR lease_until < now()) RETURNING true
+			UPDATE installation
+			SET dispatcher = CASE WHEN $11 THEN $1 END, lease_until = CASE WHEN $11 THEN now() + $12::interval ELSE '-infinity' END
+			WHERE dispatcher = $1 OR ($11 AND lease_until < now()) RETURNING true
 		)
-		SELECT EXISTS (SELECT FROM leased), (SELECT count(*) FROM workers WHERE seen_at > now() - $12::interval),
+		SELECT $11 AND EXISTS (SELECT FROM leased), (SELECT id FROM installation),
+			(SELECT count(*) FROM workers WHERE seen_at > now() - $12::interval),
 			ARRAY(SELECT r FROM unnest($10::bigint[]) AS r WHERE NOT EXISTS (SELECT FROM tasks WHERE id = r)),
 			(`+database.VersionQuery+`)`,
 		[]any{int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Searching, w.Searched, numbers(w.Held), numbers(running), candidate, Lease},
-		&reply.Dispatching, &reply.Workers, &gone, &version)
+		&reply.Dispatching, &installation, &reply.Workers, &gone, &version)
 	if err != nil {
 		if !MayPass(err) { // perhaps a migration has changed the tables
 			if err := l.Ping(ctx); err != nil {
@@ -77,6 +80,9 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 			}
 		}
 		return Reply{}, err
+	}
+	if installation != l.Installation {
+		return Reply{}, fmt.Errorf("%w has been made anew, with another queue: start this worker again", database.ErrSchema)
 	}
 	reply.Gone = taskIDs(gone)
 	return reply, database.CheckVersion(version)

@@ -99,6 +99,14 @@ func (q *Queue) Remove(ctx context.Context, ids []wire.TaskID) error {
 	return nil
 }
 
+// shed drops the newest quarter of the pending tasks, which the dispatcher will
+// replace. A full Redis refuses dequeues too, so one that the tasks themselves
+// have filled would never empty.
+func (q *Queue) shed(ctx context.Context) {
+	newest := q.client.LRange(ctx, q.pendingKey(), 0, q.client.LLen(ctx, q.pendingKey()).Val()/4).Val()
+	_ = q.Remove(ctx, parseIDs(newest)) // the next dequeue tries again
+}
+
 // each runs a script over IDs, a few hundred at a time so that dequeues get
 // their turn, and gathers the IDs that it returns.
 func (q *Queue) each(ctx context.Context, script string, ids []wire.TaskID) (returned []wire.TaskID, err error) {

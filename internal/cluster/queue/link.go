@@ -3,6 +3,7 @@ package queue
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -91,6 +92,8 @@ func (l *link) dequeue(ctx context.Context, sha string, keys []string, args []an
 	}
 	if errors.Is(err, redis.Nil) {
 		err = l.waitForTask()
+	} else if err != nil && strings.Contains(err.Error(), "OOM command not allowed") {
+		l.queue.shed(l.stopping)
 	}
 	if l.stopping.Err() == nil {
 		if l.queue.Outages.Note("dequeue", err); err != nil {

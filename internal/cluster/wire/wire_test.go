@@ -1,0 +1,95 @@
+package wire
+
+import (
+	"encoding/binary"
+	"encoding/hex"
+	"errors"
+	"hash/crc32"
+	"reflect"
+	"slices"
+	"testing"
+	"time"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/boardtest"
+	"github.com/fangems/fangems/internal/pool"
+)
+
+var (
+	key  = engine.Key{0: 0xaa, 15: 0xbb}
+	jobs = []Job{{Position: 300, Orientation: 5, Key: key, Board: []byte{3, 5, 117}}}
+	task = Task{ID: 77, Limits: pool.Limits{MaxMoves: 18, Timeout: time.Microsecond}, Caution: Suspect, Jobs: jobs}
+)
+
+const jobsHex = "01" + "ac02" + "05" + "aa0000000000000000000000000000bb" + "03030575"
+
+// golden pins a stored form. A change to any needs a new Version.
+func golden[T any](t *testing.T, value T, encode func(T) []byte, decode func([]byte) (T, error), want string) {
+	t.Helper()
+	data := encode(value)
+	if got := hex.EncodeToString(data); got != want {
+		t.Errorf("encoded as\n%s, want\n%s", got, want)
+	}
+	if got, err := decode(data); err != nil || !reflect.DeepEqual(got, value) {
+		t.Errorf("decoded as %+v: %v", got, err)
+	}
+	for n := 1; n < len(data); n++ {
+		if _, err := decode(data[:n]); !errors.Is(err, ErrDamaged) {
+			t.Errorf("the first %d bytes: %v", n, err)
+		}
+	}
+}
+
+func withChecksum(data []byte) []byte {
+	return binary.BigEndian.AppendUint32(slices.Clip(data), crc32.ChecksumIEEE(data))
+}
+
+func TestStoredForms(t *testing.T) {
+	golden(t, task, Task.Encode, DecodeTask, "01"+"4d"+"12"+"e807"+"01"+jobsHex+"d0c43833")
+	golden(t, jobs, EncodeJobs, DecodeJobs, "01"+jobsHex)
+	golden(t, []Answer{
+		{1, corpus.Solved, corpus.FromSearch, "DL"}, {2, corpus.Unsolvable, corpus.FromMemo, ""},
+		{3, corpus.BeyondLimit, corpus.FromMemo, ""}, {4, corpus.Invalid, corpus.FromInspection, ""},
+	}, EncodeAnswers, DecodeAnswers, "0104"+"01000202444c"+"02010100"+"03020100"+"04030000")
+	golden(t, []corpus.File{{Name: "a", Cases: 2, Missing: 3}}, EncodeFiles, DecodeFiles, "0101"+"01610203")
+	golden(t, []corpus.Answer{
+		{Case: corpus.Case{Input: 1, File: "a", Number: 2, Line: 3, ID: "7", Board: boardtest.Must("#####", "#1 1#", "#####")},
+			Key: key, Status: corpus.Pending, Source: corpus.FromSearch},
+		{Case: corpus.Case{Input: 1, File: "a", Number: 3, Line: 8, Invalid: "x"}, Error: "x", Status: corpus.Pending, Source: corpus.FromSearch},
+	}, EncodeCases, DecodeCases, "0102"+"010161"+"010203"+"0137"+"00"+"aa0000000000000000000000000000bb"+"03030575"+"00"+"010308"+"00"+"0178")
+}
+
+func TestAnswersJoin(t *testing.T) {
+	a, b := Answer{9, corpus.Solved, corpus.FromMemo, "U"}, Answer{2, corpus.Unsolvable, corpus.FromSearch, ""}
+	got, err := DecodeAnswers(slices.Concat(EncodeAnswers([]Answer{a}), EncodeAnswers(nil), EncodeAnswers([]Answer{b})))
+	if err != nil || !slices.Equal(got, []Answer{a, b}) {
+		t.Errorf("got %v: %v", got, err)
+	}
+}
+
+// Damage must never pass for a newer format, which stops the worker.
+func TestDamagedTaskIsNotANewerOne(t *testing.T) {
+	for bit := range 8 * len(task.Encode()) {
+		data := task.Encode()
+		data[bit/8] ^= 1 << (bit % 8)
+		if _, err := DecodeTask(data); !errors.Is(err, ErrDamaged) {
+			t.Errorf("with bit %d flipped: %v", bit, err)
+		}
+	}
+	if _, err := DecodeTask(withChecksum([]byte{Version + 1, 0xff})); !errors.Is(err, ErrTooNew) {
+		t.Errorf("a newer task: %v", err)
+	}
+}
+
+func FuzzDecodeTask(f *testing.F) {
+	data := task.Encode()
+	f.Add(data[:len(data)-crc32.Size])
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if decoded, err := DecodeTask(withChecksum(data)); err == nil {
+			if again, err := DecodeTask(decoded.Encode()); err != nil || !reflect.DeepEqual(again, decoded) {
+				t.Errorf("%+v came back as %+v: %v", decoded, again, err)
+			}
+		}
+	})
+}
