@@ -78,15 +78,15 @@ func (d *duration) String() string {
 }
 
 func (d *duration) Set(s string) error {
-	scale := time.Duration(1)
+	scale := int64(1)
 	if days, ok := strings.CutSuffix(s, "d"); ok {
 		s, scale = days+"h", 24
 	}
 	value, err := time.ParseDuration(s)
-	if err != nil || value < 0 || value > math.MaxInt64/scale {
+	if err != nil || value < 0 || int64(value) > math.MaxInt64/scale {
 		return errors.New("want a length of time, such as 500ms, 30s, 2h or 7d")
 	}
-	*d = duration(value * scale)
+	*d = duration(int64(value) * scale)
 	return nil
 }
 
