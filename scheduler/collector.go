@@ -17,8 +17,7 @@ const (
 	// However often the batch changes, a collector rests between reads, for a
 	// fiftieth of the time that it has been waiting.
 	shortestRest, longestRest = 2 * time.Millisecond, 100 * time.Millisecond
-	// A collector says that no worker is up once it has seen none for this long.
-	lonelyAfter = time.Second
+	checkInterval             = 500 * time.Millisecond // for workers
 )
 
 // CollectOptions say how to collect. The zero value waits for every answer.
@@ -64,8 +63,8 @@ type collector struct {
 	changed      <-chan struct{}
 	stopWatching func()
 	watching     time.Time // since when
-	attended     time.Time // when a worker was last known to be up
-	warned       bool
+	checked      time.Time // for workers
+	misses       int       // checks in a row that found none
 }
 
 func (c *collector) run(ctx context.Context, yield func(corpus.Answer, error) bool) error {
@@ -106,7 +105,9 @@ func (c *collector) read(ctx context.Context) (ledger.Batch, error) {
 	var page ledger.Page
 	mayPass := func(err error) bool { return !c.options.NoWait && ledger.MayPass(err) }
 	err := c.ledger.Outages.Retry(ctx, "collect", mayPass, func() (err error) {
-		page, err = c.ledger.Page(ctx, c.id, c.next, c.cases == nil)
+		if page, err = c.ledger.Page(ctx, c.id, c.next, c.cases == nil); err != nil {
+			c.checked, c.misses = time.Now().Add(2*ledger.Lease), 0 // the workers need time to return too
+		}
 		return err
 	})
 	if err != nil || page.Size == 0 {
@@ -144,7 +145,7 @@ func (c *collector) wait(ctx context.Context, b ledger.Batch, polled time.Time) 
 	}
 	if c.changed == nil {
 		c.changed, c.stopWatching = c.ledger.Watch(c.id)
-		c.watching, c.attended = time.Now(), time.Now()
+		c.watching, c.checked = time.Now(), time.Now()
 		return nil // it may have changed before the watch began
 	}
 	outage.Sleep(ctx, min(shortestRest+time.Since(c.watching)/50, longestRest)-time.Since(polled))
@@ -154,21 +155,25 @@ func (c *collector) wait(ctx context.Context, b ledger.Batch, polled time.Time) 
 	case <-c.changed:
 	case <-time.After(pollInterval):
 	}
-	if b.Finished < b.Total && time.Since(c.attended) >= lonelyAfter {
+	if b.Finished < b.Total && time.Since(c.checked) >= checkInterval {
 		c.checkWorkers(ctx)
 	}
 	return nil
 }
 
+// checkWorkers warns once, when two checks in a row find no worker at work. A
+// single one may have caught a worker as it starts or stops.
 func (c *collector) checkWorkers(ctx context.Context) {
-	workers, err := c.ledger.Workers(ctx, ledger.Lease)
-	switch c.attended = time.Now(); {
-	case err != nil: // an outage silences the workers too, and they need time to return
-		c.attended = c.attended.Add(ledger.Lease)
-	case len(workers) > 0:
-		c.warned = false
-	case !c.warned:
-		c.warned = true
+	beating, trying, err := c.ledger.Attendance(ctx)
+	if c.checked = time.Now(); err != nil || beating {
+		c.misses = 0
+		return
+	}
+	switch c.misses++; {
+	case c.misses != 2:
+	case trying:
+		c.log.Warn("the workers cannot write to Postgres, so the batch is waiting: their logs say why", "batch", c.id)
+	default:
 		c.log.Warn("no worker is running, so the batch is waiting: start one with `fangems worker`", "batch", c.id)
 	}
 }

@@ -256,3 +256,25 @@ func TestRedisTrouble(t *testing.T) {
 		t.Errorf("the status is %+v: %v", s, err)
 	}
 }
+
+func TestCollectorTellsSilencedWorkersFromNone(t *testing.T) {
+	c := newCluster(t)
+	id := c.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(1)...)
+	c.SQL(`CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END';
+		CREATE TRIGGER refuse BEFORE INSERT ON workers EXECUTE FUNCTION refuse();
+		CREATE TRIGGER refuse BEFORE INSERT ON memo EXECUTE FUNCTION refuse()`)
+	c.StartWorker(worker.Config{Jobs: 1})
+	clustertest.Await(t, "the worker's warning", func() bool { return c.Logged("Postgres is unavailable") > 0 })
+
+	mended := false
+	answers := c.Answers(id, scheduler.CollectOptions{BeforeWait: func(scheduler.Batch) error {
+		if !mended && c.Logged("the batch is waiting") > 0 {
+			mended = true
+			c.SQL(`DROP FUNCTION refuse CASCADE`)
+		}
+		return nil
+	}})
+	if !answers[0].Status.Answered() || c.Logged("cannot write to Postgres") != 1 || c.Logged("no worker") != 0 {
+		t.Errorf("the case is %s", answers[0].Status)
+	}
+}

@@ -16,6 +16,7 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
+	"github.com/fangems/fangems/internal/cluster/database"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/pool"
@@ -81,7 +82,7 @@ func Run(ctx context.Context, config Config) error {
 	if err != nil {
 		return err
 	}
-	l, err := ledger.Open(ctx, config.Postgres, log)
+	l, err := ledger.Open(ctx, config.Postgres, database.Worker, log)
 	if err != nil {
 		return unlessStopped(ctx, err)
 	}

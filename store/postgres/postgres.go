@@ -25,7 +25,7 @@ func Migrate(ctx context.Context, url string) (int, error) { return database.Mig
 
 // Open connects to a database on which [Migrate] has run. No error holds the URL's password.
 func Open(ctx context.Context, url string) (*Memo, error) {
-	pool, err := database.Open(ctx, url)
+	pool, err := database.Open(ctx, url, database.Client)
 	if err != nil {
 		return nil, err
 	}

@@ -28,10 +28,23 @@ const connectTimeout = 4 * time.Second
 const sessionSettings = `SET plan_cache_mode = force_custom_plan; SET jit = off; SET random_page_cost = 1.1;
 	SET idle_in_transaction_session_timeout = '10s'`
 
+// WorkerSession gives the application_name of a worker's sessions. It tells
+// them from those of another installation in the same database.
+const WorkerSession = `left('fangems worker ' || coalesce(current_schema(), ''), 63)`
+
+// A Role is what a process connects as.
+type Role bool
+
+// The roles.
+const (
+	Client Role = false
+	Worker Role = true
+)
+
 // Open connects, and checks that the schema is the one this program knows. An
 // empty URL means the default.
-func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
-	pool, err := connect(ctx, url)
+func Open(ctx context.Context, url string, role Role) (*pgxpool.Pool, error) {
+	pool, err := connect(ctx, url, role)
 	if err != nil {
 		return nil, err
 	}
@@ -46,8 +59,8 @@ func Open(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	return pool, nil
 }
 
-func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
-	config, err := parse(cmp.Or(url, address.DefaultPostgres))
+func connect(ctx context.Context, url string, role Role) (*pgxpool.Pool, error) {
+	config, err := parse(cmp.Or(url, address.DefaultPostgres), role)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +77,7 @@ func connect(ctx context.Context, url string) (*pgxpool.Pool, error) {
 	return pool, nil
 }
 
-func parse(url string) (*pgxpool.Config, error) {
+func parse(url string, role Role) (*pgxpool.Config, error) {
 	config, err := pgxpool.ParseConfig(url)
 	if missing, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("the Postgres URL names a file that cannot be read: %w", missing)
@@ -74,12 +87,17 @@ func parse(url string) (*pgxpool.Config, error) {
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
-	conn.RuntimeParams["application_name"] = cmp.Or(conn.RuntimeParams["application_name"], "fangems")
+	settings := sessionSettings
+	if conn.RuntimeParams["application_name"] == "" {
+		if conn.RuntimeParams["application_name"] = "fangems"; role == Worker {
+			settings += `; SELECT set_config('application_name', ` + WorkerSession + `, false)`
+		}
+	}
 	config.MaxConnIdleTime, config.HealthCheckPeriod = 30*time.Second, 15*time.Second
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
-		_, err := conn.Exec(ctx, sessionSettings)
+		_, err := conn.Exec(ctx, settings)
 		return err
 	}
 	return config, nil

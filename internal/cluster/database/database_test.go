@@ -48,16 +48,16 @@ func TestWrongSchemaSaysWhatToDo(t *testing.T) {
 			t.Errorf("got %v, want the advice %q", err, advice)
 		}
 	}
-	_, err := database.Open(t.Context(), testserver.NewDatabase(t))
+	_, err := database.Open(t.Context(), testserver.NewDatabase(t), database.Client)
 	want(err, "fangems migrate")
 
 	in := clustertest.New(t)
 	in.SQL(`DELETE FROM fangems_schema WHERE version_id > 1`)
-	_, err = database.Open(t.Context(), in.Postgres)
+	_, err = database.Open(t.Context(), in.Postgres, database.Client)
 	want(err, "fangems migrate")
 
 	in.SQL(`INSERT INTO fangems_schema (version_id, is_applied) VALUES (999, true)`)
-	_, err = database.Open(t.Context(), in.Postgres)
+	_, err = database.Open(t.Context(), in.Postgres, database.Client)
 	want(err, "upgrade")
 	_, err = database.Migrate(t.Context(), in.Postgres)
 	want(err, "upgrade")

@@ -56,7 +56,7 @@ func schemaVersion(ctx context.Context, pool *pgxpool.Pool) (version int64, err 
 // Migrate brings the schema up to date, and returns the number of migrations
 // that it applied. Callers that run at once take turns.
 func Migrate(ctx context.Context, url string) (int, error) {
-	pool, err := connect(ctx, url)
+	pool, err := connect(ctx, url, Client)
 	if err != nil {
 		return 0, err
 	}

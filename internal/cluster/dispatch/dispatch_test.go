@@ -10,6 +10,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/cluster/clustertest"
+	"github.com/fangems/fangems/internal/cluster/database"
 	"github.com/fangems/fangems/internal/cluster/dispatch"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/queue"
@@ -37,7 +38,7 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{Cluster: clustertest.New(t).NewCluster(), t: t}
 	options, err := queue.ParseURL(f.Redis.URL())
 	check(t, err)
-	f.ledger, err = ledger.Open(t.Context(), f.Postgres, f.Logger)
+	f.ledger, err = ledger.Open(t.Context(), f.Postgres, database.Client, f.Logger)
 	check(t, err)
 	q := queue.New(options, f.ledger.Installation, f.Logger)
 	f.redis, f.prefix = redis.NewClient(&redis.Options{Addr: f.Redis.Addr()}), "asynq:{"+q.Name+"}:"
@@ -213,4 +214,16 @@ func TestOneWorkerHoldsTheLease(t *testing.T) {
 	beat(2, true, true)
 	f.SQL(`UPDATE installation SET lease_until = now()`)
 	beat(1, true, true)
+}
+
+func TestLostWindowComesBackInOrder(t *testing.T) {
+	f := newFixture(t)
+	f.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(600)...)
+	check(t, f.redis.FlushAll(t.Context()).Err())
+	f.audit(time.Hour)
+	for position := range int64(600) {
+		if _, task := f.take(); task.Jobs[0].Position != position {
+			t.Fatalf("case %d came in place %d", task.Jobs[0].Position, position)
+		}
+	}
 }

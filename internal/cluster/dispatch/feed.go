@@ -99,11 +99,9 @@ func (d *Dispatcher) feed(ctx context.Context, b ledger.Batch, room int, whole b
 	}
 	behindOthers := d.loads[roundOf(b)] == load{} && d.total.tasks > 0
 	tasks := d.launch(roundOf(b), outcome)
-	var front []wire.TaskID
-	if behindOthers {
-		front = d.searching(b, jobs[:min(len(jobs), expressJobs)])
+	if d.push(ctx, tasks); behindOthers {
+		d.promote(ctx, d.searching(b, jobs[:min(len(jobs), expressJobs)]))
 	}
-	d.push(ctx, tasks, front)
 	return step{moved: true, tasks: len(tasks)}, nil
 }
 

@@ -100,17 +100,20 @@ func (d *Dispatcher) launch(r round, o ledger.Outcome) (queued []wire.Task) {
 	return queued
 }
 
-// push queues tasks, and then moves some to the front. Failing costs only
-// time, since the audit replaces whatever Redis lacks.
-func (d *Dispatcher) push(ctx context.Context, tasks []wire.Task, front []wire.TaskID) {
-	if len(tasks)+len(front) == 0 {
+// push queues tasks. Failing costs only time, since the audit replaces whatever Redis lacks.
+func (d *Dispatcher) push(ctx context.Context, tasks []wire.Task) {
+	if len(tasks) == 0 {
 		return
 	}
 	err := d.queue.Push(ctx, tasks)
-	if err == nil {
-		err = d.queue.Promote(ctx, front)
-	}
 	if d.pushFailed = err != nil; ctx.Err() == nil {
 		d.queue.Outages.Note("push", err)
+	}
+}
+
+// promote moves tasks to the front of the queue. Failing costs only their place.
+func (d *Dispatcher) promote(ctx context.Context, ids []wire.TaskID) {
+	if !d.pushFailed {
+		_ = d.queue.Promote(ctx, ids)
 	}
 }

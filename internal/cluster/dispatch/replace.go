@@ -50,24 +50,29 @@ func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch,
 		}
 	})
 	slices.SortStableFunc(due, func(a, b *entry) int { return cmp.Compare(a.round.batch, b.round.batch) })
+	// Moved all at once, they keep their order, which is the one that collectors wait in.
+	var front []wire.TaskID
+	defer func() { d.promote(ctx, front) }()
 	for rest := due; len(rest) > 0; {
 		n, jobs := 0, 0
 		for n < len(rest) && n < tasksPerTrip && jobs < jobsPerTrip && rest[n].round == rest[0].round {
 			n, jobs = n+1, jobs+len(rest[n].keys)
 		}
-		if err := d.revise(ctx, live[rest[0].round], idsOf(rest[:n]), lost); err != nil {
+		urgent, err := d.revise(ctx, live[rest[0].round], idsOf(rest[:n]), lost)
+		if err != nil {
 			return err
 		}
-		rest = rest[n:]
+		front, rest = append(front, urgent...), rest[n:]
 	}
 	return nil
 }
 
-// revise plans the jobs of some of a batch's tasks afresh.
-func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.TaskID, lost losses) error {
+// revise plans the jobs of some of a batch's tasks afresh, and returns the
+// new tasks that belong at the front of the queue.
+func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.TaskID, lost losses) (front []wire.TaskID, err error) {
 	rows, err := d.read(ctx, ids)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// A search stays with the case that had it, or else goes to the first that waited.
 	slices.SortFunc(rows, func(a, b row) int {
@@ -86,7 +91,7 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 	}
 	p, err := d.newPlan(ctx, b, jobs)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var (
 		outcomes = make([]ledger.Outcome, len(rows))
@@ -101,13 +106,10 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 	}
 	replaced, err := d.ledger.Replace(ctx, outcomes, dead)
 	if err != nil {
-		return err
+		return nil, err
 	}
 
-	var (
-		tasks []wire.Task
-		front []wire.TaskID
-	)
+	var tasks []wire.Task
 	for i, r := range rows {
 		if !slices.Contains(replaced, r.ID) {
 			continue
@@ -121,8 +123,8 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 		}
 	}
 	d.litter.Add(int64(len(replaced)))
-	d.push(ctx, tasks, front)
-	return nil
+	d.push(ctx, tasks)
+	return front, nil
 }
 
 // succeed decides what replaces a task. One that a worker took and never

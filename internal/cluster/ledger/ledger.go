@@ -40,8 +40,8 @@ type Ledger struct {
 }
 
 // Open connects and checks the schema. Outages are reported to log.
-func Open(ctx context.Context, url string, log *slog.Logger) (*Ledger, error) {
-	pool, err := database.Open(ctx, url)
+func Open(ctx context.Context, url string, role database.Role, log *slog.Logger) (*Ledger, error) {
+	pool, err := database.Open(ctx, url, role)
 	if err != nil {
 		return nil, err
 	}

@@ -118,6 +118,17 @@ func (l *Ledger) Workers(ctx context.Context, within time.Duration) ([]Worker, e
 		FROM workers w, installation WHERE seen_at > now() - $1::interval ORDER BY started_at`, within)
 }
 
+// Attendance reports whether any worker is beating, and whether any has tried to
+// use Postgres lately. They differ while Postgres refuses writes.
+func (l *Ledger) Attendance(ctx context.Context) (beating, trying bool, err error) {
+	err = l.queryRow(ctx, "look for workers", `
+		SELECT EXISTS (SELECT FROM workers WHERE seen_at > now() - $1::interval),
+			EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database()
+				AND application_name = `+database.WorkerSession+` AND state_change > now() - $1::interval / 2)`,
+		[]any{Lease}, &beating, &trying)
+	return beating, trying, err
+}
+
 // ForgetWorkers removes the workers that have been silent for so long.
 func (l *Ledger) ForgetWorkers(ctx context.Context, silence time.Duration) error {
 	_, err := l.exec(ctx, "forget dead workers", `DELETE FROM workers WHERE seen_at < now() - $1::interval`, silence)
