@@ -39,7 +39,7 @@ func felt(begin outageStart) strike {
 		}
 		return end, Until(ctx, "a worker reports the outage", func() bool {
 			for _, w := range t.workers {
-				if log := w.Stderr.String(); strings.Count(log, " is unavailable") > strings.Count(log, " is back") {
+				if log := w.Stderr.String(); strings.Count(log, " is unavailable") > strings.Count(log, ` is back" after=`) {
 					return true
 				}
 			}

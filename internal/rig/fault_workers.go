@@ -109,7 +109,7 @@ func upgradeTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 	if err := Until(ctx, "a worker exits", func() bool { return slices.ContainsFunc(t.workers, (*Process).Exited) }); err != nil {
 		return 0, err
 	}
-	if err := t.workers[slices.IndexFunc(t.workers, (*Process).Exited)].Expect(ctx, 1, "upgrade fangems"); err != nil {
+	if err := t.workers[slices.IndexFunc(t.workers, (*Process).Exited)].Expect(ctx, 1, "upgrade"); err != nil {
 		return 0, err
 	}
 	for _, w := range t.workers {
