@@ -93,11 +93,11 @@ func TestBatchesThatShareBoardsKeepTheirOwnLimits(t *testing.T) {
 	for _, limit := range []string{"5", "18", "19", "0"} {
 		ids[limit] = c.enqueue("--max-moves", limit, in)
 	}
-	c.worker("--jobs", "1") // so that the hurried batch goes before the memo knows anything
+	c.worker()
 	for limit, id := range ids {
 		sameLines(t, c.run("collect", id), c.reference("--max-moves", limit, in))
 	}
-	contains(t, exits(t, c.start("collect", hurried), 3, "out of time"), "gave-up\n")
+	rightOrGivenUp(t, exits(t, c.start("collect", hurried), 3, "out of time"), c.reference(in))
 }
 
 func TestManyFiles(t *testing.T) {

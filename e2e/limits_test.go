@@ -21,6 +21,19 @@ func withGaveUp(answers string, position int) string {
 	return strings.Join(slices.Insert(strings.SplitAfter(answers, "\n"), position, "gave-up\n"), "")
 }
 
+// rightOrGivenUp wants each line to be one or the other, and some to be given up.
+func rightOrGivenUp(t *testing.T, got, want string) {
+	t.Helper()
+	contains(t, got, "gave-up\n")
+	lines, right := strings.SplitAfter(got, "\n"), strings.SplitAfter(want, "\n")
+	for i := range min(len(lines), len(right)) {
+		if lines[i] == "gave-up\n" {
+			lines[i] = right[i]
+		}
+	}
+	sameLines(t, strings.Join(lines, ""), want)
+}
+
 func TestABoardOutgrowsMemory(t *testing.T) {
 	t.Parallel()
 	c, easy := newCluster(t), levels(40, 1)
@@ -43,12 +56,7 @@ func TestRetryAnswersWhatWasGivenUp(t *testing.T) {
 	exits(t, c.start("collect", id), 3, "out of time")
 
 	c.run("retry", "--timeout", "0", id)
-	want := strings.Split(corpus.Want, "\n")
-	for i, line := range strings.Split(exits(t, c.start("collect", id), 3, "out of memory"), "\n") {
-		if line != "gave-up" {
-			equal(t, "an answer that fits in memory", line, want[i])
-		}
-	}
+	rightOrGivenUp(t, exits(t, c.start("collect", id), 3, "out of memory"), corpus.Want)
 
 	small.Signal(syscall.SIGTERM)
 	exits(t, small.Process, 0)
