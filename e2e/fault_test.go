@@ -20,21 +20,20 @@ func TestFault(t *testing.T) {
 	for _, fault := range rig.Faults() {
 		t.Run(fault.Name, func(t *testing.T) {
 			t.Parallel()
-			setup := rig.Setup{
+			trial := &rig.Trial{
 				Program: plainProgram(t), Subject: raceProgram(t), Dir: t.TempDir(),
 				Redis:    testserver.NewRedis(t),
 				Postgres: testserver.NewPostgres(t, testserver.PostgresOptions{DiskSize: 128 << 20}),
 				Boards:   boardtest.Boards(boardtest.Level, 3000, 1), Pack: 2, Workers: 2,
 			}
 			if strings.Contains(fault.Name, "killing") {
-				setup.Subject = setup.Program // It goes by memory, which the race detector multiplies.
+				trial.Subject = trial.Program // It goes by memory, which the race detector multiplies.
 			}
-			trial, err := rig.StartTrial(patient(t), setup)
 			t.Cleanup(func() {
 				trial.Close()
 				showLogs(t, trial.Processes...)
 			})
-			must(t, err)
+			must(t, trial.Start(patient(t)))
 
 			took, err := trial.Suffer(patient(t), fault, hold)
 			must(t, err)

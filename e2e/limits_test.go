@@ -207,4 +207,3 @@ func TestOutagesShowInReadinessAndLeakNoGoroutines(t *testing.T) {
 	}
 	until(t, "the goroutines are no more than before", func() bool { return w.metric("go_goroutines") <= before+1 })
 }
-

@@ -64,12 +64,12 @@ func (c cluster) runIn(ctx context.Context, dir string) (err error) {
 	pack := []int{1, 1, 4}[c.number%3]
 	count := (len(c.blows) + spareFaults) * int(timePerFault/rig.Pace) * workers * pack
 	program := rig.Program{Path: c.options.program}
-	trial, err := rig.StartTrial(ctx, rig.Setup{
+	trial := &rig.Trial{
 		Program: program, Subject: program, Dir: dir, Redis: redis, Postgres: postgres,
 		Boards: boardtest.Boards(mixed, count, c.options.seed+uint64(c.number)<<32), Pack: pack, Workers: workers,
-	})
+	}
 	defer trial.Close()
-	if err == nil {
+	if err = trial.Start(ctx); err == nil {
 		err = c.throw(ctx, trial)
 	}
 	if err != nil {

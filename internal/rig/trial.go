@@ -25,8 +25,10 @@ import (
 // task at a time, so a batch lasts for minutes while the machine mostly idles.
 const Pace = 25 * time.Millisecond
 
-// A Setup describes a [Trial].
-type Setup struct {
+// A Trial is a cluster at work on one batch, at which faults are thrown. The
+// workers and the collector reach the servers through links. One goroutine at
+// a time may use it.
+type Trial struct {
 	Program Program // for short commands
 	Subject Program // for the workers and the collector
 	Dir     string  // an empty folder
@@ -37,13 +39,7 @@ type Setup struct {
 	Boards  []engine.Board
 	Pack    int
 	Workers int // at least 2
-}
 
-// A Trial is a cluster at work on one batch, at which faults are thrown. The
-// workers and the collector reach the servers through links. One goroutine at
-// a time may use it.
-type Trial struct {
-	Setup
 	// Processes are all that have been started, for their logs.
 	Processes []*Process
 
@@ -58,34 +54,33 @@ type Trial struct {
 	queue    *queue.Queue
 }
 
-// StartTrial returns once the answers have begun to come. The caller closes the
+// Start returns once the answers have begun to come. The caller closes the
 // trial, even after an error.
-func StartTrial(ctx context.Context, setup Setup) (*Trial, error) {
-	t := &Trial{Setup: setup}
+func (t *Trial) Start(ctx context.Context) error {
 	t.Program = t.Program.Using(t.Redis.URL(), t.Postgres.URL())
 	if _, err := t.Program.Output(ctx, "migrate"); err != nil {
-		return t, err
+		return err
 	}
 	if err := t.connect(ctx); err != nil {
-		return t, err
+		return err
 	}
 	var err error
 	input := filepath.Join(t.Dir, "boards.in")
 	if t.want, err = t.Program.Reference(ctx, input, t.Boards); err != nil {
-		return t, err
+		return err
 	}
 	if t.batch, err = t.Program.Enqueue(ctx, "--pack", strconv.Itoa(t.Pack), input); err != nil {
-		return t, err
+		return err
 	}
 	if t.collector, err = t.start("collect", t.batch); err != nil {
-		return t, err
+		return err
 	}
 	t.workers = make([]*Process, t.Workers)
 	if err := t.replaceWorkers(ctx); err != nil {
-		return t, err
+		return err
 	}
 	_, err = t.recovery(ctx, nil)
-	return t, err
+	return err
 }
 
 func (t *Trial) connect(ctx context.Context) (err error) {
