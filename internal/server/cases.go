@@ -21,14 +21,13 @@ const (
 
 // A casePage is some of a batch's cases, with counts over all of them.
 type casePage struct {
-	Matching int64                   `json:"matching"`
-	Cases    []json.RawMessage       `json:"cases"` // each a line of jsonl, with its board
-	Statuses map[corpus.Status]int64 `json:"statuses"`
-	Lengths  map[int]int64           `json:"lengths"` // solved cases, by the length of the solution
+	Matching int64             `json:"matching"`
+	Cases    []json.RawMessage `json:"cases"` // each a line of jsonl, with its board
+	tally
 }
 
-// A selection filters, sorts and pages. It is a counting sort in two passes
-// over the outlines, so its memory does not grow with the batch.
+// A selection filters, sorts and pages. It is a counting sort, of which the
+// tally is the first pass, so its memory does not grow with the batch.
 type selection struct {
 	status        corpus.Status // "" means any
 	sort          string
@@ -47,9 +46,13 @@ func (s *Server) cases(x *exchange, q *query) error {
 		return q.err
 	}
 	ctx, id := x.request.Context(), x.request.PathValue("id")
-	page, ranks, err := want.count(s.backend.Outlines(ctx, id))
+	counts, err := s.tallies.of(ctx, s.backend, id)
 	if err != nil {
 		return err
+	}
+	page, ranks := casePage{tally: counts}, want.ranks(counts)
+	for _, n := range ranks {
+		page.Matching += n
 	}
 	positions, err := want.locate(s.backend.Outlines(ctx, id), ranks)
 	if err != nil {
@@ -78,22 +81,23 @@ func (s selection) rank(o scheduler.Outline) int {
 	return -o.Length
 }
 
-// count is the first pass. It also returns how many matching cases have each rank.
-func (s selection) count(outlines iter.Seq2[scheduler.Outline, error]) (casePage, map[int]int64, error) {
-	page, ranks := casePage{Statuses: map[corpus.Status]int64{}, Lengths: map[int]int64{}}, map[int]int64{}
-	for o, err := range outlines {
-		if err != nil {
-			return casePage{}, nil, err
-		}
-		if page.Statuses[o.Status]++; o.Status == corpus.Solved {
-			page.Lengths[o.Length]++
-		}
+// ranks returns how many matching cases have each rank.
+func (s selection) ranks(counts tally) map[int]int64 {
+	ranks := map[int]int64{}
+	add := func(o scheduler.Outline, n int64) {
 		if s.matches(o) {
-			page.Matching++
-			ranks[s.rank(o)]++
+			ranks[s.rank(o)] += n
 		}
 	}
-	return page, ranks, nil
+	for status, n := range counts.Statuses {
+		if status != corpus.Solved {
+			add(scheduler.Outline{Status: status}, n)
+		}
+	}
+	for length, n := range counts.Lengths {
+		add(scheduler.Outline{Status: corpus.Solved, Length: length}, n)
+	}
+	return ranks
 }
 
 // locate is the second pass, which stops once the page is full. If the batch
@@ -116,8 +120,11 @@ func (s selection) locate(outlines iter.Seq2[scheduler.Outline, error], ranks ma
 		if err != nil {
 			return nil, err
 		}
+		if !s.matches(o) {
+			continue
+		}
 		places := spans[s.rank(o)]
-		if places == nil || !s.matches(o) {
+		if places == nil {
 			continue
 		}
 		if places.next >= s.offset {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"strconv"
 	"sync/atomic"
 	"time"
 
@@ -21,7 +22,11 @@ type exchange struct {
 	control  *http.ResponseController
 	patience time.Duration
 	status   int // 0 until the reply has begun
-	bodyRead atomic.Bool
+
+	// A body may be read on another goroutine, and net/http ends the request's
+	// context when a read fails, which can hide the cause.
+	bodyRead  atomic.Bool
+	bodyFault atomic.Pointer[problem]
 }
 
 func (x *exchange) WriteHeader(status int) {
@@ -54,9 +59,15 @@ func (x *exchange) allowWrite() {
 }
 
 func (x *exchange) replyJSON(status int, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
 	x.Header().Set("Content-Type", "application/json")
+	x.Header().Set("Content-Length", strconv.Itoa(len(content)+1))
 	x.WriteHeader(status)
-	return json.NewEncoder(x).Encode(value)
+	_, err = x.Write(append(content, '\n'))
+	return err
 }
 
 // A body reads a request within a limit. Its errors say what the client did wrong.
@@ -76,7 +87,7 @@ func (x *exchange) openBody(limit int64) (*body, error) {
 	return &body{x: x, limit: limit}, nil
 }
 
-func tooLarge(limit int64) error {
+func tooLarge(limit int64) *problem {
 	return problemf(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %s", humanize.IBytes(uint64(limit)))
 }
 
@@ -86,6 +97,7 @@ func (b *body) Read(p []byte) (int, error) {
 		return 0, b.end
 	}
 	_ = b.x.control.SetReadDeadline(time.Now().Add(b.x.patience)) // a broken connection fails the read too
+	b.x.allowWrite()                                              // a client that is still sending need not read yet
 	if b.abandoned.Load() || b.x.request.Context().Err() != nil {
 		b.end = errClientGone
 		return 0, b.end
@@ -98,10 +110,15 @@ func (b *body) Read(p []byte) (int, error) {
 		_ = b.x.control.SetReadDeadline(time.Time{})
 		b.x.bodyRead.Store(true)
 		b.end = io.EOF
+	case b.abandoned.Load():
+		b.end = errClientGone
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		b.end = problemf(http.StatusRequestTimeout, "the upload stalled for %v", b.x.patience)
 	case err != nil:
 		b.end = problemf(http.StatusBadRequest, "the upload broke off: %v", err)
+	}
+	if fault, ok := errors.AsType[*problem](b.end); ok {
+		b.x.bodyFault.Store(fault)
 	}
 	return n, b.end
 }

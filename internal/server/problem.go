@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"sync"
 	"time"
@@ -13,8 +14,11 @@ import (
 	"github.com/fangems/fangems/scheduler"
 )
 
-// statusClientGone is nginx's status for a client that hung up. Only the metrics see it.
-const statusClientGone = 499
+const (
+	// statusClientGone is nginx's status for a client that hung up. Only the metrics see it.
+	statusClientGone = 499
+	discardFor       = 2 * time.Second
+)
 
 var (
 	errClientGone   = errors.New("the client hung up")
@@ -37,14 +41,17 @@ func problemf(status int, format string, args ...any) *problem {
 
 // explain maps every kind of error to its status. What it does not know goes
 // to the log, and the client hears only that it is there.
-func (s *Server) explain(r *http.Request, err error) *problem {
-	if p, ok := errors.AsType[*problem](err); ok && !errors.Is(context.Cause(r.Context()), errShuttingDown) {
-		return p
-	}
+func (s *Server) explain(x *exchange, err error) *problem {
+	r := x.request
+	known, isProblem := errors.AsType[*problem](err)
 	input, badInput := errors.AsType[*corpus.InputError](err)
 	switch {
 	case errors.Is(context.Cause(r.Context()), errShuttingDown):
 		return problemf(http.StatusServiceUnavailable, "%v", errShuttingDown)
+	case isProblem:
+		return known
+	case x.bodyFault.Load() != nil:
+		return x.bodyFault.Load()
 	case r.Context().Err() != nil, errors.Is(err, errClientGone):
 		return problemf(statusClientGone, "%v", errClientGone)
 	case errors.Is(err, corpus.ErrTooLarge):
@@ -109,10 +116,21 @@ func (x *exchange) fail(p *problem) (cut bool) {
 	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
 		h.Set("Retry-After", "1")
 	}
-	if x.request.ContentLength != 0 && !x.bodyRead.Load() {
-		// Otherwise net/http would wait for the rest of the body before it sent the refusal.
-		h.Set("Connection", "close")
+	if x.request.ContentLength == 0 || x.bodyRead.Load() {
+		_ = x.replyJSON(p.status, p) // nobody is left to tell
+	} else {
+		x.refuseUpload(p)
 	}
-	_ = x.replyJSON(p.status, p) // nobody is left to tell
 	return false
+}
+
+// refuseUpload replies without waiting for the rest of the body. It then
+// discards the body for a moment, since closing on a client that reads nothing
+// until it has sent everything would show it a broken pipe and not the reason.
+func (x *exchange) refuseUpload(p *problem) {
+	x.Header().Set("Connection", "close")
+	if x.control.EnableFullDuplex() == nil && x.replyJSON(p.status, p) == nil && x.flush() == nil &&
+		x.control.SetReadDeadline(time.Now().Add(discardFor)) == nil {
+		_, _ = io.Copy(io.Discard, x.request.Body)
+	}
 }

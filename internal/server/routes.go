@@ -90,7 +90,7 @@ func (s *Server) serveRoute(route route) http.Handler {
 		if err == nil {
 			err = route.handle(x, q)
 		}
-		cut := err != nil && x.fail(s.explain(r, err))
+		cut := err != nil && x.fail(s.explain(x, err))
 		s.metrics.observe(route.pattern, x.status, time.Since(start))
 		if cut {
 			panic(http.ErrAbortHandler)

@@ -58,6 +58,7 @@ type Server struct {
 	recent            recentResults
 	throughput        throughput
 	memoStats         memoStats
+	tallies           lastTally
 	logged            recentFailures
 	searches, uploads slots
 }

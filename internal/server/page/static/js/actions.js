@@ -15,7 +15,7 @@ export class Actions {
   #fault;
   #changed;
   #format = h("select", { name: "format", "aria-label": "Format of the answers" },
-    h("option", { value: "judge" }, "Judge"), h("option", { value: "jsonl" }, "JSON Lines"), h("option", { value: "csv" }, "CSV"));
+    h("option", { value: "judge" }, "Judge"), h("option", { value: "jsonl" }, "JSONL"), h("option", { value: "csv" }, "CSV"));
   #download = button({ id: "download" }, () => this.#attempt((batch) => this.#save(batch)), icon("download"), "Download");
   #cancel = button({ id: "cancel" }, () => this.#attempt((batch) => api.cancel(batch.id)), "Cancel");
   #retry = button({ id: "retry" }, () => this.#attempt((batch) => this.#askToRetry(batch)), "Retry");

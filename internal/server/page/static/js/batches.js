@@ -17,7 +17,7 @@ function batchRow(batch) {
     h("td", { class: "wraps" }, link),
     h("td", {}, badge(batch.state)),
     h("td", { class: "progress" }, progressBar(batch)),
-    h("td", { class: "number" }, count(batch.total)),
+    h("td", { class: "number optional" }, count(batch.total)),
     h("td", { class: "number optional" }, percent(batch.memo_hits, batch.total)),
     h("td", { class: "number optional" }, rate(batch.rate)),
     h("td", { class: "number optional" }, timeLeft(batch)),
@@ -30,8 +30,8 @@ function batchRow(batch) {
 function batchTable(batches) {
   if (batches.length === 0) return empty("No batches yet", "A batch is one file of boards. It goes on after you close this page, and after the server restarts.");
   return table([
-    h("th", {}, "Name"), h("th", {}, "State"), h("th", {}, "Progress"), h("th", { class: "number" }, "Cases"),
-    ...["Memo hits", "Rate", "Time left", "Submitted"].map((heading) => h("th", { class: "number optional" }, heading)),
+    h("th", {}, "Name"), h("th", {}, "State"), h("th", {}, "Progress"),
+    ...["Cases", "Memo hits", "Rate", "Time left", "Submitted"].map((heading) => h("th", { class: "number optional" }, heading)),
   ], batches.map(batchRow));
 }
 
@@ -44,6 +44,8 @@ export function batchesView(settings, signal) {
   const list = h("section", { id: "batches", class: "card stack", "aria-label": "Batches" }, h("p", { class: "muted" }, "Loading…"));
   poll(signal, fault, async (signal) => {
     const { batches, workers } = await api.status(signal);
+    // A row that is replaced between the press and the release gets no click.
+    if (list.matches(":active")) return 200;
     refresh(list, workers.length === 0 && batches.some(({ state }) => state === "running") && noWorkers(), batchTable(batches));
     return 1000;
   });

@@ -82,12 +82,13 @@ export class Cases {
     if (wanted === this.#shown) return 500;
     const start = performance.now();
     const page = await api.cases(id, query, signal);
+    if (this.#rows.matches(":active")) return 200; // replacing the row now would lose its click
     this.#shown = wanted;
     this.#pages = Math.max(Math.ceil(page.matching / pageSize), 1);
     if (this.#page < this.#pages) this.#show(page);
     else this.#turnTo(this.#page);
     // Watching a large batch must not take the time that its searches need.
-    return Math.max(1000, 15 * (performance.now() - start));
+    return Math.max(1000, 8 * (performance.now() - start));
   }
 
   /** @param {CasePage} page */

@@ -59,8 +59,8 @@ export class Editor {
       h("div", { class: "row spread" },
         h("div", { class: "row palette", role: "group", "aria-label": "Brush" }, ...this.#palette),
         h("div", { class: "row" }, field("Rows", this.#height), field("Columns", this.#width), button({}, () => this.#edit(() => " "), "Clear"))),
-      h("p", { id: "editor-keys", class: "hint" }, "Drag to draw. By keyboard, move with the arrows and type ",
-        key("#"), " ", key("1"), " ", key("2"), " ", key("3"), " ", key("@"), ", or ", key("."), " to erase. ", key("Space"), " uses the brush."),
+      h("p", { id: "editor-keys", class: "hint" }, "Drag to draw, or use the arrow keys and type ",
+        key("#"), " ", key("1"), " ", key("2"), " ", key("3"), " ", key("@"), ". ", key("Space"), " paints and ", key("Delete"), " erases."),
       this.#spoken);
   }
 
