@@ -172,9 +172,9 @@ func (c *collector) checkWorkers(ctx context.Context) {
 	switch c.misses++; {
 	case c.misses != 2:
 	case trying:
-		c.log.Warn("the workers cannot write to Postgres, so the batch is waiting: their logs say why", "batch", c.id)
+		c.log.Warn("the workers cannot write to Postgres, so the batch is waiting: their logs say why", "batch", c.id.String())
 	default:
-		c.log.Warn("no worker is running, so the batch is waiting: start one with `fangems worker`", "batch", c.id)
+		c.log.Warn("no worker is running, so the batch is waiting: start one with `fangems worker`", "batch", c.id.String())
 	}
 }
 

@@ -204,7 +204,7 @@ func TestSmallBatchGoesFirst(t *testing.T) {
 	boards := clustertest.Boards(204)
 	c.Enqueue(scheduler.SubmitOptions{}, boards[:200]...)
 	c.Hold(boards[0]) // the large batch takes the only slot for ever, once it gets it
-	small := append(boards[200:], boards[150])
+	small := slices.Concat(boards[200:], boards[150:151])
 	id := c.Enqueue(scheduler.SubmitOptions{}, small...)
 	c.StartWorker(worker.Config{Jobs: 1})
 	c.WantRight(id, small...)

@@ -60,7 +60,7 @@ func (h handler) reject(ctx context.Context, d queue.Delivery) {
 		ours, err = h.ledger.Reject(ctx, d.ID, d.Err.Error())
 		return err
 	})
-	h.log.Warn("a task cannot be decoded", "task", d.ID, "known_to_postgres", ours, "error", d.Err)
+	h.log.Warn("a task cannot be decoded", "task", d.ID.String(), "known_to_postgres", ours, "error", d.Err)
 }
 
 // trySuspect runs a job that may have killed a worker. From its signing until
@@ -111,7 +111,7 @@ func (h handler) searchAll(ctx context.Context, r *run, task wire.Task) ledger.S
 			return ledger.Returned
 		default:
 			h.metrics.failures.WithLabelValues(failedToSearch).Inc()
-			h.log.Warn("gave up on a job", "key", job.Key, "reason", err)
+			h.log.Warn("gave up on a job", "key", job.Key.String(), "reason", err)
 			r.giveUp(ledger.Failure{Position: job.Position, Key: job.Key, Reason: strings.ToValidUTF8(strings.ReplaceAll(err.Error(), "\x00", ""), "?")})
 		}
 		if time.Since(start) > packSlice {

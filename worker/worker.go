@@ -113,7 +113,7 @@ func Run(ctx context.Context, config Config) error {
 		}
 		defer stop()
 	}
-	log.Info("worker started", "id", w.self.ID, "version", w.self.Version, "jobs", settings.Jobs,
+	log.Info("worker started", "id", w.self.ID.String(), "version", w.self.Version, "jobs", settings.Jobs,
 		"memory_mib", settings.Memory>>20, "kernel", settings.Kernel, "queue", q.Name)
 	w.work(context.WithoutCancel(ctx))
 	log.Info("worker stopped", "searched", w.metrics.searched.Load())

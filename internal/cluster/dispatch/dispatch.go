@@ -161,7 +161,7 @@ func (d *Dispatcher) setAside(b ledger.Batch, err error) error {
 		return err
 	}
 	d.damaged[roundOf(b)] = true
-	d.log.Error("a batch cannot go on: delete it and enqueue it again", "batch", b.ID, "error", err)
+	d.log.Error("a batch cannot go on: delete it and enqueue it again", "batch", b.ID.String(), "error", err)
 	return nil
 }
 

@@ -57,7 +57,7 @@ func (f *fixture) audit(steady time.Duration) {
 // take dequeues the first task as asynq would.
 func (f *fixture) take() (ledger.Task, wire.Task) {
 	f.t.Helper()
-	name, err := f.redis.RPopLPush(f.t.Context(), f.prefix+"pending", f.prefix+"active").Result()
+	name, err := f.redis.LMove(f.t.Context(), f.prefix+"pending", f.prefix+"active", "RIGHT", "LEFT").Result()
 	check(f.t, err)
 	rows, err := f.ledger.Tasks(f.t.Context(), []wire.TaskID{wire.ParseTaskID(name)})
 	check(f.t, err)

@@ -159,7 +159,7 @@ func (d *Dispatcher) logFailures(b ledger.Batch, o ledger.Outcome) {
 	for _, f := range o.Failures {
 		if !f.Shared {
 			d.Counts.GaveUp.Add(1)
-			d.log.Warn("gave up on a job", "batch", b.ID, "key", f.Key, "reason", f.Reason)
+			d.log.Warn("gave up on a job", "batch", b.ID.String(), "key", f.Key.String(), "reason", f.Reason)
 		}
 	}
 }

@@ -203,7 +203,7 @@ func (d *Dispatcher) read(ctx context.Context, ids []wire.TaskID) ([]row, error)
 			rows = append(rows, row{s, task})
 			continue
 		}
-		d.log.Warn("a task in Postgres is damaged, so its batch's unfinished cases are dispatched again", "task", s.ID, "batch", s.Batch)
+		d.log.Warn("a task in Postgres is damaged, so its batch's unfinished cases are dispatched again", "task", s.ID.String(), "batch", s.Batch.String())
 		if err := d.ledger.Rewind(ctx, s.Batch, s.Round); err != nil {
 			return nil, err
 		}

@@ -47,7 +47,7 @@ func (m *Monitor) Note(activity string, err error) {
 		m.since = time.Now()
 		m.log.Warn(m.service+" is unavailable; trying again until it is back", "error", err)
 	case was && !is:
-		m.log.Info(m.service+" is back", "after", time.Since(m.since).Round(time.Millisecond))
+		m.log.Info(m.service+" is back", "after", time.Since(m.since).Round(time.Millisecond).String())
 	}
 }
 

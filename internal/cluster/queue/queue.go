@@ -5,6 +5,7 @@ package queue
 import (
 	"cmp"
 	"context"
+	"crypto/tls"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -78,6 +79,9 @@ func (q *Queue) Ping(ctx context.Context) error {
 	}
 	if errors.As(err, new(redis.Error)) {
 		return fmt.Errorf("cannot use Redis at %s: %w; check --redis or FANGEMS_REDIS", q.options.redis.Addr, err)
+	}
+	if errors.As(err, new(*tls.CertificateVerificationError)) {
+		return fmt.Errorf("cannot trust Redis at %s: %w; on Linux, SSL_CERT_FILE names a private authority's certificate", q.options.redis.Addr, err)
 	}
 	if cause, ok := errors.AsType[*net.OpError](err); ok {
 		err = cause.Err
