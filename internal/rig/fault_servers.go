@@ -5,11 +5,13 @@ package rig
 import (
 	"context"
 	"errors"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
 // An outageStart begins an outage, and returns what ends it.
@@ -130,17 +132,21 @@ func damageTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration,
 			local message = string.gsub(redis.call("HGET", key, "msg") or "", "search:v", "search:?")
 			redis.call("HSET", key, "msg", i % 2 == 0 and message or "\255\255\255")
 		end
-		return #ids`
+		return ids`
+	var damaged []string
 	if err := Until(ctx, "there are tasks to damage", func() bool {
-		n, _ := t.redis.Eval(ctx, script, nil, "asynq:{"+t.queue.Name+"}:").Int()
-		return n > 0
+		damaged, _ = t.redis.Eval(ctx, script, nil, "asynq:{"+t.queue.Name+"}:").StringSlice()
+		return len(damaged) > 0
 	}); err != nil {
 		return 0, err
 	}
 	start := time.Now()
-	if _, err := t.recovery(ctx, nil); err != nil {
-		return 0, err
+	err := Until(ctx, "the damaged tasks have left the queue", func() bool {
+		contents, err := t.queue.Contents(ctx)
+		return err == nil && !slices.ContainsFunc(contents.Pending, func(id wire.TaskID) bool { return slices.Contains(damaged, id.String()) })
+	})
+	if err == nil {
+		_, err = t.recovery(ctx, nil)
 	}
-	_, err := t.recovery(ctx, nil) // The first may end at the first damaged task.
 	return time.Since(start), err
 }

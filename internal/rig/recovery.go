@@ -3,6 +3,7 @@
 package rig
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -14,78 +15,112 @@ import (
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
-// recovery times how long the cluster takes from now until
+// recovery times how long the cluster takes from now until, in this order,
 //
 //   - every task that is not waiting in Redis is finished or replaced,
+//   - the jobs of those tasks are answered, and one that no worker has begun,
 //   - a worker other than the victim, if there is one, is dispatching, and
-//   - the collector has written a case that no worker has begun.
-//
-// The collector writes in order, so the last includes the victim's jobs.
+//   - the collector has written all that it then could.
 func (t *Trial) recovery(ctx context.Context, victim *Process) (time.Duration, error) {
 	start := time.Now()
 	var (
-		s       survey
-		lastErr error
+		before, now []task
+		lastErr     error
 	)
-	if err := Until(ctx, "the servers answer", func() bool { s, lastErr = t.survey(ctx); return lastErr == nil }); err != nil {
+	if err := Until(ctx, "the servers answer", func() bool { before, lastErr = t.survey(ctx); return lastErr == nil }); err != nil {
 		return 0, errors.Join(err, lastErr)
 	}
-	if err := Until(ctx, "the lost tasks are replaced", func() bool {
-		var left bool
-		return t.postgres.QueryRow(ctx, "SELECT EXISTS (SELECT FROM tasks WHERE id = ANY ($1))", s.away).Scan(&left) == nil && !left
+	away, awaited := stranded(before)
+	if err := Until(ctx, "the lost jobs are answered", func() bool {
+		now, lastErr = t.tasks(ctx)
+		return lastErr == nil && !slices.ContainsFunc(now, func(k task) bool {
+			return away[k.ID] || slices.ContainsFunc(k.Jobs, func(j wire.Job) bool { return awaited[j.Position] })
+		})
 	}); err != nil {
-		return 0, err
+		return 0, errors.Join(err, lastErr)
 	}
 	if _, err := t.dispatcher(ctx, victim); err != nil {
 		return 0, err
 	}
-	err := Until(ctx, "the collector moves on", func() bool { return t.collector.Stdout.Lines() > s.next || t.collector.Exited() })
+	writable := int64(0)
+	if len(now) > 0 {
+		writable = now[0].Jobs[0].Position
+	}
+	err := Until(ctx, "the collector catches up", func() bool { return int64(t.collector.Stdout.Lines()) >= writable || t.collector.Exited() })
 	if err == nil && t.collector.Exited() {
 		err = t.collector.Expect(ctx, 0)
 	}
 	return time.Since(start), err
 }
 
-// A survey says where the batch's tasks are.
-type survey struct {
-	away []int64 // the tasks that are not waiting in Redis: taken or lost
-	next int     // the position of a case that no worker has begun
+// A task is one of the batch's, as Postgres has it.
+type task struct {
+	wire.Task
+	sent  bool // it does not just wait for another task's search
+	place int  // in Redis's queue, from 1 at the front; 0 if it is not there
 }
 
-func (t *Trial) survey(ctx context.Context) (survey, error) {
+// stranded returns the tasks that are taken or lost, and the positions of the
+// jobs that recovery awaits. A pack's first job stands for it, since a pack
+// that runs long sends the others to the back of the queue, fault or no fault.
+func stranded(tasks []task) (away map[wire.TaskID]bool, awaited map[int64]bool) {
+	// More than the workers hold between two commits. When Redis loses a whole
+	// window, the rest only has to be replaced.
+	const mostAwaited = 100
+	away, awaited = map[wire.TaskID]bool{}, map[int64]bool{}
+	var next task
+	for _, k := range tasks {
+		if k.sent && k.place == 0 {
+			if away[k.ID] = true; len(awaited) < mostAwaited {
+				awaited[k.Jobs[0].Position] = true
+			}
+		} else if k.place > 0 && (next.place == 0 || k.place < next.place) {
+			next = k
+		}
+	}
+	if next.place > 0 {
+		awaited[next.Jobs[0].Position] = true
+	}
+	return away, awaited
+}
+
+// tasks lists the batch's tasks in the order of their cases.
+func (t *Trial) tasks(ctx context.Context) ([]task, error) {
 	batch, err := ledger.ParseBatchID(t.batch)
 	if err != nil {
-		return survey{}, err
+		return nil, err
 	}
-	rows, _ := t.postgres.Query(ctx, "SELECT payload FROM tasks WHERE batch = $1 AND state <> 'waiting'", int64(batch))
-	payloads, err := pgx.CollectRows(rows, pgx.RowTo[[]byte])
+	rows, _ := t.postgres.Query(ctx, "SELECT payload, state <> 'waiting' FROM tasks WHERE batch = $1", int64(batch))
+	tasks, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (k task, err error) {
+		var payload []byte
+		if err = row.Scan(&payload, &k.sent); err == nil {
+			k.Task, err = wire.DecodeTask(payload)
+		}
+		return k, err
+	})
+	slices.SortFunc(tasks, func(a, b task) int { return cmp.Compare(a.Jobs[0].Position, b.Jobs[0].Position) })
+	return tasks, err
+}
+
+// survey is [Trial.tasks], with their places in Redis.
+func (t *Trial) survey(ctx context.Context) ([]task, error) {
+	tasks, err := t.tasks(ctx)
 	if err != nil {
-		return survey{}, err
+		return nil, err
 	}
 	contents, err := t.queue.Contents(ctx)
 	if err != nil {
-		return survey{}, err
+		return nil, err
 	}
-	waiting, err := t.queue.Intact(ctx, contents.Pending)
-	if err != nil {
-		return survey{}, err
+	queued, err := t.queue.Intact(ctx, contents.Pending)
+	places := map[wire.TaskID]int{}
+	for i, id := range queued {
+		places[id] = len(queued) - i
 	}
-	// When Redis has lost the tasks that were next, a case this far on stands
-	// in. It is more than the workers hold between two commits.
-	const lookAhead = 100
-	s := survey{next: len(t.Boards) - 1}
-	for _, payload := range payloads {
-		task, err := wire.DecodeTask(payload)
-		if err != nil {
-			return survey{}, err
-		}
-		position := int(task.Jobs[0].Position)
-		if !slices.Contains(waiting, task.ID) {
-			s.away, position = append(s.away, int64(task.ID)), position+lookAhead*t.Pack
-		}
-		s.next = min(s.next, position)
+	for i := range tasks {
+		tasks[i].place = places[tasks[i].ID]
 	}
-	return s, nil
+	return tasks, err
 }
 
 // liveWorkers returns those of the trial's workers that have a recent
