@@ -70,7 +70,7 @@ func (c *Cluster) Submit(ctx context.Context, cases corpus.Cases, options Submit
 		defer cancel()
 		_ = c.Delete(cleanup, e.batch.ID.String()) // failing that, it is swept as abandoned
 		if errors.Is(err, ErrNotFound) {
-			err = errors.New("the batch was cancelled, deleted or taken for abandoned while it was loading")
+			err = fmt.Errorf("the batch was cancelled, deleted or taken for abandoned, so %w", ErrLoading)
 		}
 		return Batch{}, err
 	}

@@ -199,6 +199,27 @@ func TestWorkersStartWhileABatchLoads(t *testing.T) {
 	}
 }
 
+func TestCancellingALoadingBatchFailsItsSubmit(t *testing.T) {
+	c := newCluster(t)
+	list := clustertest.Cases(clustertest.Boards(3)...)
+	list.End = func() error {
+		batches, err := c.Batches(t.Context())
+		if err == nil {
+			_, err = c.Cancel(t.Context(), batches[0].ID)
+		}
+		if err != nil {
+			return err
+		}
+		return io.EOF
+	}
+	if _, err := c.Submit(t.Context(), list, scheduler.SubmitOptions{}); !errors.Is(err, scheduler.ErrLoading) {
+		t.Errorf("Submit: %v", err)
+	}
+	if batches, err := c.Batches(t.Context()); err != nil || len(batches) > 0 {
+		t.Errorf("%+v are left: %v", batches, err)
+	}
+}
+
 func TestSmallBatchGoesFirst(t *testing.T) {
 	c := newCluster(t)
 	boards := clustertest.Boards(204)

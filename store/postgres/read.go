@@ -3,6 +3,7 @@ package postgres
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 	"slices"
@@ -31,6 +32,9 @@ func (m *Memo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, 
 }
 
 func (m *Memo) lookup(ctx context.Context, keys []engine.Key, results []engine.Result) error {
+	if len(keys) == 1 {
+		return m.lookupOne(ctx, keys[0], &results[0])
+	}
 	// Postgres sorts the keys too, and does so in one pass if they are in order.
 	order := make([]int, len(keys))
 	for i := range order {
@@ -51,6 +55,18 @@ func (m *Memo) lookup(ctx context.Context, keys []engine.Key, results []engine.R
 			results[order[at]] = result
 		}
 	})
+	return err
+}
+
+// lookupOne serves single queries, for which parsing and planning a bulk look-up would be most of the cost.
+func (m *Memo) lookupOne(ctx context.Context, key engine.Key, result *engine.Result) error {
+	var data []byte
+	err := m.pool.QueryRow(ctx, `SELECT result FROM memo WHERE key = $1`, pgtype.UUID{Bytes: key, Valid: true}).Scan(&data)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return nil
+	} else if err == nil && result.UnmarshalBinary(data) != nil {
+		*result = engine.Result{}
+	}
 	return err
 }
 

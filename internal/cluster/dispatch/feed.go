@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
@@ -99,7 +100,7 @@ func (d *Dispatcher) feed(ctx context.Context, b ledger.Batch, room int, whole b
 	}
 	behindOthers := d.loads[roundOf(b)] == load{} && d.total.tasks > 0
 	tasks := d.launch(roundOf(b), outcome)
-	if d.push(ctx, tasks); behindOthers {
+	if d.push(ctx, queue.Back, tasks); behindOthers {
 		d.promote(ctx, d.searching(b, jobs[:min(len(jobs), expressJobs)]))
 	}
 	return step{moved: true, tasks: len(tasks)}, nil

@@ -7,6 +7,7 @@ import (
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
@@ -101,11 +102,11 @@ func (d *Dispatcher) launch(r round, o ledger.Outcome) (queued []wire.Task) {
 }
 
 // push queues tasks. Failing costs only time, since the audit replaces whatever Redis lacks.
-func (d *Dispatcher) push(ctx context.Context, tasks []wire.Task) {
+func (d *Dispatcher) push(ctx context.Context, end queue.End, tasks []wire.Task) {
 	if len(tasks) == 0 {
 		return
 	}
-	err := d.queue.Push(ctx, tasks)
+	err := d.queue.Push(ctx, end, tasks)
 	if d.pushFailed = err != nil; ctx.Err() == nil {
 		d.queue.Outages.Note("push", err)
 	}

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
@@ -50,7 +51,8 @@ func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch,
 		}
 	})
 	slices.SortStableFunc(due, func(a, b *entry) int { return cmp.Compare(a.round.batch, b.round.batch) })
-	// Moved all at once, they keep their order, which is the one that collectors wait in.
+	// Each trip's tasks go in front of the last's. Moving them all again restores
+	// their order, which is the one that collectors wait in.
 	var front []wire.TaskID
 	defer func() { d.promote(ctx, front) }()
 	for rest := due; len(rest) > 0; {
@@ -68,7 +70,7 @@ func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch,
 }
 
 // revise plans the jobs of some of a batch's tasks afresh, and returns the
-// new tasks that belong at the front of the queue.
+// new tasks that it has put at the front of the queue.
 func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.TaskID, lost losses) (front []wire.TaskID, err error) {
 	rows, err := d.read(ctx, ids)
 	if err != nil {
@@ -109,7 +111,7 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 		return nil, err
 	}
 
-	var tasks []wire.Task
+	var urgent, spilled []wire.Task
 	for i, r := range rows {
 		if !slices.Contains(replaced, r.ID) {
 			continue
@@ -117,13 +119,16 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 		d.logFailures(b, outcomes[i])
 		for _, t := range d.launch(roundOf(b), outcomes[i]) {
 			// A job keeps its place, unless its pack has had its turn.
-			if tasks = append(tasks, t); r.State != ledger.Spilled {
-				front = append(front, t.ID)
+			if r.State == ledger.Spilled {
+				spilled = append(spilled, t)
+			} else {
+				urgent, front = append(urgent, t), append(front, t.ID)
 			}
 		}
 	}
 	d.litter.Add(int64(len(replaced)))
-	d.push(ctx, tasks)
+	d.push(ctx, queue.Front, urgent)
+	d.push(ctx, queue.Back, spilled)
 	return front, nil
 }
 

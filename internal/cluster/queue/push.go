@@ -22,20 +22,36 @@ const (
 	commandsPerTrip = 512
 )
 
-// Push adds tasks to the back of the queue, in order. After an error, any of
-// them may be there.
-func (q *Queue) Push(ctx context.Context, tasks []wire.Task) error {
+// An End is one end of the queue.
+type End bool
+
+// The ends.
+const (
+	Back  End = false
+	Front End = true
+)
+
+// Push adds tasks at one end of the queue, to be taken in the order given. After
+// an error any of them may be there, but none is at the wrong end.
+func (q *Queue) Push(ctx context.Context, end End, tasks []wire.Task) error {
+	if end == Front {
+		tasks = slices.Clone(tasks)
+		slices.Reverse(tasks)
+	}
 	for some := range slices.Chunk(tasks, commandsPerTrip) {
-		if err := q.push(ctx, some); err != nil {
+		if err := q.push(ctx, end, some); err != nil {
 			return fmt.Errorf("push tasks to Redis: %w", err)
 		}
 	}
 	return nil
 }
 
-func (q *Queue) push(ctx context.Context, tasks []wire.Task) error {
+func (q *Queue) push(ctx context.Context, end End, tasks []wire.Task) error {
+	link := &pipelined{UniversalClient: q.client, pipe: q.client.Pipeline()}
+	if end == Front {
+		link.pipe = q.client.TxPipeline()
+	}
 	// A new asynq client lists the queue again, in case Redis was flushed.
-	link := &pipelined{UniversalClient: q.client}
 	client := asynq.NewClientFromRedisClient(link)
 	for _, t := range tasks {
 		// The dispatcher replaces what fails, so asynq must not.
@@ -44,26 +60,33 @@ func (q *Queue) push(ctx context.Context, tasks []wire.Task) error {
 		if err != nil {
 			return err
 		}
-		if link.pipe == nil { // the first task has loaded asynq's script
-			link.pipe = q.client.Pipeline()
+		if end == Front {
+			link.pipe.LMove(ctx, q.pendingKey(), q.pendingKey(), "LEFT", "RIGHT")
 		}
 	}
 	_, err := link.pipe.Exec(ctx)
 	return err
 }
 
-// pipelined gives asynq the bulk enqueue that it lacks. Once it has a pipe, it
-// holds back each call of the enqueue script and reports success. The script
-// can only object to an ID that is in use, and IDs are never used twice.
+// pipelined gives asynq the bulk enqueue that it lacks. It holds back each call
+// of the enqueue script and reports success. The script can only object to an
+// ID that is in use, and IDs are never used twice.
 type pipelined struct {
 	redis.UniversalClient
-	pipe redis.Pipeliner
+	pipe   redis.Pipeliner
+	loaded bool // the pipe holds the script's text
 }
 
 func (p *pipelined) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
-	if p.pipe == nil {
-		return p.UniversalClient.EvalSha(ctx, sha, keys, args...)
+	if !p.loaded {
+		return redis.NewCmdResult(nil, redis.ErrNoScript) // so go-redis calls Eval
 	}
 	p.pipe.EvalSha(ctx, sha, keys, args...)
+	return redis.NewCmdResult(int64(1), nil)
+}
+
+func (p *pipelined) Eval(ctx context.Context, script string, keys []string, args ...any) *redis.Cmd {
+	p.pipe.Eval(ctx, script, keys, args...)
+	p.loaded = true
 	return redis.NewCmdResult(int64(1), nil)
 }

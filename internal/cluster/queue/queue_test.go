@@ -36,16 +36,16 @@ func newFixture(t *testing.T, tasks int) *fixture {
 		redis: redis.NewClient(&redis.Options{Addr: server.Addr()}), delivered: make(chan wire.TaskID)}
 	f.inspector = asynq.NewInspectorFromRedisClient(f.redis)
 	t.Cleanup(func() { f.Close(); check(t, f.redis.Close()) })
-	f.push(tasks)
+	f.push(queue.Back, 1, tasks)
 	return f
 }
 
-func (f *fixture) push(n int) {
+func (f *fixture) push(end queue.End, first, n int) {
 	tasks := make([]wire.Task, n)
 	for i := range tasks {
-		tasks[i] = wire.Task{ID: wire.TaskID(i + 1), Jobs: []wire.Job{{Board: make([]byte, 2000)}}}
+		tasks[i] = wire.Task{ID: wire.TaskID(first + i), Jobs: []wire.Job{{Board: make([]byte, 2000)}}}
 	}
-	check(f.t, f.Push(f.t.Context(), tasks))
+	check(f.t, f.Push(f.t.Context(), end, tasks))
 }
 
 func (f *fixture) Handle(d queue.Delivery) {
@@ -106,11 +106,22 @@ func TestContentsAgreeWithAsynq(t *testing.T) {
 	}
 }
 
+func TestPushToTheFront(t *testing.T) {
+	f := newFixture(t, 0)
+	f.push(queue.Back, 701, 2)
+	check(t, f.redis.ScriptFlush(t.Context()).Err())
+	f.push(queue.Front, 1, 700)
+	contents, err := f.Contents(t.Context())
+	if slices.Reverse(contents.Pending); err != nil || len(contents.Pending) != 702 || !slices.IsSorted(contents.Pending) {
+		t.Errorf("the order is %v: %v", contents.Pending, err)
+	}
+}
+
 func TestPushAfterAFlush(t *testing.T) {
 	f := newFixture(t, 3)
 	check(t, f.redis.FlushAll(t.Context()).Err())
 	check(t, f.redis.ScriptFlush(t.Context()).Err())
-	if f.push(5); f.info().Pending != 5 {
+	if f.push(queue.Back, 1, 5); f.info().Pending != 5 {
 		t.Errorf("asynq sees %+v", f.info())
 	}
 }
