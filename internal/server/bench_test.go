@@ -4,12 +4,14 @@ import (
 	"bufio"
 	"bytes"
 	"fmt"
-	"io"
 	"net"
 	"net/http"
 	"strings"
+	"sync/atomic"
 	"testing"
 	"time"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/boardtest"
@@ -18,7 +20,7 @@ import (
 )
 
 // BenchmarkMemoHit takes turns between /healthz and single-board memo hits on
-// one connection, and reports the second rate as a share of the first. The
+// the same connections, and reports the second rate as a share of the first. The
 // client is as thin as can be, so that its own cost does not flatter the share.
 // "hot" asks for a few boards again and again. "cold" never repeats a board
 // soon enough to spare the memo.
@@ -26,9 +28,11 @@ func BenchmarkMemoHit(b *testing.B) {
 	for _, mode := range []string{"embedded", "cluster"} {
 		b.Run(mode, func(b *testing.B) {
 			c := start(b, servertest.Options{Cluster: mode == "cluster", NoWorker: true})
-			requests := knownBoards(b, c.Backend.Memo(), 20_000)
-			b.Run("hot", func(b *testing.B) { compareWithHealth(b, c, requests[:100]) })
-			b.Run("cold", func(b *testing.B) { compareWithHealth(b, c, requests) })
+			requests := knownBoards(b, c.Backend.Memo(), 40_000)
+			for _, clients := range []int{1, 16} {
+				b.Run(fmt.Sprint("hot/clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, requests[:100]) })
+				b.Run(fmt.Sprint("cold/clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, requests) })
+			}
 		})
 	}
 }
@@ -54,41 +58,62 @@ func knownBoards(b *testing.B, memo store.Memo, count int) (requests [][]byte) {
 	return requests
 }
 
-func compareWithHealth(b *testing.B, c *client, requests [][]byte) {
-	conn, err := net.Dial("tcp", strings.TrimPrefix(c.URL, "http://"))
-	check(b, err)
-	defer conn.Close()
-	replies := bufio.NewReader(conn)
-	var body bytes.Buffer
-	timed := func(request []byte, want string) time.Duration {
+type thinClient struct {
+	net.Conn
+	replies *bufio.Reader
+	body    bytes.Buffer
+}
+
+func (c *thinClient) ask(request []byte, want string) error {
+	if _, err := c.Write(request); err != nil {
+		return err
+	}
+	response, err := http.ReadResponse(c.replies, nil)
+	if err != nil {
+		return err
+	}
+	defer response.Body.Close()
+	c.body.Reset()
+	if _, err = c.body.ReadFrom(response.Body); err == nil && !bytes.Contains(c.body.Bytes(), []byte(want)) {
+		err = fmt.Errorf("got %q, want %s", &c.body, want)
+	}
+	return err
+}
+
+func compareWithHealth(b *testing.B, c *client, connections int, requests [][]byte) {
+	clients := make([]thinClient, connections)
+	for i := range clients {
+		conn, err := net.Dial("tcp", strings.TrimPrefix(c.URL, "http://"))
+		check(b, err)
+		b.Cleanup(func() { conn.Close() })
+		clients[i] = thinClient{Conn: conn, replies: bufio.NewReader(conn)}
+	}
+	turn := func(requests [][]byte, sent *atomic.Int64, want string) time.Duration {
 		begun := time.Now()
-		_, err := conn.Write(request)
-		check(b, err)
-		response, err := http.ReadResponse(replies, nil)
-		check(b, err)
-		defer response.Body.Close()
-		body.Reset()
-		if _, err = io.Copy(&body, response.Body); err != nil || !bytes.Contains(body.Bytes(), []byte(want)) {
-			b.Fatalf("got %q and %v, want %s", body.Bytes(), err, want)
+		var group errgroup.Group
+		for i := range clients {
+			group.Go(func() (err error) {
+				for n := 0; n < 100 && err == nil; n++ {
+					err = clients[i].ask(requests[int(sent.Add(1))%len(requests)], want)
+				}
+				return err
+			})
 		}
+		check(b, group.Wait())
 		return time.Since(begun)
 	}
 
-	const turn = 100
-	probe := []byte("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
-	var health, hits time.Duration
-	sent := 0
+	var (
+		probe         = [][]byte{[]byte("GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")}
+		probed, asked atomic.Int64
+		health, hits  time.Duration
+	)
 	for b.Loop() {
-		for range turn {
-			health += timed(probe, "ok")
-		}
-		for range turn {
-			hits += timed(requests[sent%len(requests)], `"source":"memo"`)
-			sent++
-		}
+		health += turn(probe, &probed, "ok")
+		hits += turn(requests, &asked, `"source":"memo"`)
 	}
 	b.ReportMetric(0, "ns/op")
-	b.ReportMetric(float64(sent)/health.Seconds(), "healthz/s")
-	b.ReportMetric(float64(sent)/hits.Seconds(), "hits/s")
+	b.ReportMetric(float64(probed.Load())/health.Seconds(), "healthz/s")
+	b.ReportMetric(float64(asked.Load())/hits.Seconds(), "hits/s")
 	b.ReportMetric(health.Seconds()/hits.Seconds(), "share")
 }

@@ -109,6 +109,16 @@ func TestARefusalReachesAClientThatIsStillSending(t *testing.T) {
 	readResponse(t, conn, http.StatusRequestEntityTooLarge)
 }
 
+func TestBadInputIsRefusedWhileItIsStillArriving(t *testing.T) {
+	onBoth(t, server.Config{}, func(t *testing.T, c *client) {
+		for _, line := range []string{"POST /api/v1/solve", "POST /api/v1/batches"} {
+			conn := c.dial(line, "Content-Length: 100000000")
+			write(t, conn, "\x1f\x8b"+strings.Repeat("not gzip", 1000))
+			readResponse(t, conn, http.StatusBadRequest)
+		}
+	})
+}
+
 func TestStalledUploadsAreDroppedAndLongSearchesAreNot(t *testing.T) {
 	const patience = time.Second
 	onBoth(t, server.Config{Patience: patience}, func(t *testing.T, c *client) {

@@ -27,6 +27,7 @@ type exchange struct {
 	// context when a read fails, which can hide the cause.
 	bodyRead  atomic.Bool
 	bodyFault atomic.Pointer[problem]
+	abandoned atomic.Bool // the server, not the client, ended the read
 }
 
 func (x *exchange) WriteHeader(status int) {
@@ -75,7 +76,6 @@ type body struct {
 	x           *exchange
 	limit, read int64
 	end         error
-	abandoned   atomic.Bool
 }
 
 // openBody refuses at once a body that declares itself too long. The type of
@@ -98,7 +98,7 @@ func (b *body) Read(p []byte) (int, error) {
 	}
 	_ = b.x.control.SetReadDeadline(time.Now().Add(b.x.patience)) // a broken connection fails the read too
 	b.x.allowWrite()                                              // a client that is still sending need not read yet
-	if b.abandoned.Load() || b.x.request.Context().Err() != nil {
+	if b.x.abandoned.Load() || b.x.request.Context().Err() != nil {
 		b.end = errClientGone
 		return 0, b.end
 	}
@@ -110,7 +110,7 @@ func (b *body) Read(p []byte) (int, error) {
 		_ = b.x.control.SetReadDeadline(time.Time{})
 		b.x.bodyRead.Store(true)
 		b.end = io.EOF
-	case b.abandoned.Load():
+	case b.x.abandoned.Load():
 		b.end = errClientGone
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		b.end = problemf(http.StatusRequestTimeout, "the upload stalled for %v", b.x.patience)
@@ -125,6 +125,6 @@ func (b *body) Read(p []byte) (int, error) {
 
 // abandon ends a Read that waits on another goroutine, and the connection's use.
 func (b *body) abandon() {
-	b.abandoned.Store(true)
+	b.x.abandoned.Store(true)
 	_ = b.x.control.SetReadDeadline(time.Now())
 }

@@ -52,7 +52,7 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return known
 	case x.bodyFault.Load() != nil:
 		return x.bodyFault.Load()
-	case r.Context().Err() != nil, errors.Is(err, errClientGone):
+	case r.Context().Err() != nil && !x.abandoned.Load(), errors.Is(err, errClientGone):
 		return problemf(statusClientGone, "%v", errClientGone)
 	case errors.Is(err, corpus.ErrTooLarge):
 		return problemf(http.StatusRequestEntityTooLarge, "%v", err)
@@ -66,7 +66,7 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return problemf(http.StatusServiceUnavailable, "%v", ErrNoWorkers)
 	}
 	s.logFailure("request failed", r, err)
-	if s.ping(r.Context()) != nil {
+	if s.ping(context.WithoutCancel(r.Context())) != nil {
 		return errUnreachable()
 	}
 	return problemf(http.StatusInternalServerError, "the server failed; its log has the cause")

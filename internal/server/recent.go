@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/store"
 )
 
 const (
@@ -18,7 +17,7 @@ const (
 // than all the rest of a request. Knowledge only grows, so an old result is
 // never wrong. It is emptied whole when it is old or full.
 type recentResults struct {
-	memo store.Memo
+	memo *sharedLookups
 
 	mu      sync.Mutex
 	results map[engine.Key]engine.Result
@@ -31,7 +30,7 @@ func (c *recentResults) lookup(ctx context.Context, keys []engine.Key, limit int
 	if results, ok := c.recall(keys, limit); ok {
 		return results, nil
 	}
-	results, err := c.memo.Lookup(ctx, keys)
+	results, err := c.memo.lookup(ctx, keys)
 	if err != nil {
 		return nil, err
 	}

@@ -75,7 +75,7 @@ func New(backend Backend, config Config) *Server {
 	}
 	s := &Server{
 		config: config, backend: backend, guard: newGuard(config), tickets: newTicketOffice(),
-		recent:   recentResults{memo: backend.Memo()},
+		recent:   recentResults{memo: newSharedLookups(backend.Memo())},
 		searches: make(slots, config.MaxSearches), uploads: make(slots, config.MaxSearches),
 	}
 	s.metrics = newMetrics(s)

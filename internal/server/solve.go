@@ -96,7 +96,7 @@ func (j *solving) recall(ctx context.Context, cases []corpus.Case) ([]corpus.Ans
 			keys, turns[i] = append(keys, form.Key), form.Orientation
 		}
 	}
-	if len(keys) == 0 || j.recent.memo == nil {
+	if len(keys) == 0 || j.backend.Memo() == nil {
 		return answers, len(keys) == 0
 	}
 	results, err := j.recent.lookup(ctx, keys, j.limits.MaxMoves)
