@@ -86,16 +86,16 @@ func TestAnswersOverlapTheUploadAndALateFailureCutsThem(t *testing.T) {
 func TestAClientMaySendEverythingBeforeItReads(t *testing.T) {
 	t.Parallel()
 	c := start(t, servertest.Options{})
-	// The IDs come back, so both ways carry more than the pipeline and the sockets hold.
-	const cases = 400
-	record := `{"id":"` + strings.Repeat("x", 64<<10) + `","board":["####","#1 #","####"]}` + "\n"
-	conn := c.dial("POST /api/v1/solve", fmt.Sprint("Content-Length: ", cases*len(record)))
-	for range cases {
-		write(t, conn, record)
-	}
+	// The name makes the answers more than the sockets hold, the cases are more
+	// than the pipeline holds, and the padding is more than the sockets hold.
+	const cases = 50_000
+	body := strings.Repeat("###\n#1#\n###\n\n", cases) + strings.Repeat("note"+strings.Repeat("x", 64<<10)+"\n", 100)
+	conn := c.dial("POST /api/v1/solve?fields=file&name="+strings.Repeat("x", 255), "Transfer-Encoding: chunked")
+	check(t, conn.SetWriteBuffer(64<<10))
+	write(t, conn, fmt.Sprintf("%x\r\n%s\r\n0\r\n\r\n", len(body), body))
 	answers, err := io.ReadAll(readResponse(t, conn, http.StatusOK))
 	check(t, err)
-	equal(t, bytes.Count(answers, []byte(`"status":"unsolvable"`)), cases)
+	equal(t, bytes.Count(answers, []byte("\n")), cases)
 }
 
 func TestARefusalReachesAClientThatIsStillSending(t *testing.T) {
