@@ -49,9 +49,9 @@ type servedProcess struct {
 	opening    string        // up to and with it
 }
 
-func startServe(t *testing.T, cache, token string) *servedProcess {
+func startServe(t *testing.T, token string, flags ...string) *servedProcess {
 	s := &servedProcess{t: t, token: token, Cmd: exec.CommandContext(t.Context(), testserver.Binary(t),
-		"serve", "--listen", "127.0.0.1:0", "--cache", cache, "--jobs", "1", "--token", token)}
+		append([]string{"serve", "--listen", "127.0.0.1:0", "--token", token}, flags...)...)}
 	stderr, err := s.StderrPipe()
 	s.check(err)
 	s.check(s.Start())
@@ -95,7 +95,7 @@ func (s *servedProcess) call(method, path string, body io.Reader) []byte {
 func TestServeResumesAfterAKill(t *testing.T) {
 	cache, boards := filepath.Join(t.TempDir(), "memo.db"), testserver.NamedCorpus(t, "judge2000")
 	content, err := os.ReadFile(boards.In)
-	s := startServe(t, cache, autoToken)
+	s := startServe(t, autoToken, "--cache", cache, "--jobs", "1")
 	s.check(err)
 
 	half, err := net.Dial("tcp", strings.TrimPrefix(s.url, "http://"))
@@ -113,7 +113,7 @@ func TestServeResumesAfterAKill(t *testing.T) {
 	}
 
 	const secret = "open-sesame"
-	s = startServe(t, cache, secret)
+	s = startServe(t, secret, "--cache", cache)
 	if got := s.call("GET", "batches/"+batch.ID+"/answers?format=judge", nil); string(got) != boards.Want {
 		t.Errorf("the resumed batch's answers are wrong: %.200s", got)
 	}
@@ -129,5 +129,27 @@ func TestServeResumesAfterAKill(t *testing.T) {
 	s.check(s.Wait())
 	if log := s.opening + string(rest); strings.Contains(log, secret) {
 		t.Errorf("the log holds the token: %s", log)
+	}
+}
+
+func TestServeFrontsACluster(t *testing.T) {
+	services := []string{"--redis", testserver.NewRedis(t).URL(), "--postgres", testserver.NewDatabase(t)}
+	command := func(args ...string) *exec.Cmd { return exec.CommandContext(t.Context(), testserver.Binary(t), args...) }
+	if out, err := command("migrate", services[2], services[3]).CombinedOutput(); err != nil {
+		t.Fatalf("migrate: %v: %s", err, out)
+	}
+	s, worker := startServe(t, autoToken, append([]string{"--cluster"}, services...)...), command(append([]string{"worker"}, services...)...)
+	s.check(worker.Start())
+	t.Cleanup(func() { _ = worker.Wait() })
+
+	var batch scheduler.Batch
+	s.check(json.Unmarshal(s.call("POST", "batches", strings.NewReader("#####\n#1 1#\n#####\n")), &batch))
+	if got := s.call("GET", "batches/"+batch.ID+"/answers?format=judge", nil); string(got) != "L\n" {
+		t.Errorf("the answer is %q, want L", got)
+	}
+	want, err := command(append([]string{"status", "--json", batch.ID}, services...)...).Output()
+	s.check(err)
+	if got := s.call("GET", "batches/"+batch.ID, nil); !bytes.Equal(got, want) {
+		t.Errorf("the API says %s, and status --json says %s", got, want)
 	}
 }
