@@ -32,7 +32,7 @@ type Handler interface {
 	TooOld(error)
 }
 
-// A Consumer is an asynq server. It takes a task only when it has a free slot.
+// A Consumer is an asynq server. It takes a task when it has a free slot, or up to shelfLife sooner.
 type Consumer struct {
 	handler Handler
 	server  *asynq.Server

@@ -26,6 +26,37 @@ func (q *Queue) isAck(keys []string) bool {
 	return len(keys) == 5 && keys[0] == q.key("active") && keys[4] == q.key("processed")
 }
 
+// takeScript dequeues up to ARGV[3] tasks, and returns the ID and the message of
+// each. Its other keys and arguments are those of asynq's own dequeue.
+const takeScript = `
+	local taken = {}
+	if redis.call("EXISTS", KEYS[2]) == 1 then return taken end
+	for _ = 1, ARGV[3] do
+		local id = redis.call("LMOVE", KEYS[1], KEYS[3], "RIGHT", "LEFT")
+		if not id then break end
+		local message = redis.call("HGET", ARGV[2] .. id, "msg")
+		if message then
+			redis.call("HSET", ARGV[2] .. id, "state", "active")
+			redis.call("ZADD", KEYS[4], ARGV[1], id)
+			taken[#taken + 1], taken[#taken + 2] = id, message
+		end
+	end
+	return taken`
+
+// giveBack adds to a trip the return of active tasks to the front of the queue, in the order given.
+func (q *Queue) giveBack(ctx context.Context, pipe redis.Pipeliner, ids []string) {
+	const script = `
+		for i = #ARGV, 2, -1 do
+			if redis.call("LREM", KEYS[2], 1, ARGV[i]) == 1 then
+				redis.call("ZREM", KEYS[3], ARGV[i])
+				redis.call("HSET", ARGV[1] .. ARGV[i], "state", "pending")
+				redis.call("RPUSH", KEYS[1], ARGV[i])
+			end
+		end
+		return {}`
+	pipe.Eval(ctx, script, []string{q.pendingKey(), q.key("active"), q.key("lease")}, append([]string{q.key("t:")}, ids...))
+}
+
 // Contents are the tasks that Redis lists at one moment.
 type Contents struct {
 	Pending []wire.TaskID

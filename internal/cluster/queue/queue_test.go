@@ -3,6 +3,7 @@ package queue_test
 import (
 	"log/slog"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/hibiken/asynq"
@@ -87,6 +88,29 @@ func TestTasksArriveInOrderAndAreAcknowledged(t *testing.T) {
 		t.Errorf("the order is %v", got)
 	}
 	clustertest.Await(t, "the acknowledgements", func() bool { info := f.info(); return info.Size == 0 && info.ProcessedTotal == n-1 })
+}
+
+func TestQuickTasksAreFetchedAheadAndNotHoarded(t *testing.T) {
+	const n, taken = 3000, 2001
+	f := newFixture(t, n)
+	f.consume()
+	for want := wire.TaskID(1); want < taken; want++ {
+		if got := <-f.delivered; got != want {
+			t.Fatalf("task %d came in place of %d", got, want)
+		}
+	}
+	// The one slot is now stuck on a task, as on a hard board.
+	clustertest.Await(t, "the stock to go back", func() bool {
+		info := f.info()
+		return info.Active == 1 && info.Pending == n-taken && info.ProcessedTotal == taken-1
+	})
+	if stats := f.redis.Info(t.Context(), "commandstats").Val(); !strings.Contains(stats, "cmdstat_lmove") {
+		t.Errorf("no task was fetched ahead:\n%s", stats)
+	}
+	contents, err := f.Contents(t.Context())
+	if slices.Reverse(contents.Pending); err != nil || !slices.IsSorted(contents.Pending) || contents.Active[0] != taken {
+		t.Errorf("the contents are %+v: %v", contents, err)
+	}
 }
 
 func TestContentsAgreeWithAsynq(t *testing.T) {
