@@ -32,7 +32,13 @@ func (t *Trial) recovery(ctx context.Context, victim *Process) (time.Duration, e
 	}
 	away, awaited := stranded(before)
 	if err := Until(ctx, "the lost jobs are answered", func() bool {
-		now, lastErr = t.tasks(ctx)
+		now, lastErr = t.survey(ctx)
+		for _, k := range now {
+			if away[k.ID] && k.place > 0 { // It was only on its way to Redis: a replacement has a new ID.
+				delete(away, k.ID)
+				delete(awaited, k.Jobs[0].Position)
+			}
+		}
 		return lastErr == nil && !slices.ContainsFunc(now, func(k task) bool {
 			return away[k.ID] || slices.ContainsFunc(k.Jobs, func(j wire.Job) bool { return awaited[j.Position] })
 		})
