@@ -221,6 +221,9 @@ func TestLostWindowComesBackInOrder(t *testing.T) {
 	f.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(600)...)
 	check(t, f.redis.FlushAll(t.Context()).Err())
 	f.audit(time.Hour)
+	// A second wave takes the newest, as a full Redis does.
+	check(t, f.redis.LTrim(t.Context(), f.prefix+"pending", 150, -1).Err())
+	f.audit(time.Hour)
 	for position := range int64(600) {
 		if _, task := f.take(); task.Jobs[0].Position != position {
 			t.Fatalf("case %d came in place %d", task.Jobs[0].Position, position)

@@ -54,7 +54,13 @@ func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch,
 	// Each trip's tasks go in front of the last's. Moving them all again restores
 	// their order, which is the one that collectors wait in.
 	var front []wire.TaskID
-	defer func() { d.promote(ctx, front) }()
+	dropped := map[round]int64{} // the last case whose task Redis itself lost
+	for _, e := range due {
+		if taken, isLost := lost.taken[e.id]; isLost && !taken {
+			dropped[e.round] = e.first
+		}
+	}
+	defer func() { d.promote(ctx, d.withEarlier(front, dropped)) }()
 	for rest := due; len(rest) > 0; {
 		n, jobs := 0, 0
 		for n < len(rest) && n < tasksPerTrip && jobs < jobsPerTrip && rest[n].round == rest[0].round {
@@ -67,6 +73,24 @@ func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch,
 		front, rest = append(front, urgent...), rest[n:]
 	}
 	return nil
+}
+
+// withEarlier adds to front the queued tasks of each round up to a case, in
+// order. A full or evicting Redis loses tasks in waves and from anywhere in the
+// queue, and their replacements must not overtake the cases before them.
+func (d *Dispatcher) withEarlier(front []wire.TaskID, upTo map[round]int64) []wire.TaskID {
+	if len(upTo) == 0 {
+		return front
+	}
+	earlier := func(e *entry) bool {
+		if e == nil || e.state != ledger.Queued {
+			return false
+		}
+		last, ok := upTo[e.round]
+		return ok && e.first <= last
+	}
+	front = slices.DeleteFunc(front, func(id wire.TaskID) bool { return earlier(d.tasks[id]) })
+	return append(front, idsOf(d.pick(earlier))...)
 }
 
 // revise plans the jobs of some of a batch's tasks afresh, and returns the

@@ -57,6 +57,10 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 		version      int64
 		installation string
 	)
+	// A beat that takes a whole lease is of no use. Giving it up sooner than other
+	// calls shortens the recovery from a link that went silent.
+	ctx, cancel := context.WithTimeout(ctx, Lease)
+	defer cancel()
 	err := l.queryRow(ctx, "send a heartbeat", `
 		WITH seen AS (
 			INSERT INTO workers (id, host, pid, version, kernel, slots, searching, searched, held)
