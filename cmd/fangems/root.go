@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"io"
-	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -61,6 +60,16 @@ Every flag that is a setting also reads FANGEMS_<FLAG>, such as FANGEMS_MAX_MOVE
 	root.SetOut(a.stdout)
 	root.SetErr(a.stderr)
 	root.PersistentFlags().BoolVarP(&a.quiet, "quiet", "q", false, "no progress and no summary; warnings and errors still show")
-	root.AddCommand(slices.Concat(localCommands(a), setterCommands(a), clusterCommands(a), serverCommands(a))...)
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			root.AddCommand(cmd)
+		}
+	}
+	group("Solving", newSolveCommand(a), newServeCommand(a), newMemoCommand(a))
+	group("Setting problems", newGenerateCommand(a), newCheckCommand(a), newShowCommand(a))
+	group("Running a cluster", newMigrateCommand(a), newWorkerCommand(a), newEnqueueCommand(a), newCollectCommand(a),
+		newStatusCommand(a), newCancelCommand(a), newRetryCommand(a), newDeleteCommand(a))
 	return root
 }

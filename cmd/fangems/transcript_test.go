@@ -28,7 +28,7 @@ func TestTranscripts(t *testing.T) {
 	if err != nil || len(pages) == 0 {
 		t.Fatal("no transcripts:", err)
 	}
-	for _, page := range append(pages, filepath.Join(root, "docs", "setting-problems.md"), filepath.Join(root, "docs", "files.md")) {
+	for _, page := range append(pages, filepath.Join(root, "README.md"), filepath.Join(root, "docs", "setting-problems.md"), filepath.Join(root, "docs", "files.md")) {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			want, err := os.ReadFile(page)
