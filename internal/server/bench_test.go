@@ -28,10 +28,13 @@ func BenchmarkMemoHit(b *testing.B) {
 	for _, mode := range []string{"embedded", "cluster"} {
 		b.Run(mode, func(b *testing.B) {
 			c := start(b, servertest.Options{Cluster: mode == "cluster", NoWorker: true})
-			requests := knownBoards(b, c.Backend.Memo(), 40_000)
-			for _, clients := range []int{1, 16} {
-				b.Run(fmt.Sprint("hot/clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, requests[:100]) })
-				b.Run(fmt.Sprint("cold/clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, requests) })
+			requests := knownBoards(b, c.Backend.Memo(), 90_000)
+			// No run sees another's boards, which the server may still hold.
+			hot, rest := requests[:100], requests[100:]
+			for i, clients := range []int{1, 16} {
+				cold := [][][]byte{rest[:len(rest)/3], rest[len(rest)/3:]}[i]
+				b.Run(fmt.Sprint("hot/clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, hot) })
+				b.Run(fmt.Sprint("cold/clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, cold) })
 			}
 		})
 	}
