@@ -1,6 +1,9 @@
 package engine
 
-import "context"
+import (
+	"context"
+	"time"
+)
 
 // A search is breadth-first over exact states, a layer at a time. It finds
 // every shortest solution, since each orientation has its own first one.
@@ -15,7 +18,8 @@ type search struct {
 	keep   keep
 	peek   bool // whether new states get a look ahead
 
-	tracer tracer
+	deadline time.Time // the context's, if it has one
+	tracer   tracer
 }
 
 // A layer is the states at one distance from the start. It runs from its first
@@ -38,6 +42,10 @@ const (
 const wideLayer = 512
 
 func (s *search) run(ctx context.Context, b Board, limit int) (Result, error) {
+	s.deadline = time.Time{}
+	if deadline, ok := ctx.Deadline(); ok {
+		s.deadline = deadline
+	}
 	l := &s.batch.layout
 	l.reset(b, s.batch.kernel.width)
 	if err := s.graph.reset(s.budget, l.start[:l.words]); err != nil {
@@ -167,6 +175,10 @@ func (s *search) enqueue(state, end int, finishers bool, waiting *[4]int) int {
 
 // flush plays the batch, and records the goals or the states that it reaches.
 func (s *search) flush(ctx context.Context) error {
+	// While every core is searching, a context's timer can fire many milliseconds late.
+	if !s.deadline.IsZero() && time.Until(s.deadline) <= 0 {
+		<-ctx.Done()
+	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}

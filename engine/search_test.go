@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/boardtest"
@@ -233,6 +234,27 @@ func TestSearchStopsOnItsContext(t *testing.T) {
 			t.Errorf("the next search gave %q, want %s", got, answers[14])
 		}
 	})
+}
+
+// tardy is past its deadline, but ends only once someone waits for it.
+type tardy struct {
+	context.Context //nolint:containedctx // it is a context
+	end             context.CancelFunc
+}
+
+func (c tardy) Deadline() (time.Time, bool) { return time.Unix(1, 0), true }
+
+func (c tardy) Done() <-chan struct{} {
+	c.end()
+	return c.Context.Done()
+}
+
+func TestSearchDoesNotWaitForALateTimer(t *testing.T) {
+	ctx, end := context.WithCancel(t.Context())
+	defer end()
+	if got, err := newSolver(t, engine.Options{}).Search(tardy{ctx, end}, walled("1 1"), 18); err == nil {
+		t.Errorf("got %+v after the deadline", got)
+	}
 }
 
 func TestSearchKeepsToItsBudget(t *testing.T) {

@@ -46,7 +46,7 @@ func TestABatchFromSubmissionToDeletion(t *testing.T) {
 
 func TestCancelRetryAndDelete(t *testing.T) {
 	onBoth(t, server.Config{}, func(t *testing.T, c *client) {
-		id := c.submit("timeout=10ms", easy+servertest.Hard(0)+damaged)
+		id := c.submit("timeout=500ms", easy+servertest.Hard(0)+damaged)
 		equal(t, c.judged(id), "L\ngave-up\ninvalid\n")
 		equal(t, fmt.Sprint(c.batch(id).Failures), "[{out of time 1 1}]")
 		c.do(http.StatusOK, "GET batches/"+id+"/cases", "").has(`"statuses":{"gave-up":1,"invalid":1,"solved":1}`)
