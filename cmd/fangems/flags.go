@@ -11,11 +11,12 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems"
 	"github.com/fangems/fangems/internal/pool"
 )
 
 // judgeMaxMoves is the judge's move limit, and the default.
-const judgeMaxMoves = 18
+const judgeMaxMoves = fangems.JudgeMaxMoves
 
 // limitFlags go wherever boards go in.
 type limitFlags struct{ pool.Limits }
