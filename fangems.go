@@ -15,8 +15,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/pipeline"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/store"
 )
 
@@ -44,8 +43,8 @@ type Options struct {
 // A Solver is safe for concurrent use. Its calls share its jobs and its memory,
 // so a program needs only one.
 type Solver struct {
-	pipeline pipeline.Pipeline
-	limits   pool.Limits
+	solver *solve.Solver
+	limits solve.Limits
 }
 
 // New fails if an option is negative, or if this machine cannot run the kernel.
@@ -53,17 +52,14 @@ func New(opts Options) (*Solver, error) {
 	if opts.MaxMoves < 0 || opts.Timeout < 0 || opts.Jobs < 0 || opts.Memory < 0 {
 		return nil, errors.New("the options MaxMoves, Timeout, Jobs and Memory must not be negative")
 	}
-	config := pool.Config{Jobs: opts.Jobs, Memory: opts.Memory, Kernel: opts.Kernel}
-	searches, err := pool.New(config)
+	config := solve.PoolConfig{Jobs: opts.Jobs, Memory: opts.Memory, Kernel: opts.Kernel}
+	searches, err := solve.NewPool(config)
 	if err != nil {
 		return nil, err
 	}
 	return &Solver{
-		pipeline: pipeline.Pipeline{
-			Pool: searches, Jobs: searches.Config().Jobs, Window: pipeline.WindowFor(config, searches),
-			Memo: opts.Memo, Warn: opts.OnMemoError,
-		},
-		limits: pool.Limits{MaxMoves: opts.MaxMoves, Timeout: opts.Timeout},
+		solver: solve.NewSolver(searches, opts.Memo, opts.OnMemoError),
+		limits: solve.Limits{MaxMoves: opts.MaxMoves, Timeout: opts.Timeout},
 	}, nil
 }
 
@@ -74,7 +70,7 @@ func (s *Solver) Solve(ctx context.Context, board engine.Board) (corpus.Answer, 
 	if board == (engine.Board{}) {
 		return corpus.Answer{}, errors.New("the zero Board is no board: make one with engine.NewBoard")
 	}
-	return s.pipeline.One(ctx, corpus.Case{Number: 1, Board: board}, s.limits)
+	return s.solver.One(ctx, corpus.Case{Number: 1, Board: board}, s.limits)
 }
 
 // Stream yields one answer for each case, in order, while it searches ahead on
@@ -85,7 +81,7 @@ func (s *Solver) Solve(ctx context.Context, board engine.Board) (corpus.Answer, 
 // such a call is blocked, that call is left to return by itself.
 func (s *Solver) Stream(ctx context.Context, cases corpus.Cases) iter.Seq2[corpus.Answer, error] {
 	return func(yield func(corpus.Answer, error) bool) {
-		err := s.pipeline.Run(ctx, cases, s.limits, pipeline.Output{Write: func(a corpus.Answer) error {
+		err := s.solver.Run(ctx, cases, s.limits, solve.Output{Write: func(a corpus.Answer) error {
 			if !yield(a, nil) {
 				return errLoopEnded
 			}

@@ -38,10 +38,13 @@ type Answer struct {
 	Error  string // why it is invalid or was given up
 }
 
-// Inspect starts the answer to a case. An invalid board, and one that needs no
-// search, is settled. Any other is left Pending, with form as the board to look
-// up or search.
+// Inspect starts the answer to a case. An invalid board, the zero Board
+// included, is settled, and so is one that needs no search. Any other is left
+// Pending, with form as the board to look up or search.
 func Inspect(c Case) (a Answer, form engine.Canonical) {
+	if c.Invalid == "" && c.Board == (engine.Board{}) {
+		c.Invalid = "the zero Board is no board: make one with engine.NewBoard"
+	}
 	if c.Invalid != "" {
 		return Answer{Case: c, Status: Invalid, Source: FromInspection, Error: c.Invalid}, form
 	}

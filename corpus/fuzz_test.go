@@ -14,7 +14,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/boardtest"
+	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
 func FuzzReader(f *testing.F) {

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/boardtest"
+	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
 // Stored data depends on these. They must never change.

@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/boardtest"
+	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
 // plainSearch is breadth-first search on the plain rules with no pruning at

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/boardtest"
+	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
 func beyond(depth int) engine.Result { return engine.Result{Outcome: engine.BeyondLimit, Depth: depth} }

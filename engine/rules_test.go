@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/boardtest"
+	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
 // walled puts a border round rows that are written with '|' between them.

@@ -9,7 +9,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/boardtest"
+	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
 func mixedBoards(seed uint64) []engine.Board {

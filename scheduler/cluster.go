@@ -13,10 +13,10 @@ import (
 	"log/slog"
 	"sync/atomic"
 
-	"github.com/fangems/fangems/internal/cluster/database"
 	"github.com/fangems/fangems/internal/cluster/dispatch"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/queue"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/store"
 )
 
@@ -53,7 +53,7 @@ func Open(ctx context.Context, config Config) (*Cluster, error) {
 	if err != nil {
 		return nil, err
 	}
-	l, err := ledger.Open(ctx, config.Postgres, database.Client, log)
+	l, err := ledger.Open(ctx, config.Postgres, pgdb.Client, log)
 	if err != nil {
 		return nil, err
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/cluster/clustertest"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/test/kit/clustertest"
 	"github.com/fangems/fangems/worker"
 )
 
@@ -22,7 +22,7 @@ func TestGivingUpBindsOnlyTheBatchesThatSharedTheJob(t *testing.T) {
 	hard := c.Hold(boards[1])
 	first, sharing := c.Enqueue(scheduler.SubmitOptions{}, boards...), c.Enqueue(scheduler.SubmitOptions{}, boards[1])
 	c.StartWorker(worker.Config{Jobs: 2})
-	hard.Verdict <- &pool.GaveUpError{Reason: "out of luck"}
+	hard.Verdict <- &solve.GaveUpError{Reason: "out of luck"}
 
 	answers := append(c.Answers(first, scheduler.CollectOptions{}), c.Answers(sharing, scheduler.CollectOptions{})...)
 	for i, a := range answers {
@@ -37,7 +37,7 @@ func TestGivingUpBindsOnlyTheBatchesThatSharedTheJob(t *testing.T) {
 		t.Errorf("the hard board was searched %d times", n)
 	}
 
-	hard.Verdict <- &pool.GaveUpError{Reason: "still out of luck"}
+	hard.Verdict <- &solve.GaveUpError{Reason: "still out of luck"}
 	if a := c.Answers(c.Enqueue(scheduler.SubmitOptions{}, boards[1]), scheduler.CollectOptions{})[0]; a.Error != "still out of luck" {
 		t.Errorf("a later batch got %s: %s", a.Status, a.Error)
 	}
@@ -63,7 +63,7 @@ func TestTimeoutsAreNotShared(t *testing.T) {
 	c.StartWorker(worker.Config{Jobs: 1})
 	<-hard.Started
 	patient := c.Enqueue(scheduler.SubmitOptions{Timeout: time.Hour}, board)
-	hard.Verdict <- &pool.GaveUpError{Reason: "out of time"}
+	hard.Verdict <- &solve.GaveUpError{Reason: "out of time"}
 	hard.Verdict <- nil
 	if a := c.Answers(hasty, scheduler.CollectOptions{})[0]; a.Status != corpus.GaveUp {
 		t.Errorf("the hasty batch got %s", a.Status)

@@ -17,7 +17,7 @@ import (
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/outage"
 	"github.com/fangems/fangems/internal/cluster/wire"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 // MaxPack is the most jobs that a task can carry.
@@ -59,7 +59,7 @@ func (c *Cluster) Submit(ctx context.Context, cases corpus.Cases, options Submit
 	name := strings.ReplaceAll(options.Name[:min(len(options.Name), maxNameBytes)], "\x00", "")
 	e := &enqueuer{Cluster: c, progress: options.Progress, stored: make(chan struct{}, 1), batch: ledger.Batch{
 		ID: ledger.NewBatchID(), Name: strings.ToValidUTF8(name, ""), Pack: max(options.Pack, 1),
-		Limits: pool.Limits{MaxMoves: options.MaxMoves, Timeout: options.Timeout},
+		Limits: solve.Limits{MaxMoves: options.MaxMoves, Timeout: options.Timeout},
 	}}
 	// With no worker up, nobody else clears away what a dead enqueuer left.
 	_, _ = c.ledger.DeleteAbandoned(ctx, 2*loadPatience)

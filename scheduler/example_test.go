@@ -12,9 +12,9 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/testserver"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/store/postgres"
+	"github.com/fangems/fangems/test/kit/testserver"
 	"github.com/fangems/fangems/worker"
 )
 

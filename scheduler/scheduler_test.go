@@ -13,11 +13,11 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/boardtest"
-	"github.com/fangems/fangems/internal/cluster/clustertest"
-	"github.com/fangems/fangems/internal/testserver"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/store"
+	"github.com/fangems/fangems/test/kit/boardtest"
+	"github.com/fangems/fangems/test/kit/clustertest"
+	"github.com/fangems/fangems/test/kit/testserver"
 	"github.com/fangems/fangems/worker"
 )
 

@@ -9,11 +9,11 @@ import (
 
 	"github.com/hibiken/asynq"
 
-	"github.com/fangems/fangems/internal/cluster/clustertest"
-	"github.com/fangems/fangems/internal/cluster/database"
 	"github.com/fangems/fangems/internal/cluster/wire"
-	"github.com/fangems/fangems/internal/testserver"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/test/kit/clustertest"
+	"github.com/fangems/fangems/test/kit/testserver"
 	"github.com/fangems/fangems/worker"
 )
 
@@ -151,7 +151,7 @@ func TestTooOldForTheSchema(t *testing.T) {
 	w := c.StartWorker(worker.Config{Jobs: 1})
 	<-hard.Started
 	c.SQL(`INSERT INTO fangems_schema (version_id, is_applied) VALUES (999, true)`)
-	if err := w.Wait(); !errors.Is(err, database.ErrSchema) {
+	if err := w.Wait(); !errors.Is(err, pgdb.ErrSchema) {
 		t.Errorf("the worker ended with %v", err)
 	}
 	wantNoAttemptUsed(t, c)

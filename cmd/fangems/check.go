@@ -11,10 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/check"
-	"github.com/fangems/fangems/internal/pipeline"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/levels/check"
 	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 type checkCommand struct {
@@ -138,7 +137,7 @@ func (c *checkCommand) run(ctx context.Context, args []string) error {
 
 // answer passes on each case with as much of its answer as the check needs,
 // and with the promise that its board breaks, if any.
-func (c *checkCommand) answer(ctx context.Context, searches *pool.Pool, in *input, meter *progress.Meter,
+func (c *checkCommand) answer(ctx context.Context, searches *solve.Pool, in *input, meter *progress.Meter,
 	grading bool, flush func() error, take func(a corpus.Answer, fault string) error,
 ) error {
 	if !grading && !c.input.strict {
@@ -157,11 +156,11 @@ func (c *checkCommand) answer(ctx context.Context, searches *pool.Pool, in *inpu
 	}
 	memo, closeMemo := c.cache.openOrWarn(ctx, meter.Above(c.stderr))
 	defer closeMemo()
-	solver := pipeline.Pipeline{Pool: searches, Jobs: searches.Config().Jobs, Memo: memo, Warn: warnOfMemo(meter.Above(c.stderr))}
+	solver := solve.NewSolver(searches, memo, warnOfMemo(meter.Above(c.stderr)))
 	if !c.input.strict {
-		return solver.Run(ctx, in, c.limits.Limits, pipeline.Output{Flush: flush, Write: func(a corpus.Answer) error { return take(a, "") }})
+		return solver.Run(ctx, in, c.limits.Limits, solve.Output{Flush: flush, Write: func(a corpus.Answer) error { return take(a, "") }})
 	}
-	return solver.Run(ctx, in, pool.Limits{Timeout: c.limits.Timeout}, pipeline.Output{Flush: flush, Write: func(a corpus.Answer) error {
+	return solver.Run(ctx, in, solve.Limits{Timeout: c.limits.Timeout}, solve.Output{Flush: flush, Write: func(a corpus.Answer) error {
 		if a.Status != corpus.GaveUp {
 			return take(check.Promise(a, c.limits.MaxMoves))
 		}

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/check"
+	"github.com/fangems/fangems/internal/levels/check"
 	"github.com/fangems/fangems/internal/textfile"
 )
 

@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/cluster/address"
+	"github.com/fangems/fangems/internal/db/address"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/store/postgres"
 )

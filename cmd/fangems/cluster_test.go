@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fangems/fangems/internal/boardtest"
-	"github.com/fangems/fangems/internal/cluster/clustertest"
-	"github.com/fangems/fangems/internal/testserver"
 	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/test/kit/boardtest"
+	"github.com/fangems/fangems/test/kit/clustertest"
+	"github.com/fangems/fangems/test/kit/testserver"
 	"github.com/fangems/fangems/worker"
 )
 

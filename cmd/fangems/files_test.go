@@ -16,7 +16,7 @@ import (
 
 	"github.com/creack/pty"
 
-	"github.com/fangems/fangems/internal/testserver"
+	"github.com/fangems/fangems/test/kit/testserver"
 )
 
 const oneRowBoard = "3 5\n#####\n#1 1#\n#####\n"

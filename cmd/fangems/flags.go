@@ -12,14 +12,14 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 // judgeMaxMoves is the judge's move limit, and the default.
 const judgeMaxMoves = fangems.JudgeMaxMoves
 
 // limitFlags go wherever boards go in.
-type limitFlags struct{ pool.Limits }
+type limitFlags struct{ solve.Limits }
 
 func (f *limitFlags) register(cmd *cobra.Command) {
 	f.MaxMoves = judgeMaxMoves
@@ -28,7 +28,7 @@ func (f *limitFlags) register(cmd *cobra.Command) {
 }
 
 // searchFlags go wherever searches run.
-type searchFlags struct{ pool.Config }
+type searchFlags struct{ solve.PoolConfig }
 
 func (f *searchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().VarP((*count)(&f.Jobs), "jobs", "j", "searches to run at once (default: one for each core)")
@@ -37,8 +37,8 @@ func (f *searchFlags) register(cmd *cobra.Command) {
 	completeWith(cmd, "kernel", "auto", "avx512", "avx2", "portable")
 }
 
-func (f *searchFlags) newPool() (*pool.Pool, error) {
-	p, err := pool.New(f.Config)
+func (f *searchFlags) newPool() (*solve.Pool, error) {
+	p, err := solve.NewPool(f.PoolConfig)
 	if err != nil {
 		return nil, usageError{err}
 	}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/generate"
+	"github.com/fangems/fangems/internal/levels/generate"
 	"github.com/fangems/fangems/internal/progress"
 )
 

@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/fangems/fangems/internal/generate"
+	"github.com/fangems/fangems/internal/levels/generate"
 )
 
 // A span is a flag that takes a number, or a range such as 4..8. It is nil until set.

@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/memofile"
+	"github.com/fangems/fangems/internal/memo/memofile"
 	"github.com/fangems/fangems/internal/progress"
 )
 

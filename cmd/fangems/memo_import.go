@@ -9,8 +9,8 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/audit"
-	"github.com/fangems/fangems/internal/memofile"
+	"github.com/fangems/fangems/internal/memo/audit"
+	"github.com/fangems/fangems/internal/memo/memofile"
 	"github.com/fangems/fangems/internal/progress"
 )
 

@@ -7,7 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/audit"
+	"github.com/fangems/fangems/internal/memo/audit"
 	"github.com/fangems/fangems/internal/progress"
 )
 

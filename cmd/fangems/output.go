@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/atomicfile"
+	"github.com/fangems/fangems/internal/files/atomicfile"
 )
 
 // outputFlags go wherever answers come out.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/atomicfile"
+	"github.com/fangems/fangems/internal/files/atomicfile"
 )
 
 // An outputFolder is --out-dir. Only the end of the run tells whether an input

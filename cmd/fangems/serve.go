@@ -14,8 +14,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/server"
-	"github.com/fangems/fangems/internal/server/embedded"
+	"github.com/fangems/fangems/internal/batch/local"
+	"github.com/fangems/fangems/internal/web"
 )
 
 // autoToken is the value of --token that asks for a random one.
@@ -23,7 +23,7 @@ const autoToken = "auto"
 
 type serveCommand struct {
 	*app
-	config                            server.Config
+	config                            web.Config
 	listen, token, publicURL, batches string
 	onCluster                         bool
 
@@ -58,8 +58,8 @@ the front of the workers. Any address but loopback needs --token.`,
 }
 
 func (c *serveCommand) register(cmd *cobra.Command) {
-	c.limits.Timeout = server.DefaultTimeout
-	c.config = server.Config{MaxTimeout: server.DefaultMaxTimeout, MaxBody: server.DefaultMaxBody, MaxSearches: server.DefaultMaxSearches}
+	c.limits.Timeout = web.DefaultTimeout
+	c.config = web.Config{MaxTimeout: web.DefaultMaxTimeout, MaxBody: web.DefaultMaxBody, MaxSearches: web.DefaultMaxSearches}
 	c.limits.register(cmd)
 	c.search.register(cmd)
 	c.cache.register(cmd)
@@ -113,7 +113,7 @@ func (c *serveCommand) run(ctx context.Context) (err error) {
 	c.config.Logger.Info("serving", "address", listener.Addr().String(), "mode", backend.Mode(), "needs_token", c.token != "")
 	c.announce(listener.Addr().(*net.TCPAddr))
 	defer context.AfterFunc(ctx, func() { c.config.Logger.Info("stopping once the requests in progress end") })()
-	return server.New(backend, c.config).Serve(ctx, listener)
+	return web.New(backend, c.config).Serve(ctx, listener)
 }
 
 // configure checks the flags, completes c.config, and returns the address to listen on.
@@ -151,7 +151,7 @@ func (c *serveCommand) configure() (address *net.TCPAddr, err error) {
 	return address, nil
 }
 
-func (c *serveCommand) openBackend(ctx context.Context) (backend server.Backend, closeBackend func() error, err error) {
+func (c *serveCommand) openBackend(ctx context.Context) (backend web.Backend, closeBackend func() error, err error) {
 	if !c.onCluster {
 		return c.openEmbedded(ctx)
 	}
@@ -163,10 +163,10 @@ func (c *serveCommand) openBackend(ctx context.Context) (backend server.Backend,
 		cluster.Close()
 		return nil, nil, err
 	}
-	return server.OnCluster(cluster), func() error { cluster.Close(); return nil }, nil
+	return web.OnCluster(cluster), func() error { cluster.Close(); return nil }, nil
 }
 
-func (c *serveCommand) openEmbedded(ctx context.Context) (server.Backend, func() error, error) {
+func (c *serveCommand) openEmbedded(ctx context.Context) (web.Backend, func() error, error) {
 	if _, err := c.search.newPool(); err != nil {
 		return nil, nil, err
 	}
@@ -179,7 +179,7 @@ func (c *serveCommand) openEmbedded(ctx context.Context) (server.Backend, func()
 		c.batches = strings.TrimSuffix(memoPath, extension) + "-batches" + extension
 	}
 	memo, closeMemo := c.cache.openOrWarn(ctx, c.stderr)
-	backend, err := embedded.Open(ctx, embedded.Config{Path: c.batches, Memo: memo, MemoPath: memoPath, Search: c.search.Config, Logger: c.config.Logger})
+	backend, err := local.Open(ctx, local.Config{Path: c.batches, Memo: memo, MemoPath: memoPath, Search: c.search.PoolConfig, Logger: c.config.Logger})
 	if err != nil {
 		closeMemo()
 		return nil, nil, fmt.Errorf("%w (--batches)", err)

@@ -17,9 +17,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/fangems/fangems/internal/server/servertest"
-	"github.com/fangems/fangems/internal/testserver"
 	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/test/kit/testserver"
+	"github.com/fangems/fangems/test/kit/webtest"
 )
 
 func TestServeRefusesUnsafeAndMalformedFlags(t *testing.T) {
@@ -103,7 +103,7 @@ func TestServeResumesAfterAKill(t *testing.T) {
 	defer half.Close()
 	_, err = fmt.Fprintf(half, "POST /api/v1/batches HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\nContent-Length: %d\r\n\r\n%s", s.token, len(content)+1, content)
 	s.check(err)
-	servertest.Eventually(t, "a page of the upload", func() bool { return bytes.Contains(s.call("GET", "batches", nil), []byte(`"total":1024`)) })
+	webtest.Eventually(t, "a page of the upload", func() bool { return bytes.Contains(s.call("GET", "batches", nil), []byte(`"total":1024`)) })
 	var batch scheduler.Batch
 	s.check(json.Unmarshal(s.call("POST", "batches", bytes.NewReader(content)), &batch))
 	s.check(s.Process.Kill())

@@ -13,9 +13,9 @@ import (
 	"golang.org/x/term"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/picture"
-	"github.com/fangems/fangems/internal/pipeline"
+	"github.com/fangems/fangems/internal/levels/picture"
 	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 type showCommand struct {
@@ -147,7 +147,7 @@ func (c *showCommand) replay(ctx context.Context, chosen corpus.Case) (*picture.
 		}
 		memo, closeMemo := c.cache.openOrWarn(ctx, c.stderr)
 		defer closeMemo()
-		solver := pipeline.Pipeline{Pool: searches, Memo: memo, Warn: warnOfMemo(c.stderr)}
+		solver := solve.NewSolver(searches, memo, warnOfMemo(c.stderr))
 		if answer, err = solver.One(ctx, chosen, c.limits.Limits); err != nil {
 			return nil, err
 		}

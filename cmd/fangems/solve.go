@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/pipeline"
 	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 type solveCommand struct {
@@ -112,11 +112,8 @@ func (c *solveCommand) run(ctx context.Context, args []string) error {
 	defer closeMemo()
 
 	var tally progress.Tally
-	solver := pipeline.Pipeline{
-		Pool: searches, Jobs: searches.Config().Jobs, Window: pipeline.WindowFor(c.search.Config, searches),
-		Memo: memo, Warn: warnOfMemo(aboveBar.stderr),
-	}
-	err = solver.Run(ctx, in, c.limits.Limits, pipeline.Output{Flush: out.Flush, Write: func(a corpus.Answer) error {
+	solver := solve.NewSolver(searches, memo, warnOfMemo(aboveBar.stderr))
+	err = solver.Run(ctx, in, c.limits.Limits, solve.Output{Flush: out.Flush, Write: func(a corpus.Answer) error {
 		tally.Add(a)
 		meter.Answered(a.Source)
 		return out.Write(a)

@@ -14,7 +14,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/fangems/fangems/internal/testserver"
+	"github.com/fangems/fangems/test/kit/testserver"
 )
 
 var updateTranscripts = flag.Bool("update-transcripts", false, "write what the commands print into the transcripts")

@@ -6,7 +6,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/fangems/fangems/internal/cluster/database"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/store"
 )
 
@@ -21,11 +21,11 @@ var _ store.Memo = (*Memo)(nil)
 // Migrate brings the schema of the memo and the cluster up to date, and returns
 // the number of migrations applied. It is safe to repeat, and to run twice at
 // once. The URL is anything that pgx accepts.
-func Migrate(ctx context.Context, url string) (int, error) { return database.Migrate(ctx, url) }
+func Migrate(ctx context.Context, url string) (int, error) { return pgdb.Migrate(ctx, url) }
 
 // Open connects to a database on which [Migrate] has run. No error holds the URL's password.
 func Open(ctx context.Context, url string) (*Memo, error) {
-	pool, err := database.Open(ctx, url, database.Client)
+	pool, err := pgdb.Open(ctx, url, pgdb.Client)
 	if err != nil {
 		return nil, err
 	}

@@ -3,10 +3,10 @@ package postgres_test
 import (
 	"testing"
 
-	"github.com/fangems/fangems/internal/memotest"
-	"github.com/fangems/fangems/internal/testserver"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/postgres"
+	"github.com/fangems/fangems/test/kit/memotest"
+	"github.com/fangems/fangems/test/kit/testserver"
 )
 
 func TestConformance(t *testing.T) {

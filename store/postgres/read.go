@@ -13,7 +13,7 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/database"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/store"
 )
 
@@ -41,7 +41,7 @@ func (m *Memo) lookup(ctx context.Context, keys []engine.Key, results []engine.R
 		order[i] = i
 	}
 	slices.SortFunc(order, func(a, b int) int { return bytes.Compare(keys[a][:], keys[b][:]) })
-	wanted := database.NewArray(pgtype.UUIDOID, len(keys), len(engine.Key{}))
+	wanted := pgdb.NewArray(pgtype.UUIDOID, len(keys), len(engine.Key{}))
 	for _, i := range order {
 		wanted.Add(keys[i][:])
 	}
@@ -77,7 +77,7 @@ func (m *Memo) exchange(ctx context.Context, sql string, params [][]byte, each f
 		return pgconn.CommandTag{}, err
 	}
 	defer conn.Release()
-	rows := conn.Conn().PgConn().ExecParams(ctx, sql, params, nil, database.Binary(), database.Binary())
+	rows := conn.Conn().PgConn().ExecParams(ctx, sql, params, nil, pgdb.Binary(), pgdb.Binary())
 	for rows.NextRow() {
 		each(rows.Values())
 	}

@@ -8,9 +8,9 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/database"
-	"github.com/fangems/fangems/internal/memorow"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/store"
+	"github.com/fangems/fangems/store/internal/memorow"
 )
 
 // upsert's condition is engine.Result.Improves. Calling unnest in the select
@@ -44,13 +44,13 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 func toColumns(entries []*store.Entry) (columns [][]byte, err error) {
 	var (
 		n        = len(entries)
-		keys     = database.NewArray(pgtype.UUIDOID, n, len(engine.Key{}))
-		times    = database.NewArray(pgtype.Int8OID, n, 8)
-		engines  = database.NewArray(pgtype.Int4OID, n, 4)
-		depths   = database.NewArray(pgtype.Int4OID, n, 4)
-		outcomes = database.NewArray(pgtype.Int2OID, n, 2)
-		boards   = database.NewArray(pgtype.ByteaOID, n, 32)
-		results  = database.NewArray(pgtype.ByteaOID, n, 16)
+		keys     = pgdb.NewArray(pgtype.UUIDOID, n, len(engine.Key{}))
+		times    = pgdb.NewArray(pgtype.Int8OID, n, 8)
+		engines  = pgdb.NewArray(pgtype.Int4OID, n, 4)
+		depths   = pgdb.NewArray(pgtype.Int4OID, n, 4)
+		outcomes = pgdb.NewArray(pgtype.Int2OID, n, 2)
+		boards   = pgdb.NewArray(pgtype.ByteaOID, n, 32)
+		results  = pgdb.NewArray(pgtype.ByteaOID, n, 16)
 		now      = time.Now()
 		blob     []byte
 	)
@@ -86,7 +86,7 @@ func (m *Memo) Purge(ctx context.Context, match store.Filter) (int64, error) {
 
 // Delete implements [store.Memo].
 func (m *Memo) Delete(ctx context.Context, keys []engine.Key) (int64, error) {
-	tag, err := m.pool.Exec(ctx, `DELETE FROM memo WHERE key = ANY ($1)`, database.Keys(keys))
+	tag, err := m.pool.Exec(ctx, `DELETE FROM memo WHERE key = ANY ($1)`, pgdb.Keys(keys))
 	if err != nil {
 		return 0, fmt.Errorf("delete from the memo: %w", err)
 	}

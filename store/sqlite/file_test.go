@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/memofile"
+	"github.com/fangems/fangems/internal/memo/memofile"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/sqlite"
 )
@@ -69,7 +69,7 @@ func TestTheFirstVersionStillOpens(t *testing.T) {
 			t.Errorf("looking up %v gives %v, %v", entry.Key, results, err)
 		}
 	}
-	if want := read(t, "../../internal/memofile/testdata/v1.jsonl"); !bytes.Equal(got.Bytes(), want) {
+	if want := read(t, "../../internal/memo/memofile/testdata/v1.jsonl"); !bytes.Equal(got.Bytes(), want) {
 		t.Errorf("it holds\n%s\nwant\n%s", &got, want)
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/fangems/fangems/internal/sqlitedb"
+	"github.com/fangems/fangems/internal/db/sqlitedb"
 	"github.com/fangems/fangems/migrations"
 	"github.com/fangems/fangems/store"
 )

@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/fangems/fangems/internal/memotest"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/sqlite"
+	"github.com/fangems/fangems/test/kit/memotest"
 )
 
 func open(t testing.TB, path string) *sqlite.Memo {

@@ -9,8 +9,8 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/memorow"
 	"github.com/fangems/fangems/store"
+	"github.com/fangems/fangems/store/internal/memorow"
 )
 
 const rowsPerInsert = 32

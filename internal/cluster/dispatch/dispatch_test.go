@@ -9,13 +9,13 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/cluster/clustertest"
-	"github.com/fangems/fangems/internal/cluster/database"
 	"github.com/fangems/fangems/internal/cluster/dispatch"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/test/kit/clustertest"
 	"github.com/fangems/fangems/worker"
 )
 
@@ -38,7 +38,7 @@ func newFixture(t *testing.T) *fixture {
 	f := &fixture{Cluster: clustertest.New(t).NewCluster(), t: t}
 	options, err := queue.ParseURL(f.Redis.URL())
 	check(t, err)
-	f.ledger, err = ledger.Open(t.Context(), f.Postgres, database.Client, f.Logger)
+	f.ledger, err = ledger.Open(t.Context(), f.Postgres, pgdb.Client, f.Logger)
 	check(t, err)
 	q := queue.New(options, f.ledger.Installation, f.Logger)
 	f.redis, f.prefix = redis.NewClient(&redis.Options{Addr: f.Redis.Addr()}), "asynq:{"+q.Name+"}:"

@@ -10,7 +10,7 @@ import (
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/wire"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 // A round is one pass over a batch. Tasks of any but a live batch's current round are stale.
@@ -32,7 +32,7 @@ type entry struct {
 	id     wire.TaskID
 	round  round
 	state  ledger.State
-	limits pool.Limits
+	limits solve.Limits
 	first  int64 // its first job's position
 	keys   []digest
 	added  time.Time
@@ -55,7 +55,7 @@ func (l load) plus(e *entry, sign int) load {
 // way. It is only a cache: any process can build it from Postgres.
 type window struct {
 	tasks       map[wire.TaskID]*entry
-	searches    map[pool.Limits]map[digest]wire.TaskID
+	searches    map[solve.Limits]map[digest]wire.TaskID
 	loads       map[round]load
 	total       load
 	census      int
@@ -63,7 +63,7 @@ type window struct {
 }
 
 func newWindow() window {
-	return window{tasks: map[wire.TaskID]*entry{}, searches: map[pool.Limits]map[digest]wire.TaskID{}, loads: map[round]load{}}
+	return window{tasks: map[wire.TaskID]*entry{}, searches: map[solve.Limits]map[digest]wire.TaskID{}, loads: map[round]load{}}
 }
 
 func (w *window) add(r round, state ledger.State, t wire.Task) {

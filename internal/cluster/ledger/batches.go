@@ -11,7 +11,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/cluster/wire"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 // A BatchID is random, so that one installation's ID means nothing to another.
@@ -37,7 +37,7 @@ func (id BatchID) String() string { return fmt.Sprintf("%0*x", batchIDDigits, in
 type Batch struct {
 	ID     BatchID
 	Name   string
-	Limits pool.Limits
+	Limits solve.Limits
 	Pack   int
 
 	Sealed, Priming, Cancelled bool

@@ -15,9 +15,9 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/database"
 	"github.com/fangems/fangems/internal/cluster/outage"
 	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/postgres"
 )
@@ -40,8 +40,8 @@ type Ledger struct {
 }
 
 // Open connects and checks the schema. Outages are reported to log.
-func Open(ctx context.Context, url string, role database.Role, log *slog.Logger) (*Ledger, error) {
-	pool, err := database.Open(ctx, url, role)
+func Open(ctx context.Context, url string, role pgdb.Role, log *slog.Logger) (*Ledger, error) {
+	pool, err := pgdb.Open(ctx, url, role)
 	if err != nil {
 		return nil, err
 	}
@@ -61,12 +61,12 @@ func (l *Ledger) Close() {
 
 // MayPass reports whether an error of the ledger is worth another try.
 func MayPass(err error) bool {
-	for _, lasting := range [...]error{ErrNotFound, wire.ErrDamaged, wire.ErrTooNew, database.ErrSchema} {
+	for _, lasting := range [...]error{ErrNotFound, wire.ErrDamaged, wire.ErrTooNew, pgdb.ErrSchema} {
 		if errors.Is(err, lasting) {
 			return false
 		}
 	}
-	return database.MayPass(err)
+	return pgdb.MayPass(err)
 }
 
 // Retry repeats an activity for as long as Postgres is out.
@@ -77,10 +77,10 @@ func (l *Ledger) Retry(ctx context.Context, activity string, try func() error) e
 // Ping checks that Postgres answers, with the schema that this program knows.
 func (l *Ledger) Ping(ctx context.Context) error {
 	var version int64
-	if err := l.queryRow(ctx, "reach Postgres", database.VersionQuery, nil, &version); err != nil {
+	if err := l.queryRow(ctx, "reach Postgres", pgdb.VersionQuery, nil, &version); err != nil {
 		return err
 	}
-	return database.CheckVersion(version)
+	return pgdb.CheckVersion(version)
 }
 
 // Bytes is the space on disk of the memo, and of everything else.

@@ -8,8 +8,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/database"
 	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/db/pgdb"
 )
 
 // A State says where a task is.
@@ -110,7 +110,7 @@ func (l *Ledger) GivenUp(ctx context.Context, b Batch, jobs []wire.Job) (map[eng
 	failures, err := query(ctx, l, "read failures", pgx.RowToStructByPos[failure], `
 		SELECT f.key, f.reason FROM failures f JOIN batches b ON b.id = f.batch
 		WHERE f.key = ANY ($1) AND f.failed_at >= $2 AND b.max_moves = $3 AND b.timeout_ns = $4`,
-		database.Keys(keysOf(jobs)), b.RoundStarted, b.Limits.MaxMoves, int64(b.Limits.Timeout))
+		pgdb.Keys(keysOf(jobs)), b.RoundStarted, b.Limits.MaxMoves, int64(b.Limits.Timeout))
 	reasons := make(map[engine.Key]string, len(failures))
 	for _, f := range failures {
 		reasons[f.Key.Bytes] = f.Reason

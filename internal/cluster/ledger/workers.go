@@ -8,8 +8,8 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fangems/fangems/internal/cluster/database"
 	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/db/pgdb"
 )
 
 // A worker beats every BeatInterval. After Lease without a beat it is taken for
@@ -74,7 +74,7 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 		SELECT $11 AND EXISTS (SELECT FROM leased), (SELECT id FROM installation),
 			(SELECT count(*) FROM workers WHERE seen_at > now() - $12::interval),
 			ARRAY(SELECT r FROM unnest($10::bigint[]) AS r WHERE NOT EXISTS (SELECT FROM tasks WHERE id = r)),
-			(`+database.VersionQuery+`)`,
+			(`+pgdb.VersionQuery+`)`,
 		[]any{int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Searching, w.Searched, numbers(w.Held), numbers(running), candidate, Lease},
 		&reply.Dispatching, &installation, &reply.Workers, &gone, &version)
 	if err != nil {
@@ -86,10 +86,10 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 		return Reply{}, err
 	}
 	if installation != l.Installation {
-		return Reply{}, fmt.Errorf("%w has been made anew, with another queue: start this worker again", database.ErrSchema)
+		return Reply{}, fmt.Errorf("%w has been made anew, with another queue: start this worker again", pgdb.ErrSchema)
 	}
 	reply.Gone = taskIDs(gone)
-	return reply, database.CheckVersion(version)
+	return reply, pgdb.CheckVersion(version)
 }
 
 // Pardon gives back the attempts that were charged for a worker's silence, which
@@ -128,7 +128,7 @@ func (l *Ledger) Attendance(ctx context.Context) (beating, trying bool, err erro
 	err = l.queryRow(ctx, "look for workers", `
 		SELECT EXISTS (SELECT FROM workers WHERE seen_at > now() - $1::interval),
 			EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database()
-				AND application_name = `+database.WorkerSession+` AND state_change > now() - $1::interval / 2)`,
+				AND application_name = `+pgdb.WorkerSession+` AND state_change > now() - $1::interval / 2)`,
 		[]any{Lease}, &beating, &trying)
 	return beating, trying, err
 }

@@ -11,21 +11,16 @@ import (
 	"log/slog"
 	"net"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/redis/go-redis/v9"
-	"github.com/redis/go-redis/v9/logging"
 	"github.com/redis/go-redis/v9/maintnotifications"
 
-	"github.com/fangems/fangems/internal/cluster/address"
 	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/db/address"
 )
 
 const networkTimeout = 3 * time.Second
-
-// silence stops go-redis printing each failed dial, which comes back as an error too.
-var silence sync.Once
 
 // Options are a Redis URL that has been read.
 type Options struct{ redis redis.Options }
@@ -47,7 +42,6 @@ func ParseURL(url string) (Options, error) {
 }
 
 func (o Options) connect() *redis.Client {
-	silence.Do(logging.Disable)
 	return redis.NewClient(&o.redis)
 }
 
@@ -78,7 +72,7 @@ func (q *Queue) Ping(ctx context.Context) error {
 		return err
 	}
 	if errors.As(err, new(redis.Error)) {
-		return fmt.Errorf("cannot use Redis at %s: %w; check --redis or FANGEMS_REDIS", q.options.redis.Addr, err)
+		return &address.ServerError{Service: "Redis", Place: q.options.redis.Addr, Refused: true, Err: err}
 	}
 	if errors.As(err, new(*tls.CertificateVerificationError)) {
 		return fmt.Errorf("cannot trust Redis at %s: %w; on Linux, SSL_CERT_FILE names a private authority's certificate", q.options.redis.Addr, err)
@@ -86,8 +80,7 @@ func (q *Queue) Ping(ctx context.Context) error {
 	if cause, ok := errors.AsType[*net.OpError](err); ok {
 		err = cause.Err
 	}
-	return fmt.Errorf("cannot reach Redis at %s: %w; start one with `docker compose up -d redis`, or name yours with --redis or FANGEMS_REDIS",
-		q.options.redis.Addr, err)
+	return &address.ServerError{Service: "Redis", Place: q.options.redis.Addr, Err: err}
 }
 
 // Check is [Queue.Ping], and warns of a server that may evict tasks.

@@ -9,10 +9,10 @@ import (
 	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
 
-	"github.com/fangems/fangems/internal/cluster/clustertest"
 	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/cluster/wire"
-	"github.com/fangems/fangems/internal/testserver"
+	"github.com/fangems/fangems/test/kit/clustertest"
+	"github.com/fangems/fangems/test/kit/testserver"
 )
 
 func TestMain(m *testing.M) { clustertest.Main(m) }

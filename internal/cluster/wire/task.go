@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 // A Job is a search that one case needs.
@@ -49,7 +49,7 @@ func (id TaskID) String() string { return strconv.FormatInt(int64(id), 10) }
 // A Task carries jobs of one batch.
 type Task struct {
 	ID      TaskID
-	Limits  pool.Limits
+	Limits  solve.Limits
 	Caution Caution
 	Jobs    []Job
 }
@@ -81,7 +81,7 @@ func DecodeTask(data []byte) (Task, error) {
 	d.version()
 	t := Task{
 		ID:      TaskID(d.int64()),
-		Limits:  pool.Limits{MaxMoves: d.int(), Timeout: time.Duration(d.int64())},
+		Limits:  solve.Limits{MaxMoves: d.int(), Timeout: time.Duration(d.int64())},
 		Caution: Caution(d.below(int(Alone) + 1)),
 		Jobs:    d.jobs(),
 	}

@@ -12,14 +12,14 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/boardtest"
-	"github.com/fangems/fangems/internal/pool"
+	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
 var (
 	key  = engine.Key{0: 0xaa, 15: 0xbb}
 	jobs = []Job{{Position: 300, Orientation: 5, Key: key, Board: []byte{3, 5, 117}}}
-	task = Task{ID: 77, Limits: pool.Limits{MaxMoves: 18, Timeout: time.Microsecond}, Caution: Suspect, Jobs: jobs}
+	task = Task{ID: 77, Limits: solve.Limits{MaxMoves: 18, Timeout: time.Microsecond}, Caution: Suspect, Jobs: jobs}
 )
 
 const jobsHex = "01" + "ac02" + "05" + "aa0000000000000000000000000000bb" + "03030575"

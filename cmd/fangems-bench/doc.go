@@ -1,9 +1,0 @@
-// Command fangems-bench measures fangems against its speed targets and prints the table.
-//
-// Each figure is a ratio of whole processes that take turns in one run, and no
-// run counts unless its output equals the others'. It needs Linux, and Redis and
-// Postgres installed for the cluster's rows, of which it starts private ones.
-// Run it from the project's top folder:
-//
-//	go run ./cmd/fangems-bench --tuned PATH --published PATH --chart chart.svg
-package main

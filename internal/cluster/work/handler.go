@@ -1,0 +1,151 @@
+package work
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/queue"
+	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/store"
+)
+
+// A pack that has run for packSlice hands back the jobs that it has not begun.
+// If one search keeps it from noticing, that is done for it after stuckAfter.
+const (
+	packSlice  = 150 * time.Millisecond
+	stuckAfter = 250 * time.Millisecond
+)
+
+// handler is the worker as a [queue.Handler].
+type handler struct{ *worker }
+
+func (h handler) Idle(idle bool) { h.commits.setIdle(idle) }
+
+func (h handler) TooOld(err error) { h.fail(err) }
+
+func (h handler) Handle(d queue.Delivery) {
+	ctx, cancel := context.WithCancel(h.searching)
+	defer cancel()
+	r := newRun(d, h.self.ID, h.commits, cancel)
+	h.runs.add(r)
+	defer h.runs.remove(r)
+
+	switch {
+	case d.Err != nil:
+		h.reject(ctx, d)
+	case d.Task.Caution != wire.Trusted:
+		h.trySuspect(ctx, r, d.Task)
+	case h.gate.Acquire(ctx, 1) != nil:
+		r.end(ledger.Returned, nil)
+	default:
+		r.end(h.searchAll(ctx, r, d.Task), nil)
+		h.gate.Release(1)
+	}
+	h.commits.throttle(h.taking)
+}
+
+// reject has a task sent again from the copy in Postgres.
+func (h handler) reject(ctx context.Context, d queue.Delivery) {
+	h.metrics.failures.WithLabelValues(failedToDecode).Inc()
+	var ours bool
+	// If this fails, the audit finds the task lost.
+	_ = h.ledger.Retry(ctx, "reject", func() (err error) {
+		ours, err = h.ledger.Reject(ctx, d.ID, d.Err.Error())
+		return err
+	})
+	h.log.Warn("a task cannot be decoded", "task", d.ID.String(), "known_to_postgres", ours, "error", d.Err)
+}
+
+// trySuspect runs a job that may have killed a worker. From its signing until
+// its result is committed, this worker's death is laid to it.
+func (h handler) trySuspect(ctx context.Context, r *run, task wire.Task) {
+	slots := int64(1)
+	if task.Caution == wire.Alone {
+		slots = int64(h.self.Slots)
+	}
+	if h.gate.Acquire(ctx, slots) != nil {
+		r.end(ledger.Returned, nil)
+		return
+	}
+	defer h.gate.Release(slots)
+
+	var signed bool
+	err := h.ledger.Retry(ctx, "sign", func() (err error) {
+		signed, err = h.ledger.Sign(ctx, task.ID, h.self.ID)
+		return err
+	})
+	if err != nil || !signed {
+		r.end(ledger.Returned, nil)
+		return
+	}
+	committed := make(chan struct{})
+	r.end(h.searchAll(ctx, r, task), func() { close(committed) })
+	select {
+	case <-committed:
+	case <-h.taking.Done():
+	}
+}
+
+// searchAll works through a run's jobs, and says how any that are left go back.
+func (h handler) searchAll(ctx context.Context, r *run, task wire.Task) ledger.State {
+	if len(task.Jobs) > 1 {
+		defer time.AfterFunc(stuckAfter, r.split).Stop()
+	}
+	start := time.Now()
+	for job, ok := r.current(); ok; job, ok = r.current() {
+		if h.taking.Err() != nil {
+			return ledger.Returned
+		}
+		entry, answer, err := h.search(ctx, job, task.Limits)
+		switch {
+		case err == nil:
+			r.answer(entry, answer)
+		case ctx.Err() != nil:
+			return ledger.Returned
+		default:
+			h.metrics.failures.WithLabelValues(failedToSearch).Inc()
+			h.log.Warn("gave up on a job", "key", job.Key.String(), "reason", err)
+			r.giveUp(ledger.Failure{Position: job.Position, Key: job.Key, Reason: strings.ToValidUTF8(strings.ReplaceAll(err.Error(), "\x00", ""), "?")})
+		}
+		if time.Since(start) > packSlice {
+			break
+		}
+	}
+	return ledger.Spilled
+}
+
+func (h handler) search(ctx context.Context, job wire.Job, limits solve.Limits) (entry store.Entry, answer wire.Answer, err error) {
+	// asynq would swallow a panic, and the task would be replaced for ever.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the search failed: %v", cause)
+		}
+	}()
+	h.metrics.searching.Add(1)
+	defer h.metrics.searching.Add(-1)
+
+	entry = store.Entry{Key: job.Key, Engine: engine.Version}
+	if err := entry.Board.UnmarshalBinary(job.Board); err != nil {
+		return entry, answer, err
+	}
+	var effort solve.Effort
+	entry.Result, effort, err = h.searcher.Search(ctx, entry.Board, limits)
+	h.metrics.states.Add(effort.States)
+	if err != nil && ctx.Err() != nil {
+		return entry, answer, err
+	}
+	h.metrics.searched.Add(1)
+	h.metrics.searchTime.Observe(effort.Time.Seconds())
+	answer, ok := job.Answer(entry.Result, limits.MaxMoves, corpus.FromSearch)
+	if err == nil && !ok {
+		err = errors.New("the search proved nothing")
+	}
+	return entry, answer, err
+}

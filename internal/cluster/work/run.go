@@ -1,0 +1,162 @@
+package work
+
+import (
+	"context"
+	"slices"
+	"sync"
+
+	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/queue"
+	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/store"
+)
+
+// A run is a task under way. Its handler, a timer and the heartbeat all reach it.
+type run struct {
+	delivered wire.TaskID
+	worker    ledger.WorkerID
+	commits   *committer
+	cancel    context.CancelFunc
+
+	mu       sync.Mutex
+	task     wire.Task // the one delivered, or what a split kept; Jobs are those left
+	recorded bool      // task has had a row in Postgres
+	report   report
+}
+
+func newRun(d queue.Delivery, worker ledger.WorkerID, commits *committer, cancel context.CancelFunc) *run {
+	r := &run{delivered: d.ID, worker: worker, commits: commits, cancel: cancel, task: d.Task, recorded: d.Err == nil}
+	r.report.Answers, r.report.entries = make([]wire.Answer, 0, len(d.Task.Jobs)), make([]store.Entry, 0, len(d.Task.Jobs))
+	return r
+}
+
+func (r *run) current() (wire.Job, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.task.Jobs) == 0 {
+		return wire.Job{}, false
+	}
+	return r.task.Jobs[0], true
+}
+
+// answer finishes the current job.
+func (r *run) answer(entry store.Entry, answer wire.Answer) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.report.entries, r.report.Answers = append(r.report.entries, entry), append(r.report.Answers, answer)
+	r.task.Jobs = r.task.Jobs[1:]
+}
+
+// giveUp finishes the current job.
+func (r *run) giveUp(failure ledger.Failure) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.report.Failures = append(r.report.Failures, failure)
+	r.task.Jobs = r.task.Jobs[1:]
+}
+
+// split reports the results so far and hands back every job but the current
+// one, which goes on as a task of its own.
+func (r *run) split() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.task.Jobs) == 0 {
+		return
+	}
+	kept := r.task.With(r.task.Jobs[:1])
+	r.task.Jobs = r.task.Jobs[1:]
+	r.report.Successors = []ledger.Successor{{Task: kept, State: ledger.Queued, Runner: r.worker}}
+	r.send(ledger.Spilled, func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.recorded = true
+	})
+	r.task, r.recorded = kept, false
+}
+
+// end reports the results, and hands back any jobs that are left in that
+// state. committed may be nil.
+func (r *run) end(state ledger.State, committed func()) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.send(state, committed)
+}
+
+func (r *run) send(state ledger.State, committed func()) {
+	if len(r.task.Jobs) > 0 {
+		r.report.Successors = append(r.report.Successors, ledger.Successor{Task: r.task.With(r.task.Jobs), State: state})
+		if committed == nil {
+			committed = func() {} // other workers may be idle, so it must not linger
+		}
+	}
+	r.report.Task, r.report.committed = r.task.ID, committed
+	r.commits.add(r.report)
+	r.report, r.task.Jobs = report{}, nil
+}
+
+// runs are all the runs under way.
+type runs struct {
+	mu   sync.Mutex
+	all  map[*run]struct{}
+	none chan struct{} // while someone waits: closed when the last run ends
+}
+
+func (s *runs) add(r *run) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.all[r] = struct{}{}
+}
+
+func (s *runs) remove(r *run) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if delete(s.all, r); len(s.all) == 0 && s.none != nil {
+		close(s.none)
+		s.none = nil
+	}
+}
+
+// wait returns once no run is under way.
+func (s *runs) wait() {
+	none := make(chan struct{})
+	s.mu.Lock()
+	if len(s.all) == 0 {
+		close(none)
+	} else {
+		s.none = none
+	}
+	s.mu.Unlock()
+	<-none
+}
+
+// tasks lists all that the runs hold, and those that must have a row in Postgres unless they are withdrawn.
+func (s *runs) tasks() (held, recorded []wire.TaskID) {
+	s.each(func(r *run) {
+		if held = append(held, r.delivered); r.task.ID != r.delivered {
+			held = append(held, r.task.ID)
+		}
+		if r.recorded {
+			recorded = append(recorded, r.task.ID)
+		}
+	})
+	return held, recorded
+}
+
+// abort stops the runs of some tasks.
+func (s *runs) abort(ids []wire.TaskID) {
+	s.each(func(r *run) {
+		if slices.Contains(ids, r.task.ID) {
+			r.cancel()
+		}
+	})
+}
+
+func (s *runs) each(visit func(*run)) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for r := range s.all {
+		r.mu.Lock()
+		visit(r)
+		r.mu.Unlock()
+	}
+}

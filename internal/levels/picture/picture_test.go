@@ -1,0 +1,61 @@
+package picture_test
+
+import (
+	"encoding/xml"
+	"regexp"
+	"strings"
+	"testing"
+	"unicode/utf8"
+
+	"github.com/fangems/fangems/internal/levels/picture"
+	"github.com/fangems/fangems/test/kit/boardtest"
+)
+
+func TestSVGIsWellFormedWithAPanelForEachRound(t *testing.T) {
+	replay, err := picture.Play(boardtest.Must("########", "#1 2 21#", "########"), "L")
+	if err != nil {
+		t.Fatal(err)
+	}
+	replay.Title = "</title><b>\x00&"
+	var out strings.Builder
+	var svg struct {
+		Title  string `xml:"title"`
+		Panels []struct {
+			Label string `xml:"text"`
+		} `xml:"g"`
+	}
+	if err := replay.WriteSVG(&out); err != nil {
+		t.Fatal(err)
+	}
+	if err := xml.Unmarshal([]byte(out.String()), &svg); err != nil {
+		t.Fatal(err)
+	}
+	var labels []string
+	for _, panel := range svg.Panels {
+		labels = append(labels, panel.Label)
+	}
+	if got := strings.Join(labels, "|"); got != "start|1. L|1. L again|cleared" || svg.Title != "</title><b>\ufffd&" || strings.Count(out.String(), `"#burst"`) != 4 {
+		t.Errorf("got the panels %s in\n%s", got, &out)
+	}
+}
+
+func TestTextFitsTheScreen(t *testing.T) {
+	styles := regexp.MustCompile("\x1b[^m]*m")
+	for _, board := range boardtest.Boards(boardtest.Judge, 20, 1) {
+		replay, err := picture.Play(board, "DLURDLUR")
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, colour := range []bool{false, true} {
+			var out strings.Builder
+			if err := replay.WriteText(&out, picture.TextOptions{Columns: 60, Colour: colour}); err != nil {
+				t.Fatal(err)
+			}
+			for line := range strings.SplitSeq(styles.ReplaceAllString(out.String(), ""), "\n") {
+				if utf8.RuneCountInString(line) > 60 {
+					t.Fatalf("too wide: %q", line)
+				}
+			}
+		}
+	}
+}

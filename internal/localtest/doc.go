@@ -1,2 +1,0 @@
-// Package localtest tests the built program's solve and memo commands, as real processes.
-package localtest

@@ -1,0 +1,3 @@
+package solve
+
+func (s *Solver) Window() int64 { return s.window }

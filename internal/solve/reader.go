@@ -1,0 +1,108 @@
+package solve
+
+import (
+	"context"
+	"errors"
+	"io"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/fangems/fangems/corpus"
+)
+
+const (
+	// Chunks start small, so that searching starts at once, and double while
+	// the input keeps up.
+	smallestChunk = 8
+	largestChunk  = 256
+	chunkBytes    = windowBytes / 16
+
+	// linger is how long a case waits for others to share its chunk.
+	linger = 2 * time.Millisecond
+)
+
+// A reader gathers a stream into chunks. Next may block at any time, so a timer
+// sends off a chunk that is slow to fill.
+type reader struct {
+	chunks chan *chunk // closed after the last
+	window *semaphore.Weighted
+	done   chan struct{}
+	err    error // read it only once done is closed
+
+	mu       sync.Mutex
+	open     *chunk
+	capacity int
+	timer    *time.Timer
+}
+
+func startReader(ctx context.Context, cases corpus.Cases, window *semaphore.Weighted) *reader {
+	r := &reader{chunks: make(chan *chunk, 16), window: window, done: make(chan struct{}), capacity: smallestChunk}
+	flush := func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.send(ctx)
+	}
+	r.timer = time.AfterFunc(time.Hour, flush)
+	go func() {
+		r.err = r.read(ctx, cases)
+		flush()
+		r.timer.Stop()
+		close(r.done) // first, so that whoever sees the last chunk can read err
+		close(r.chunks)
+	}()
+	return r
+}
+
+func (r *reader) read(ctx context.Context, cases corpus.Cases) error {
+	for ctx.Err() == nil {
+		c, err := cases.Next()
+		if errors.Is(err, io.EOF) {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		r.mu.Lock()
+		if r.open == nil {
+			r.open = newChunk(r.capacity)
+			r.timer.Reset(linger)
+		}
+		if r.open.add(c); len(r.open.slots) == cap(r.open.slots) || r.open.bytes >= chunkBytes {
+			r.send(ctx)
+		}
+		r.mu.Unlock()
+	}
+	return ctx.Err()
+}
+
+// send waits for room in the window. The caller holds mu.
+func (r *reader) send(ctx context.Context) {
+	c := take(&r.open)
+	if c == nil {
+		return
+	}
+	r.timer.Stop()
+	r.capacity = min(max(2*len(c.slots), smallestChunk), largestChunk)
+	c.bytes = min(c.bytes, windowBytes)
+	if r.window.Acquire(ctx, c.bytes) != nil {
+		return
+	}
+	select {
+	case r.chunks <- c:
+	case <-ctx.Done():
+	}
+}
+
+// wait returns the error that ended the stream. It does not wait for input that
+// may never come, which is left only when a run ends early.
+func (r *reader) wait() error {
+	select {
+	case <-r.done:
+	case <-time.After(readerGrace):
+	}
+	if !isClosed(r.done) {
+		return nil
+	}
+	return r.err
+}

@@ -1,0 +1,41 @@
+package web
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fangems/fangems/scheduler"
+)
+
+func TestTicketsExpire(t *testing.T) {
+	office, now := newTicketOffice(), time.Unix(1000, 0)
+	ticket, late := office.issue("a", now), now.Add(ticketLife+time.Second)
+	if !office.honours(ticket, "a", now.Add(ticketLife)) {
+		t.Error("a ticket was refused within its life")
+	}
+	if office.honours(ticket, "a", late) || office.honours(strings.Replace(ticket, "1060.", "9060.", 1), "a", late) {
+		t.Error("a ticket outlived its life")
+	}
+	if newTicketOffice().honours(ticket, "a", now) {
+		t.Error("another server's ticket was honoured")
+	}
+}
+
+func TestThroughputCountsOnlyNewlyFinishedCases(t *testing.T) {
+	var history throughput
+	at := func(second int64, batches ...scheduler.Batch) { history.record(time.Unix(second, 0), batches) }
+	at(0, scheduler.Batch{ID: "old", Finished: 1000})
+	history.solved.Add(4)
+	at(2, scheduler.Batch{ID: "old", Finished: 1010}, scheduler.Batch{ID: "new", Finished: 6})
+	at(4, scheduler.Batch{ID: "new", Finished: 2}) // one was deleted, the other retried
+	if got := history.history(); len(got) != 2 || got[0].Rate != 10 || got[1].Rate != 0 {
+		t.Errorf("got %v, want rates of 10 and 0", got)
+	}
+	for second := range int64(2 * samplesKept) {
+		at(6 + second)
+	}
+	if got := len(history.history()); got != samplesKept {
+		t.Errorf("%d readings are kept, want %d", got, samplesKept)
+	}
+}

@@ -1,0 +1,130 @@
+package web
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"os"
+	"strconv"
+	"sync/atomic"
+	"time"
+
+	"github.com/dustin/go-humanize"
+)
+
+// An exchange is one request and its reply. Each read and write has a deadline
+// of its own, so a stream may last for hours and a stalled client may not.
+type exchange struct {
+	http.ResponseWriter
+	request  *http.Request
+	control  *http.ResponseController
+	patience time.Duration
+	status   int // 0 until the reply has begun
+
+	// A body may be read on another goroutine, and net/http ends the request's
+	// context when a read fails, which can hide the cause.
+	bodyRead  atomic.Bool
+	bodyFault atomic.Pointer[problem]
+	abandoned atomic.Bool // the server, not the client, ended the read
+}
+
+func (x *exchange) WriteHeader(status int) {
+	x.status = status
+	x.ResponseWriter.WriteHeader(status)
+}
+
+func (x *exchange) Write(p []byte) (int, error) {
+	if x.status == 0 {
+		x.status = http.StatusOK
+	}
+	x.allowWrite()
+	n, err := x.ResponseWriter.Write(p)
+	if err != nil {
+		return n, fmt.Errorf("%w: %w", errClientGone, err)
+	}
+	return n, nil
+}
+
+func (x *exchange) flush() error {
+	x.allowWrite()
+	if err := x.control.Flush(); err != nil {
+		return fmt.Errorf("%w: %w", errClientGone, err)
+	}
+	return nil
+}
+
+func (x *exchange) allowWrite() {
+	_ = x.control.SetWriteDeadline(time.Now().Add(x.patience)) // a broken connection fails the write too
+}
+
+func (x *exchange) replyJSON(status int, value any) error {
+	content, err := json.Marshal(value)
+	if err != nil {
+		return err
+	}
+	x.Header().Set("Content-Type", "application/json")
+	x.Header().Set("Content-Length", strconv.Itoa(len(content)+1))
+	x.WriteHeader(status)
+	_, err = x.Write(append(content, '\n'))
+	return err
+}
+
+// A body reads a request within a limit. Its errors say what the client did wrong.
+type body struct {
+	x           *exchange
+	limit, read int64
+	end         error
+}
+
+// openBody refuses at once a body that declares itself too long. The type of
+// the content is ignored: curl calls every upload a form.
+func (x *exchange) openBody(limit int64) (*body, error) {
+	if x.request.ContentLength > limit {
+		return nil, tooLarge(limit)
+	}
+	return &body{x: x, limit: limit}, nil
+}
+
+func tooLarge(limit int64) *problem {
+	return problemf(http.StatusRequestEntityTooLarge, "the body is larger than the limit of %s", humanize.IBytes(uint64(limit)))
+}
+
+func (b *body) Read(p []byte) (int, error) {
+	// After the end, net/http watches the connection for a hang-up, and would take a deadline for one.
+	if b.end != nil {
+		return 0, b.end
+	}
+	_ = b.x.control.SetReadDeadline(time.Now().Add(b.x.patience)) // a broken connection fails the read too
+	b.x.allowWrite()                                              // a client that is still sending need not read yet
+	if b.x.abandoned.Load() || b.x.request.Context().Err() != nil {
+		b.end = errClientGone
+		return 0, b.end
+	}
+	n, err := b.x.request.Body.Read(p)
+	switch b.read += int64(n); {
+	case b.read > b.limit:
+		n, b.end = 0, tooLarge(b.limit)
+	case errors.Is(err, io.EOF):
+		_ = b.x.control.SetReadDeadline(time.Time{})
+		b.x.bodyRead.Store(true)
+		b.end = io.EOF
+	case b.x.abandoned.Load():
+		b.end = errClientGone
+	case errors.Is(err, os.ErrDeadlineExceeded):
+		b.end = problemf(http.StatusRequestTimeout, "the upload stalled for %v", b.x.patience)
+	case err != nil:
+		b.end = problemf(http.StatusBadRequest, "the upload broke off: %v", err)
+	}
+	if fault, ok := errors.AsType[*problem](b.end); ok {
+		b.x.bodyFault.Store(fault)
+	}
+	return n, b.end
+}
+
+// abandon ends a Read that waits on another goroutine, and the connection's use.
+func (b *body) abandon() {
+	b.x.abandoned.Store(true)
+	_ = b.x.control.SetReadDeadline(time.Now())
+}

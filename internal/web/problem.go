@@ -1,0 +1,136 @@
+package web
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"sync"
+	"time"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/scheduler"
+)
+
+const (
+	// statusClientGone is nginx's status for a client that hung up. Only the metrics see it.
+	statusClientGone = 499
+	discardFor       = 2 * time.Second
+)
+
+var (
+	errClientGone   = errors.New("the client hung up")
+	errShuttingDown = errors.New("the server is shutting down")
+)
+
+// A problem is an error as a client sees it.
+type problem struct {
+	status  int
+	Message string `json:"error"`
+	Line    int    `json:"line,omitempty"`
+	Case    int    `json:"case,omitempty"`
+}
+
+func (p *problem) Error() string { return p.Message }
+
+func problemf(status int, format string, args ...any) *problem {
+	return &problem{status: status, Message: fmt.Sprintf(format, args...)}
+}
+
+// explain maps every kind of error to its status. What it does not know goes
+// to the log, and the client hears only that it is there.
+func (s *Server) explain(x *exchange, err error) *problem {
+	r := x.request
+	known, isProblem := errors.AsType[*problem](err)
+	input, badInput := errors.AsType[*corpus.InputError](err)
+	switch {
+	case errors.Is(context.Cause(r.Context()), errShuttingDown):
+		return problemf(http.StatusServiceUnavailable, "%v", errShuttingDown)
+	case isProblem:
+		return known
+	case x.bodyFault.Load() != nil:
+		return x.bodyFault.Load()
+	case r.Context().Err() != nil && !x.abandoned.Load(), errors.Is(err, errClientGone):
+		return problemf(statusClientGone, "%v", errClientGone)
+	case errors.Is(err, corpus.ErrTooLarge):
+		return problemf(http.StatusRequestEntityTooLarge, "%v", err)
+	case badInput:
+		return &problem{status: http.StatusBadRequest, Message: input.Error(), Line: input.Line}
+	case errors.Is(err, scheduler.ErrNotFound):
+		return problemf(http.StatusNotFound, "there is no batch %.40q", r.PathValue("id"))
+	case errors.Is(err, scheduler.ErrLoading):
+		return problemf(http.StatusConflict, "the batch's input has not been loaded whole")
+	case errors.Is(err, ErrNoWorkers):
+		return problemf(http.StatusServiceUnavailable, "%v", ErrNoWorkers)
+	}
+	s.logFailure("request failed", r, err)
+	if s.ping(context.WithoutCancel(r.Context())) != nil {
+		return errUnreachable()
+	}
+	return problemf(http.StatusInternalServerError, "the server failed; its log has the cause")
+}
+
+func errUnreachable() *problem {
+	return problemf(http.StatusServiceUnavailable, "the server cannot reach its database or its queue; its log has the cause")
+}
+
+// logFailure does not repeat itself within a minute, since pages and probes go on asking through an outage.
+func (s *Server) logFailure(message string, r *http.Request, err error) {
+	s.logged.Lock()
+	defer s.logged.Unlock()
+	if time.Since(s.logged.since) > time.Minute {
+		s.logged.causes, s.logged.since = map[string]bool{}, time.Now()
+	}
+	if cause := err.Error(); !s.logged.causes[cause] {
+		s.logged.causes[cause] = true
+		s.config.Logger.Error(message, "route", r.Pattern, "error", cause)
+	}
+}
+
+// recentFailures are the causes that have been logged since some time.
+type recentFailures struct {
+	sync.Mutex
+	causes map[string]bool
+	since  time.Time
+}
+
+// fail replies with a problem. If the reply has begun it is too late for a
+// status, and fail reports that the connection must be cut instead, so that no
+// client takes a part for the whole.
+func (x *exchange) fail(p *problem) (cut bool) {
+	h := x.Header()
+	if x.status != 0 {
+		if h.Get("Content-Type") == jsonLinesType {
+			_ = json.NewEncoder(x).Encode(p) // the cut says the same to a client that misses this
+		}
+		_ = x.flush()
+		x.status = p.status
+		return true
+	}
+	h.Del("Content-Disposition")
+	switch p.status {
+	case http.StatusUnauthorized:
+		h.Set("WWW-Authenticate", `Bearer realm="fangems"`)
+	case http.StatusTooManyRequests, http.StatusServiceUnavailable:
+		h.Set("Retry-After", "1")
+	}
+	if x.request.ContentLength == 0 || x.bodyRead.Load() {
+		_ = x.replyJSON(p.status, p) // nobody is left to tell
+	} else {
+		x.refuseUpload(p)
+	}
+	return false
+}
+
+// refuseUpload replies without waiting for the rest of the body. It then
+// discards the body for a moment, since closing on a client that reads nothing
+// until it has sent everything would show it a broken pipe and not the reason.
+func (x *exchange) refuseUpload(p *problem) {
+	x.Header().Set("Connection", "close")
+	if x.control.EnableFullDuplex() == nil && x.replyJSON(p.status, p) == nil && x.flush() == nil &&
+		x.control.SetReadDeadline(time.Now().Add(discardFor)) == nil {
+		_, _ = io.Copy(io.Discard, x.request.Body)
+	}
+}

@@ -1,0 +1,69 @@
+package web
+
+import (
+	"context"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"github.com/fangems/fangems/scheduler"
+)
+
+const (
+	sampleEvery = 2 * time.Second
+	samplesKept = 300
+)
+
+// A reading is the rate at which cases were finished, up to a time.
+type reading struct {
+	At   time.Time `json:"at"`
+	Rate float64   `json:"rate"`
+}
+
+// throughput is the recent history of the cases finished: those of every
+// batch, whoever submitted it, and those of this server's /solve.
+type throughput struct {
+	solved atomic.Int64 // by /solve, since the last sample
+
+	mu       sync.Mutex
+	readings []reading
+	sampled  time.Time
+	finished map[string]int64 // by batch, at the last sample
+}
+
+func (s *Server) sampleThroughput(ctx context.Context) {
+	ticker := time.NewTicker(sampleEvery)
+	defer ticker.Stop()
+	for {
+		// A failure leaves a gap. Requests and /readyz report its cause.
+		if batches, err := s.backend.Batches(ctx); err == nil {
+			s.throughput.record(time.Now(), batches)
+		}
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticker.C:
+		}
+	}
+}
+
+func (t *throughput) record(now time.Time, batches []scheduler.Batch) {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	cases, finished := t.solved.Swap(0), make(map[string]int64, len(batches))
+	for _, b := range batches {
+		cases += max(b.Finished-t.finished[b.ID], 0) // a retry takes some back
+		finished[b.ID] = b.Finished
+	}
+	if t.finished != nil {
+		t.readings = append(t.readings, reading{At: now.UTC().Truncate(time.Millisecond), Rate: float64(cases) / now.Sub(t.sampled).Seconds()})
+		t.readings = t.readings[max(len(t.readings)-samplesKept, 0):]
+	}
+	t.sampled, t.finished = now, finished
+}
+
+func (t *throughput) history() []reading {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	return append([]reading{}, t.readings...)
+}

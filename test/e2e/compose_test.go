@@ -1,0 +1,182 @@
+//go:build linux
+
+package e2e
+
+import (
+	"cmp"
+	"net/http"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/fangems/fangems/test/kit/rig"
+	"github.com/fangems/fangems/test/kit/testserver"
+)
+
+type service struct {
+	Command     []string
+	Environment map[string]string
+	Ports       []string
+	Healthcheck struct{ Test []string }
+}
+
+func readProjectFile(t *testing.T, name string) string {
+	t.Helper()
+	return readFile(t, filepath.Join(testserver.Root(t), name))
+}
+
+// readCompose fills in ${NAME:-default} and ${NAME:?message}, as Compose does.
+func readCompose(t *testing.T, name string, env map[string]string) map[string]service {
+	t.Helper()
+	text := os.Expand(readProjectFile(t, name), func(reference string) string {
+		name, rest, _ := strings.Cut(reference, ":")
+		fallback, optional := strings.CutPrefix(rest, "-")
+		if _, listed := sampleEnv(t)[name]; !listed || !optional && env[name] == "" {
+			t.Errorf("%s is not set, or .env.example does not list it", name)
+		}
+		return cmp.Or(env[name], fallback)
+	})
+	var file struct{ Services map[string]service }
+	must(t, yaml.Unmarshal([]byte(text), &file))
+	return file.Services
+}
+
+func sampleEnv(t *testing.T) map[string]string {
+	t.Helper()
+	env := map[string]string{}
+	for line := range strings.Lines(readProjectFile(t, ".env.example")) {
+		if name, value, ok := strings.Cut(strings.TrimSpace(line), "="); ok && name[0] != '#' {
+			env[name] = value
+		}
+	}
+	return env
+}
+
+func TestComposeKeepsItsPortsOnLoopback(t *testing.T) {
+	t.Parallel()
+	var ports []string
+	for _, s := range readCompose(t, "docker-compose.yml", nil) {
+		ports = append(ports, s.Ports...)
+	}
+	slices.Sort(ports)
+	equal(t, "ports", strings.Join(ports, " "), "127.0.0.1:5432:5432 127.0.0.1:6379:6379 127.0.0.1:8274:8274")
+}
+
+func TestComposeWithNoSettings(t *testing.T) {
+	t.Parallel()
+	services := readCompose(t, "docker-compose.yml", nil)
+	s := composeUp(t, services)
+	s.run(services["worker"])
+	serve := s.run(services["serve"])
+	s.solves()
+
+	announcement := regexp.MustCompile(`The page is at (http://\S+)/#token=(\S+)`)
+	var found []string
+	until(t, "serve gives its address and token", func() bool {
+		found = announcement.FindStringSubmatch(serve.Stderr.String())
+		return found != nil
+	})
+	for token, want := range map[string]int{"": http.StatusUnauthorized, found[2]: http.StatusOK} {
+		code, _ := get(t, found[1]+"/api/v1/batches", "Authorization", "Bearer "+token)
+		equal(t, "status with the token "+token, code, want)
+	}
+}
+
+func TestComposeWithAWorkerOnAnotherMachine(t *testing.T) {
+	t.Parallel()
+	env := sampleEnv(t)
+	env["BIND_ADDRESS"], env["WORKER_JOBS"], env["WORKER_MEMORY"] = "127.0.0.1", "1", "256MiB"
+	s := composeUp(t, readCompose(t, "docker-compose.yml", env))
+	s.run(readCompose(t, "docker-compose.worker.yml", env)["worker"])
+	s.solves()
+}
+
+// A stack runs Compose's services as plain processes, on ports of its own.
+type stack struct {
+	t      *testing.T
+	moved  *strings.Replacer
+	client rig.Program
+}
+
+// composeUp starts the two servers as their images would, and migrates.
+func composeUp(t *testing.T, services map[string]service) *stack {
+	t.Helper()
+	pg, rd := services["postgres"], services["redis"]
+	settings := slices.DeleteFunc(slices.Clone(pg.Command[1:]), func(arg string) bool { return arg == "-c" })
+	postgres := testserver.NewPostgres(t, testserver.PostgresOptions{Settings: settings})
+	execute(t, postgres.URL(), "CREATE DATABASE "+pg.Environment["POSTGRES_DB"])
+	execute(t, postgres.URL(), "ALTER ROLE "+pg.Environment["POSTGRES_USER"]+" PASSWORD '"+pg.Environment["POSTGRES_PASSWORD"]+"'")
+	redis := testserver.NewRedis(t, rd.Command[1:]...)
+	probe(t, pg, "PGPORT="+port(postgres.Addr()))
+	rd.Healthcheck.Test[slices.Index(rd.Healthcheck.Test, "6379")] = port(redis.Addr())
+	probe(t, rd)
+
+	worker, serve := freeAddr(t), freeAddr(t)
+	s := &stack{t: t, moved: strings.NewReplacer(
+		"postgres:5432", postgres.Addr(), "127.0.0.1:5432", postgres.Addr(),
+		"redis:6379", redis.Addr(), "127.0.0.1:6379", redis.Addr(),
+		"0.0.0.0:9274", worker, "127.0.0.1:9274", worker,
+		"0.0.0.0:8274", serve, "127.0.0.1:8274", serve,
+	)}
+	var args []string
+	s.client, args = s.command(services["migrate"])
+	output(t, s.client, args...)
+	return s
+}
+
+func port(addr string) string { return addr[strings.LastIndex(addr, ":")+1:] }
+
+// probe runs the health check of a server.
+func probe(t *testing.T, s service, env ...string) {
+	t.Helper()
+	test := s.Healthcheck.Test
+	cmd := exec.CommandContext(t.Context(), testserver.Program(t, test[1]), test[2:]...)
+	cmd.Env = env
+	for name, value := range s.Environment {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	if output, err := cmd.CombinedOutput(); err != nil {
+		t.Errorf("%v: %v: %s", test, err, output)
+	}
+}
+
+// command also checks the variables, since the program ignores unknown ones.
+func (s *stack) command(service service) (program rig.Program, args []string) {
+	s.t.Helper()
+	program = plainProgram(s.t)
+	help := output(s.t, program, service.Command[0], "--help")
+	for name, value := range service.Environment {
+		flag := strings.ToLower(strings.ReplaceAll(strings.TrimPrefix(name, "FANGEMS_"), "_", "-"))
+		contains(s.t, help, " --"+flag+" ")
+		program = program.With(name + "=" + s.moved.Replace(value))
+	}
+	for _, arg := range service.Command {
+		args = append(args, s.moved.Replace(arg))
+	}
+	return program, args
+}
+
+// run starts a service, and waits until the addresses of its health check answer.
+func (s *stack) run(service service) *rig.Process {
+	s.t.Helper()
+	program, args := s.command(service)
+	process := start(s.t, program, args...)
+	urls := slices.DeleteFunc(slices.Clone(service.Healthcheck.Test), func(arg string) bool { return !strings.HasPrefix(arg, "http") })
+	equal(s.t, "health checks", len(urls), 2)
+	for _, url := range urls {
+		untilStatus(s.t, s.moved.Replace(url), http.StatusOK)
+	}
+	return process
+}
+
+func (s *stack) solves() {
+	s.t.Helper()
+	c := testserver.NamedCorpus(s.t, "published20")
+	sameLines(s.t, output(s.t, s.client, "solve", "--cluster", c.In), c.Want)
+}

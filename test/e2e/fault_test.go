@@ -1,0 +1,47 @@
+//go:build linux
+
+package e2e
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/fangems/fangems/test/kit/boardtest"
+	"github.com/fangems/fangems/test/kit/rig"
+	"github.com/fangems/fangems/test/kit/testserver"
+)
+
+// Each fault meets a running batch, which must recover in time and end with
+// exactly the output of one process. The faults make their own further checks.
+func TestFault(t *testing.T) {
+	t.Parallel()
+	const hold = 3 * time.Second
+	for _, fault := range rig.Faults() {
+		t.Run(fault.Name, func(t *testing.T) {
+			t.Parallel()
+			trial := &rig.Trial{
+				Program: plainProgram(t), Subject: raceProgram(t), Dir: t.TempDir(),
+				Redis:    testserver.NewRedis(t),
+				Postgres: testserver.NewPostgres(t, testserver.PostgresOptions{DiskSize: 128 << 20}),
+				Boards:   boardtest.Boards(boardtest.Level, 3000, 1), Pack: 2, Workers: 2,
+			}
+			if strings.Contains(fault.Name, "killing") {
+				trial.Subject = trial.Program // It goes by memory, which the race detector multiplies.
+			}
+			t.Cleanup(func() {
+				trial.Close()
+				showLogs(t, trial.Processes...)
+			})
+			must(t, trial.Start(patient(t)))
+
+			took, err := trial.Suffer(patient(t), fault, hold)
+			must(t, err)
+			t.Log("took", took.Round(time.Millisecond))
+			if took > recoveryBound && !fault.Unbounded {
+				t.Errorf("the recovery took %v", took)
+			}
+			must(t, trial.Finish(patient(t)))
+		})
+	}
+}

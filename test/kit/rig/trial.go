@@ -1,0 +1,193 @@
+//go:build linux
+
+package rig
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5/pgxpool"
+	"github.com/redis/go-redis/v9"
+
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/cluster/queue"
+	"github.com/fangems/fangems/test/kit/testserver"
+)
+
+// Pace is added to each reply of Redis during a trial. A worker asks for one
+// task at a time, so a batch lasts for minutes while the machine mostly idles.
+const Pace = 25 * time.Millisecond
+
+// A Trial is a cluster at work on one batch, at which faults are thrown. The
+// workers and the collector reach the servers through links. One goroutine at
+// a time may use it.
+type Trial struct {
+	Program Program // for short commands
+	Subject Program // for the workers and the collector
+	Dir     string  // an empty folder
+
+	Redis    *testserver.Redis
+	Postgres *testserver.Postgres // with a DiskSize
+
+	Boards  []engine.Board
+	Pack    int
+	Workers int // at least 2
+
+	// Processes are all that have been started, for their logs.
+	Processes []*Process
+
+	redisLink, postgresLink *Link
+	workers                 []*Process
+	collector               *Process
+	batch, want             string
+
+	// These bypass the links.
+	redis    *redis.Client
+	postgres *pgxpool.Pool
+	queue    *queue.Queue
+}
+
+// Start returns once the answers have begun to come. The caller closes the
+// trial, even after an error.
+func (t *Trial) Start(ctx context.Context) error {
+	t.Program = t.Program.Using(t.Redis.URL(), t.Postgres.URL())
+	if _, err := t.Program.Output(ctx, "migrate"); err != nil {
+		return err
+	}
+	if err := t.connect(ctx); err != nil {
+		return err
+	}
+	var err error
+	input := filepath.Join(t.Dir, "boards.in")
+	if t.want, err = t.Program.Reference(ctx, input, t.Boards); err != nil {
+		return err
+	}
+	if t.batch, err = t.Program.Enqueue(ctx, "--pack", strconv.Itoa(t.Pack), input); err != nil {
+		return err
+	}
+	if t.collector, err = t.start("collect", t.batch); err != nil {
+		return err
+	}
+	t.workers = make([]*Process, t.Workers)
+	if err := t.replaceWorkers(ctx); err != nil {
+		return err
+	}
+	_, err = t.recovery(ctx, nil)
+	return err
+}
+
+func (t *Trial) connect(ctx context.Context) (err error) {
+	if t.redisLink, err = NewLink(t.Redis.URL()); err != nil {
+		return err
+	}
+	if t.postgresLink, err = NewLink(t.Postgres.URL()); err != nil {
+		return err
+	}
+	t.redisLink.Delay(Pace)
+	t.Subject = t.Subject.Using(t.redisLink.URL, t.postgresLink.URL)
+
+	t.redis = redis.NewClient(&redis.Options{Addr: t.Redis.Addr()})
+	if t.postgres, err = pgxpool.New(ctx, t.Postgres.URL()); err != nil {
+		return err
+	}
+	var installation string
+	if err := t.postgres.QueryRow(ctx, "SELECT id FROM installation").Scan(&installation); err != nil {
+		return err
+	}
+	options, err := queue.ParseURL(t.Redis.URL() + "?max_retries=3")
+	t.queue = queue.New(options, installation, slog.New(slog.DiscardHandler))
+	return err
+}
+
+func (t *Trial) start(args ...string) (*Process, error) {
+	p, err := t.Subject.Start(args...)
+	if err == nil {
+		t.Processes = append(t.Processes, p)
+	}
+	return p, err
+}
+
+// replaceWorkers does what a supervisor would, and waits until all are at work.
+func (t *Trial) replaceWorkers(ctx context.Context) (err error) {
+	for i, w := range t.workers {
+		if w == nil || w.Exited() {
+			if t.workers[i], err = t.start("worker", "--jobs", "2", "--memory", "4GiB"); err != nil {
+				return err
+			}
+		}
+	}
+	return Until(ctx, "every worker has joined", func() bool {
+		live, _ := t.liveWorkers(ctx)
+		return len(live) == len(t.workers)
+	})
+}
+
+// Finish lets the batch run at full speed, and checks its output byte for
+// byte: that of the collector that went through the faults, and of a new one.
+func (t *Trial) Finish(ctx context.Context) error {
+	t.redisLink.Delay(0)
+	if err := errors.Join(t.collector.Expect(ctx, 0), Compare(t.collector.Stdout.String(), t.want)); err != nil {
+		return err
+	}
+	path := filepath.Join(t.Dir, "answers.out")
+	if _, err := t.Program.Output(ctx, "collect", "-o", path, t.batch); err != nil {
+		return err
+	}
+	again, err := os.ReadFile(path)
+	if err != nil {
+		return err
+	}
+	if err := Compare(string(again), t.want); err != nil {
+		return fmt.Errorf("collect again: %w", err)
+	}
+	if _, err := t.Program.Output(ctx, "memo", "verify", "--cluster"); err != nil {
+		return err
+	}
+	return t.check()
+}
+
+// check finds a process that has died by itself, raced, or written a wrong line.
+func (t *Trial) check() error {
+	for _, w := range t.workers {
+		if w.Exited() {
+			return fmt.Errorf("%v exited:\n%s", w, &w.Stderr)
+		}
+	}
+	for _, p := range t.Processes {
+		if p.Misbehaved() {
+			return fmt.Errorf("%v raced or panicked:\n%s", p, &p.Stderr)
+		}
+	}
+	if got := t.collector.Stdout.String(); !strings.HasPrefix(t.want, got) {
+		return Compare(got, t.want)
+	}
+	return nil
+}
+
+// Close ends the processes and the links, but not the servers.
+func (t *Trial) Close() {
+	for _, p := range t.Processes {
+		p.Kill()
+	}
+	for _, l := range []*Link{t.redisLink, t.postgresLink} {
+		if l != nil {
+			l.Cut()
+		}
+	}
+	if t.redis != nil {
+		t.redis.Close()
+	}
+	if t.postgres != nil {
+		t.postgres.Close()
+	}
+	if t.queue != nil {
+		t.queue.Close()
+	}
+}

@@ -1,0 +1,101 @@
+//go:build linux
+
+// Command fangems-soak throws faults at random at clusters that are working on
+// large batches, and compares their output byte for byte with that of one
+// process. It starts private servers. Run it with scripts/soak.
+package main
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"fmt"
+	"io"
+	"math/rand/v2"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/fangems/fangems/test/kit/rig"
+)
+
+type options struct {
+	program  string
+	faults   int
+	seed     uint64
+	clusters int
+	only     string
+}
+
+func main() {
+	var o options
+	flag.StringVar(&o.program, "program", "fangems", "the `path` of the program to soak")
+	flag.IntVar(&o.faults, "faults", 203, "how many faults to throw")
+	flag.Uint64Var(&o.seed, "seed", 1, "picks the boards, the order of the faults and their lengths")
+	flag.IntVar(&o.clusters, "clusters", 3, "separate clusters that share out the faults, to save time")
+	flag.StringVar(&o.only, "only", "", "throw only the faults with this `text` in their names")
+	flag.Parse()
+
+	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	err := soak(ctx, o, os.Stdout, os.Stderr)
+	stop()
+	if err != nil {
+		fmt.Fprintln(os.Stderr, "fangems-soak:", err)
+		os.Exit(1)
+	}
+}
+
+func soak(ctx context.Context, o options, stdout, stderr io.Writer) error {
+	var kinds []rig.Fault
+	for _, fault := range rig.Faults() {
+		if strings.Contains(fault.Name, o.only) {
+			kinds = append(kinds, fault)
+		}
+	}
+	if len(kinds) == 0 || o.faults < 1 || o.clusters < 1 {
+		return errors.New("-faults and -clusters must be at least 1, and -only must match a fault")
+	}
+	start, results := time.Now(), newReport(stderr, o.faults)
+	group, ctx := errgroup.WithContext(ctx)
+	for i, blows := range deal(kinds, o) {
+		c := cluster{number: i, options: o, blows: blows, results: results}
+		group.Go(func() error { return c.run(ctx) })
+	}
+	if err := group.Wait(); err != nil {
+		return err
+	}
+	results.write(stdout, kinds, o.seed, time.Since(start))
+	return results.verdict()
+}
+
+// A blow is a fault with how long it lasts, and the calm before it.
+type blow struct {
+	fault      rig.Fault
+	calm, hold time.Duration
+}
+
+// deal shuffles the faults like packs of cards, so that every kind comes about
+// equally often, and gives each cluster a hand.
+func deal(kinds []rig.Fault, o options) [][]blow {
+	// Outages fall on both sides of the workers' timeouts and of their lease.
+	const longestCalm, longestHold = time.Second, 10 * time.Second
+	rng := rand.New(rand.NewPCG(o.seed, 0))
+	hands := make([][]blow, min(o.clusters, o.faults))
+	var pack []int
+	for i := range o.faults {
+		if len(pack) == 0 {
+			pack = rng.Perm(len(kinds))
+		}
+		hands[i%len(hands)] = append(hands[i%len(hands)], blow{
+			fault: kinds[pack[0]],
+			calm:  time.Duration(rng.Int64N(int64(longestCalm))),
+			hold:  time.Duration(rng.Int64N(int64(longestHold))),
+		})
+		pack = pack[1:]
+	}
+	return hands
+}
