@@ -45,7 +45,7 @@ func TestResultsDoNotDependOnNeighbours(t *testing.T) {
 	}
 	search := func(p *Pool, b engine.Board) outcome {
 		result, _, err := p.Search(t.Context(), b, limits)
-		if err != nil && !strings.Contains(err.Error(), "512 KiB (--memory)") {
+		if err != nil && !strings.Contains(err.Error(), "more than 512 KiB") {
 			t.Errorf("got %v, want the budget named", err)
 		}
 		return outcome{result, errors.As(err, new(*GaveUpError))}
@@ -76,7 +76,7 @@ func TestResultsDoNotDependOnNeighbours(t *testing.T) {
 func TestTimeoutGivesUpAndCancellingDoesNot(t *testing.T) {
 	p, hard := newPool(t, PoolConfig{Jobs: 1}), boardtest.Boards(boardtest.Dense, 1, 1)[0]
 	result, _, err := p.Search(t.Context(), hard, Limits{Timeout: time.Microsecond})
-	if !errors.As(err, new(*GaveUpError)) || !strings.Contains(err.Error(), "1µs (--timeout)") || result != (engine.Result{}) {
+	if !errors.As(err, new(*GaveUpError)) || !strings.Contains(err.Error(), "more than 1µs") || result != (engine.Result{}) {
 		t.Errorf("got %+v and %v, want it to give up", result, err)
 	}
 
