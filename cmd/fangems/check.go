@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/levels/check"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
@@ -111,6 +112,7 @@ func (c *checkCommand) run(ctx context.Context, args []string) error {
 
 	err = c.answer(ctx, searches, in, meter, len(answers) > 0, report.Flush, func(a corpus.Answer, fault string) error {
 		meter.Add(1, 0)
+		a.Error = hint.Text(a.Error)
 		found, err := g.grade(ctx, &a, fault)
 		if err != nil || found == nil {
 			return err
@@ -170,9 +172,9 @@ func (c *checkCommand) answer(ctx context.Context, searches *solve.Pool, in *inp
 		case err != nil:
 			return err
 		case limited.Status == corpus.GaveUp:
-			return take(limited, "its answer is unproved: "+limited.Error)
+			return take(limited, "its answer is unproved: "+hint.Text(limited.Error))
 		case limited.Status == corpus.BeyondLimit:
-			return take(limited, "its -1 is unproved: "+a.Error)
+			return take(limited, "its -1 is unproved: "+hint.Text(a.Error))
 		}
 		return take(limited, "")
 	}})

@@ -36,7 +36,7 @@ func (l *plainLog) Handle(_ context.Context, record slog.Record) error {
 		line += "warning: "
 	}
 	add := func(attr slog.Attr) bool {
-		details = append(details, attr.Key+": "+strings.Join(strings.Fields(attr.Value.String()), " "))
+		details = append(details, attr.Key+": "+strings.Join(strings.Fields(hintAttr(nil, attr).Value.String()), " "))
 		return true
 	}
 	slices.Values(l.attrs)(add)

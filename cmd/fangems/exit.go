@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/fangems/fangems/internal/hint"
 )
 
 const (
@@ -38,7 +40,7 @@ func report(stderr io.Writer, command string, err error) int {
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(stderr, "fangems: interrupted")
 	default:
-		fmt.Fprintf(stderr, "fangems: %v\n", err)
+		fmt.Fprintf(stderr, "fangems: %s\n", hint.Error(err))
 	}
 	return exitFailed
 }

@@ -4,6 +4,8 @@ import (
 	"log/slog"
 
 	"github.com/spf13/cobra"
+
+	"github.com/fangems/fangems/internal/hint"
 )
 
 // logFlags go on the commands that run until they are stopped.
@@ -24,7 +26,7 @@ func (f *logFlags) logger(a *app) (*slog.Logger, error) {
 	if a.quiet {
 		level = max(level, slog.LevelWarn)
 	}
-	options := &slog.HandlerOptions{Level: level}
+	options := &slog.HandlerOptions{Level: level, ReplaceAttr: hintAttr}
 	switch f.format {
 	case "text":
 		return slog.New(slog.NewTextHandler(a.stderr, options)), nil
@@ -32,4 +34,12 @@ func (f *logFlags) logger(a *app) (*slog.Logger, error) {
 		return slog.New(slog.NewJSONHandler(a.stderr, options)), nil
 	}
 	return nil, usagef("--log-format: want text or json")
+}
+
+// hintAttr adds the command's advice to an error in a log record.
+func hintAttr(_ []string, attr slog.Attr) slog.Attr {
+	if err, ok := attr.Value.Any().(error); ok {
+		return slog.String(attr.Key, hint.Error(err))
+	}
+	return attr
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/memo/audit"
 	"github.com/fangems/fangems/internal/memo/memofile"
 	"github.com/fangems/fangems/internal/progress"
@@ -88,7 +89,9 @@ func (c *memoImportCommand) run(ctx context.Context, args []string) error {
 	faults := &faultLog{out: meter.Above(c.stderr)}
 	auditor.Memo = memo
 	auditor.Progress = func() { meter.Add(1, 0) }
-	auditor.Report = func(f audit.Fault) { faults.print(fmt.Sprintf("%s: line %d: %v", from.name, f.Line, f.Cause)) }
+	auditor.Report = func(f audit.Fault) {
+		faults.print(fmt.Sprintf("%s: line %d: %s", from.name, f.Line, hint.Error(f.Cause)))
+	}
 	counts, err := auditor.Import(ctx, memofile.NewReader(in), c.trust)
 	faults.finish()
 	if err != nil {

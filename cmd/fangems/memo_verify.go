@@ -7,6 +7,7 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/memo/audit"
 	"github.com/fangems/fangems/internal/progress"
 )
@@ -66,7 +67,7 @@ func (c *memoVerifyCommand) run(ctx context.Context) error {
 	faults := &faultLog{out: meter.Above(c.stderr)}
 	auditor.Memo = memo
 	auditor.Progress = func() { meter.Add(1, 0) }
-	auditor.Report = func(f audit.Fault) { faults.print(fmt.Sprintf("entry %v: %v", f.Key, f.Cause)) }
+	auditor.Report = func(f audit.Fault) { faults.print(fmt.Sprintf("entry %v: %s", f.Key, hint.Error(f.Cause))) }
 	counts, err := auditor.Verify(ctx, plan)
 	faults.finish()
 	if err != nil {

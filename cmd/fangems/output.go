@@ -12,6 +12,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files/atomicfile"
+	"github.com/fangems/fangems/internal/hint"
 )
 
 // outputFlags go wherever answers come out.
@@ -106,6 +107,7 @@ func (f *outputFlags) openCollected(a *app, files []corpus.File) (*output, error
 
 // Write takes the next answer.
 func (o *output) Write(a corpus.Answer) error {
+	a.Error = hint.Text(a.Error)
 	if o.written++; o.written == 1 {
 		o.firstHadID = a.ID != ""
 	} else if o.watchIDs && !o.firstHadID && a.ID != "" {
@@ -125,7 +127,7 @@ func (o *output) Write(a corpus.Answer) error {
 }
 
 func gaveUpMessage(a corpus.Answer) corpus.Message {
-	return corpus.Message{File: a.File, Case: a.Number, Line: a.Line, Cause: "gave up: " + a.Error}
+	return corpus.Message{File: a.File, Case: a.Number, Line: a.Line, Cause: "gave up: " + hint.Text(a.Error)}
 }
 
 // Flush passes on the answers so far. Call it before waiting for more.

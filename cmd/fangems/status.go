@@ -12,6 +12,7 @@ import (
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/scheduler"
 )
 
@@ -89,6 +90,7 @@ func (c *statusCommand) showBatch(ctx context.Context, page *bytes.Buffer, id st
 	if err != nil {
 		return false, err
 	}
+	hintFailures(batch)
 	if ended = !batch.Ended.IsZero(); c.json {
 		return ended, json.NewEncoder(page).Encode(batch)
 	}
@@ -104,6 +106,10 @@ func (c *statusCommand) showCluster(ctx context.Context, page *bytes.Buffer) err
 	if err != nil {
 		return err
 	}
+	for _, batch := range status.Batches {
+		hintFailures(batch)
+	}
+	status.QueueError = hint.Text(status.QueueError)
 	if status.QueueError != "" && !c.redisWarned {
 		fmt.Fprintf(c.stderr, "fangems: warning: %s\n", status.QueueError)
 	}
@@ -112,4 +118,10 @@ func (c *statusCommand) showCluster(ctx context.Context, page *bytes.Buffer) err
 	}
 	writeCluster(page, status)
 	return nil
+}
+
+func hintFailures(batch scheduler.Batch) {
+	for i, failure := range batch.Failures {
+		batch.Failures[i].Reason = hint.Text(failure.Reason)
+	}
 }

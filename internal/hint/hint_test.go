@@ -1,0 +1,47 @@
+package hint_test
+
+import (
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/solve"
+)
+
+func TestHintFollowsItsCause(t *testing.T) {
+	cause := errors.New("no")
+	for _, test := range []struct {
+		err  error
+		want string
+	}{
+		{cause, "no"},
+		{
+			&address.ServerError{Service: "Redis", Place: "a:1", Err: cause},
+			"cannot reach Redis at a:1: no; start one with `docker compose up -d redis`, or name yours with --redis or FANGEMS_REDIS",
+		},
+		{
+			&address.ServerError{Service: "Postgres", Place: "a:1", Err: cause},
+			"cannot reach Postgres at a:1: no; start one with `docker compose up -d postgres`, or name yours with --postgres or FANGEMS_POSTGRES",
+		},
+		{
+			&address.ServerError{Service: "Redis", Place: "a:1", Refused: true, Err: cause},
+			"cannot use Redis at a:1: no; check --redis or FANGEMS_REDIS",
+		},
+		{
+			&address.ServerError{Service: "Postgres", Place: "a:1", Refused: true, Err: cause},
+			"cannot use Postgres at a:1: no; check --postgres or FANGEMS_POSTGRES",
+		},
+		{&solve.GaveUpError{Reason: solve.OutOfMemory + ": 1 MiB"}, "out of memory: 1 MiB (--memory)"},
+		{&solve.GaveUpError{Reason: solve.OutOfTime + ": 1s"}, "out of time: 1s (--timeout)"},
+		{&solve.GaveUpError{Reason: "a panic"}, "a panic"},
+	} {
+		if got := hint.Error(fmt.Errorf("before: %w; after", test.err)); got != "before: "+test.want+"; after" {
+			t.Errorf("Error gives %q, want %q in it", got, test.want)
+		}
+		if got := hint.Text(test.want); got != test.want {
+			t.Errorf("a second hint: %q", got)
+		}
+	}
+}
