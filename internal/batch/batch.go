@@ -1,0 +1,141 @@
+// Package batch says what a batch is, wherever it is kept: its states, its
+// pages, its rate, and the rules of loading, collecting, cancelling and
+// retrying. A [Service] applies them to a [Store], which is a SQLite file
+// (package local) or a cluster (package cluster).
+package batch
+
+import (
+	"errors"
+	"fmt"
+	"math/rand/v2"
+	"strconv"
+	"time"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/solve"
+)
+
+// Errors about a batch wrap these.
+var (
+	ErrNotFound = errors.New("no such batch")
+	ErrLoading  = errors.New("its input has not been loaded whole")
+)
+
+// An ID is random, so that one installation's ID means nothing to another.
+type ID int64
+
+const idDigits = 12
+
+func newID() ID { return ID(1 + rand.Int64N(1<<(4*idDigits)-1)) }
+
+// ParseID reads what [ID.String] wrote. Anything else is [ErrNotFound].
+func ParseID(s string) (ID, error) {
+	n, err := strconv.ParseUint(s, 16, 4*idDigits)
+	if err != nil || len(s) != idDigits {
+		return 0, ErrNotFound
+	}
+	return ID(n), nil
+}
+
+func (id ID) String() string { return fmt.Sprintf("%0*x", idDigits, int64(id)) }
+
+// A State says how far a batch has come.
+type State string
+
+// The states.
+const (
+	Loading   State = "loading" // its input is still being read
+	Running   State = "running"
+	Done      State = "done" // every case is answered, invalid or given up
+	Cancelled State = "cancelled"
+)
+
+// A Batch is one submitted input, as it was at some moment.
+type Batch struct {
+	ID    string `json:"id"`
+	Name  string `json:"name"`
+	State State  `json:"state"`
+
+	Total    int64 `json:"total"`    // so far, while it is loading
+	Finished int64 `json:"finished"` // invalid and given-up cases included
+	MemoHits int64 `json:"memo_hits"`
+	Invalid  int64 `json:"invalid"`
+	GaveUp   int64 `json:"gave_up"`
+
+	Rate        float64 `json:"rate"`                  // cases a second: lately, or overall once it has ended
+	SecondsLeft float64 `json:"seconds_left,omitzero"` // 0 unless it is running and moving
+
+	MaxMoves       int     `json:"max_moves"`
+	TimeoutSeconds float64 `json:"timeout_seconds"`
+	Pack           int     `json:"pack"`
+
+	Created time.Time `json:"created"`
+	Ended   time.Time `json:"ended,omitzero"`
+
+	Files    []corpus.File `json:"files,omitempty"` // once it is loaded; lists leave it out
+	Failures []Failure     `json:"failures,omitempty"`
+}
+
+// A Failure counts the cases that were given up for one reason.
+type Failure struct {
+	Reason string `json:"reason"`
+	Cases  int64  `json:"cases"`
+	First  int64  `json:"first"` // the first one's position in the batch, from 0
+}
+
+// A Record is what a store keeps of a batch, as it was at some moment.
+type Record struct {
+	ID     ID
+	Name   string
+	Limits solve.Limits
+	Pack   int
+
+	Sealed    bool // its whole input is stored
+	Cancelled bool
+	Round     int // counts the retries
+
+	Total, Finished, MemoHits, Invalid, GaveUp int64
+
+	Created time.Time
+	Ended   *time.Time // nil unless it is done or cancelled
+
+	// Recent cases were finished in the last Lately, which spans some seconds.
+	Recent int64
+	Lately time.Duration
+}
+
+func (r Record) state() State {
+	switch {
+	case r.Cancelled:
+		return Cancelled
+	case !r.Sealed:
+		return Loading
+	case r.Ended != nil:
+		return Done
+	}
+	return Running
+}
+
+func (r Record) rate() float64 {
+	cases, span := r.Recent, r.Lately
+	if r.Ended != nil {
+		cases, span = r.Finished, r.Ended.Sub(r.Created)
+	}
+	return float64(max(cases, 0)) / max(span, time.Millisecond).Seconds()
+}
+
+// summary leaves out the files and the failures.
+func (r Record) summary() Batch {
+	b := Batch{
+		ID: r.ID.String(), Name: r.Name, State: r.state(), Rate: r.rate(), Created: r.Created.UTC(),
+		Total: r.Total, Finished: r.Finished, MemoHits: r.MemoHits, Invalid: r.Invalid, GaveUp: r.GaveUp,
+		MaxMoves: r.Limits.MaxMoves, TimeoutSeconds: r.Limits.Timeout.Seconds(), Pack: r.Pack,
+	}
+	if r.Ended != nil {
+		b.Ended = r.Ended.UTC()
+	}
+	if b.State == Running && b.Rate > 0 {
+		b.SecondsLeft = float64(b.Total-b.Finished) / b.Rate
+	}
+	return b
+}
