@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/sqlite"
 )
@@ -63,7 +64,13 @@ func (f *cacheFlags) openOrWarn(ctx context.Context, stderr io.Writer) (memo sto
 	return file, func() { closeCache(file) }
 }
 
-// closeCache only folds the log into the file. If that fails, the next run reads the log.
+// openSolver returns a solver with the memo of openOrWarn.
+func (f *cacheFlags) openSolver(ctx context.Context, searches *solve.Pool, stderr io.Writer) (solver *solve.Solver, closeMemo func()) {
+	memo, closeMemo := f.openOrWarn(ctx, stderr)
+	return solve.NewSolver(searches, memo, warnOfMemo(stderr)), closeMemo
+}
+
+// closeCache drops the error: closing only folds SQLite's log into the file, and the next run can read the log.
 func closeCache(file *sqlite.Memo) { _ = file.Close() }
 
 // warnOfMemo reports a failure of the memo that costs no answer.

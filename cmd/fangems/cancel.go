@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/internal/progress"
@@ -8,7 +10,6 @@ import (
 )
 
 func newCancelCommand(a *app) *cobra.Command {
-	var flags clusterFlags
 	cmd := &cobra.Command{
 		Use:   "cancel BATCH",
 		Short: "Stop a batch",
@@ -16,24 +17,18 @@ func newCancelCommand(a *app) *cobra.Command {
 answers so far: collect writes the other cases as pending, and retry resumes it.`,
 		Example: "  fangems cancel 3f9c0a51d7e2",
 		Args:    oneBatch,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			cluster, err := flags.open(cmd.Context(), a)
-			if err != nil {
-				return err
-			}
-			defer cluster.Close()
-			batch, err := cluster.Cancel(cmd.Context(), args[0])
-			if err != nil {
-				return withBatchHint(err)
-			}
-			if batch.State == scheduler.Cancelled {
-				a.tellf("batch %s is cancelled, with %s pending", batch.ID, progress.Count(batch.Total-batch.Finished, "case"))
-			} else {
-				a.tellf("batch %s is already %s", batch.ID, batch.State)
-			}
-			return nil
-		},
 	}
-	flags.register(cmd)
+	a.runOnCluster(cmd, func(ctx context.Context, cluster *scheduler.Cluster, args []string) error {
+		batch, err := cluster.Cancel(ctx, args[0])
+		if err != nil {
+			return err
+		}
+		if batch.State == scheduler.Cancelled {
+			a.tellf("batch %s is cancelled, with %s pending", batch.ID, progress.Count(batch.Total-batch.Finished, "case"))
+		} else {
+			a.tellf("batch %s is already %s", batch.ID, batch.State)
+		}
+		return nil
+	})
 	return cmd
 }

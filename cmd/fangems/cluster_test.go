@@ -60,7 +60,7 @@ func TestLifeOfABatch(t *testing.T) {
 		t.Errorf("without waiting: %q", stdout)
 	}
 	stdout, _ = s.run(exitOK, "", "status")
-	s.wantText(stdout, id, "running", "1 of 2 (50%)", "tab\ufffdhere", noWorkers, "Queue:  1 task")
+	s.wantText(stdout, id, "running", "1 of 2 (50%)", "tab\ufffdhere", "No worker is running", "Queue:  1 task")
 	s.run(exitOK, "", "cancel", id)
 	stdout, _ = s.run(exitOK, "", "status", "--json", "--watch", id)
 	s.wantText(stdout, `"id":"`+id, `"state":"cancelled"`, `"total":2`, `"finished":1`)

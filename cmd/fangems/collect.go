@@ -2,11 +2,10 @@ package main
 
 import (
 	"context"
-	"errors"
-	"time"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/scheduler"
 )
@@ -28,7 +27,7 @@ It changes nothing, so it can be stopped and run again.`,
 		Example: `  fangems collect 3f9c0a51d7e2
   fangems collect --no-wait --format jsonl -o so-far.jsonl 3f9c0a51d7e2`,
 		Args: oneBatch,
-		RunE: func(cmd *cobra.Command, args []string) error { return withBatchHint(c.run(cmd.Context(), args[0])) },
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
 	c.cluster.register(cmd)
 	c.output.register(cmd)
@@ -37,31 +36,39 @@ It changes nothing, so it can be stopped and run again.`,
 }
 
 func (c *collectCommand) run(ctx context.Context, id string) error {
-	if _, err := c.output.options(); err != nil {
-		return err
-	}
-	s, err := c.cluster.openSession(ctx, c.app)
+	output, err := c.output.options()
 	if err != nil {
 		return err
 	}
-	defer s.cluster.Close()
-	batch, err := c.loaded(ctx, s.cluster, id)
+	output.ReportFaults = true
+	cluster, err := c.cluster.open(ctx, c.app)
 	if err != nil {
 		return err
 	}
-	meter, aboveBar := s.startBar(nil)
+	defer cluster.Close()
+	batch, err := c.waitForInput(ctx, cluster, id)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, file := range batch.Files {
+		names = append(names, file.Name)
+	}
+	out, err := c.console().OpenOutput(names, output)
+	if err != nil {
+		return err
+	}
+	defer out.Abort()
+	meter := c.startMeter(progress.Options{Memo: true, Total: batch.Total})
 	defer meter.Stop()
-	meter.SetTotal(batch.Total, true)
-	out, err := c.output.openCollected(aboveBar, batch.Files)
-	if err != nil {
+	if err := collect(ctx, cluster, batch, out, meter, c.noWait); err != nil {
 		return err
 	}
-	defer out.abort()
-	return s.collect(ctx, batch, out, meter, c.noWait)
+	return c.finish(out, batch.Files, meter)
 }
 
-// loaded waits until a batch's input is all in, since the output depends on its files.
-func (c *collectCommand) loaded(ctx context.Context, cluster *scheduler.Cluster, id string) (scheduler.Batch, error) {
+// waitForInput waits until a batch's input is all in, since the output depends on its files.
+func (c *collectCommand) waitForInput(ctx context.Context, cluster *scheduler.Cluster, id string) (scheduler.Batch, error) {
 	batch, err := cluster.Batch(ctx, id)
 	if err != nil || batch.Files != nil {
 		return batch, err
@@ -75,35 +82,21 @@ func (c *collectCommand) loaded(ctx context.Context, cluster *scheduler.Cluster,
 	return cluster.Batch(ctx, id)
 }
 
-// collect writes a batch's answers and commits the output. The bar shows the
-// whole batch's progress, which runs ahead of what can be written.
-func (s *session) collect(ctx context.Context, batch scheduler.Batch, out *output, meter *progress.Meter, noWait bool) error {
-	var tally progress.Tally
+// collect writes a batch's answers. The bar shows the whole batch's progress,
+// which runs ahead of what can be written.
+func collect(ctx context.Context, cluster *scheduler.Cluster, batch scheduler.Batch, out *files.Output, meter *progress.Meter, noWait bool) error {
 	meter.Set(batch.Finished, batch.MemoHits)
 	options := scheduler.CollectOptions{NoWait: noWait, BeforeWait: func(b scheduler.Batch) error {
 		meter.Set(b.Finished, b.MemoHits)
 		return out.Flush()
 	}}
-	for answer, err := range s.cluster.Collect(ctx, batch.ID, options) {
-		if err == nil {
-			err = out.Write(answer)
-		}
+	for answer, err := range cluster.Collect(ctx, batch.ID, options) {
 		if err != nil {
 			return err
 		}
-		tally.Add(answer)
+		if err := out.Write(answer); err != nil {
+			return err
+		}
 	}
-	for _, file := range batch.Files {
-		tally.Missing += int64(file.Missing)
-	}
-	err := out.commit(batch.Files)
-	if err == nil || errors.Is(err, errIncomplete) {
-		meter.Finish(tally.Summary(time.Since(s.started)))
-	}
-	return err
-}
-
-// resumable reports whether collecting again may get past the error that ended a collection.
-func resumable(err error) bool {
-	return err != nil && !errors.Is(err, errIncomplete) && !errors.Is(err, scheduler.ErrNotFound)
+	return nil
 }

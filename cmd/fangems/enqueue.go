@@ -1,13 +1,16 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
+	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
 )
 
@@ -26,7 +29,7 @@ func (f *submitFlags) register(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.name, "name", "", "a `NAME` for the batch, which status shows")
 }
 
-func (f *submitFlags) options(limits *limitFlags) (scheduler.SubmitOptions, error) {
+func (f *submitFlags) options(limits solve.Limits) (scheduler.SubmitOptions, error) {
 	if f.pack < 1 || f.pack > scheduler.MaxPack {
 		return scheduler.SubmitOptions{}, usagef("--pack: want a number from 1 to %d", scheduler.MaxPack)
 	}
@@ -37,7 +40,6 @@ type enqueueCommand struct {
 	*app
 	cluster clusterFlags
 	submit  submitFlags
-	limits  limitFlags
 	input   inputFlags
 }
 
@@ -57,71 +59,56 @@ runs. Boards that the memo knows are answered at once, and need no worker.`,
 	}
 	c.cluster.register(cmd)
 	c.submit.register(cmd)
-	c.limits.register(cmd)
 	c.input.register(cmd)
 	return cmd
 }
 
 func (c *enqueueCommand) run(ctx context.Context, args []string) error {
-	options, err := c.submit.options(&c.limits)
+	options, err := c.submit.options(c.input.Limits)
 	if err != nil {
 		return err
 	}
-	in, err := c.input.open(ctx, c.app, args)
+	in, err := c.console().OpenInput(ctx, args, c.input.strict)
 	if err != nil {
 		return err
 	}
-	defer in.close()
-	s, err := c.cluster.openSession(ctx, c.app)
+	defer in.Close()
+	cluster, err := c.cluster.open(ctx, c.app)
 	if err != nil {
 		return err
 	}
-	defer s.cluster.Close()
+	defer cluster.Close()
 
-	meter, _ := s.startBar(in)
+	meter := c.meterFor(in, true)
 	defer meter.Stop()
 	meter.Set(0, 0)
 	options.Progress = meter.Set
-	batch, err := s.submit(ctx, in, options)
+	batch, err := submit(ctx, cluster, in, options)
 	if err != nil {
 		return err
 	}
 	meter.Finish(fmt.Sprintf("enqueued %s: %s from the memo, %s left to search",
-		progress.Took(batch.Total, "case", meter.Elapsed()), grouped(batch.MemoHits), grouped(batch.Total-batch.Finished)))
-	suggestPack(c.app, batch)
+		progress.Took(batch.Total, "case", meter.Elapsed()), humanize.Comma(batch.MemoHits), humanize.Comma(batch.Total-batch.Finished)))
+	c.suggestPack(batch)
 	if _, err := fmt.Fprintln(c.stdout, batch.ID); err != nil {
 		return fmt.Errorf("print the ID of batch %s: %w", batch.ID, err)
 	}
 	return nil
 }
 
-// startBar shows progress through an input, or through a batch if in is nil.
-// The app that it returns writes above the bar.
-func (s *session) startBar(in *input) (*progress.Meter, *app) {
-	options := progress.Options{Quiet: s.quiet, Memo: true}
-	if in != nil {
-		options.NoBar = onTerminal(s.stdin) && slices.Contains(in.names(), stdinName) // it would overwrite what is being typed
-		options.Total = func() (int64, bool) { return in.expected(), false }
+// submit makes a batch of an input, named after its files by default, and closes the input.
+func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, options scheduler.SubmitOptions) (scheduler.Batch, error) {
+	defer in.Close()
+	names := in.Names()
+	name := names[0]
+	if len(names) > 1 {
+		name += fmt.Sprintf(" and %d more", len(names)-1)
 	}
-	meter, aboveBar := progress.Start(s.stderr, options), *s.app
-	aboveBar.stdout, aboveBar.stderr = meter.Above(s.stdout), meter.Above(s.stderr)
-	if s.log.printTo(aboveBar.stderr); in != nil {
-		in.messages.printTo(aboveBar.stderr)
-	}
-	return meter, &aboveBar
+	options.Name = cmp.Or(options.Name, name)
+	return cluster.Submit(ctx, in, options)
 }
 
-func (s *session) submit(ctx context.Context, in *input, options scheduler.SubmitOptions) (scheduler.Batch, error) {
-	defer in.close()
-	if names := in.names(); options.Name == "" {
-		if options.Name = names[0]; len(names) > 1 {
-			options.Name += fmt.Sprintf(" and %d more", len(names)-1)
-		}
-	}
-	return s.cluster.Submit(ctx, in, options)
-}
-
-func suggestPack(a *app, b scheduler.Batch) {
+func (a *app) suggestPack(b scheduler.Batch) {
 	if b.Pack == 1 && b.Total-b.MemoHits-b.Invalid >= packWorthwhile {
 		a.tellf("fangems: hint: a task for each board can cost more than its search; a batch this large is likely to be faster with --pack 256")
 	}

@@ -5,6 +5,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
@@ -39,9 +40,16 @@ func flagsFromEnvironment(flags *pflag.FlagSet) (err error) {
 		if err != nil || flag.Changed || value == "" {
 			return
 		}
-		if err = flags.Set(flag.Name, value); err != nil {
-			err = fmt.Errorf("%s: %w", name, err)
+		if refusal := flags.Set(flag.Name, value); refusal != nil {
+			err = fmt.Errorf("%s: %w", name, refusal)
 		}
 	})
 	return err
+}
+
+// onCommandLine reports whether a flag was given, and not by its variable,
+// which may be meant for other commands.
+func onCommandLine(cmd *cobra.Command, name string) bool {
+	flag := cmd.Flags().Lookup(name)
+	return flag != nil && flag.Changed && os.Getenv(variableFor(flag)) == ""
 }

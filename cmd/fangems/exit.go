@@ -6,7 +6,9 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/fangems/fangems/internal/db/address"
 	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/scheduler"
 )
 
 const (
@@ -20,12 +22,14 @@ const (
 // found. The details have been reported already, so it prints nothing.
 var errIncomplete = errors.New("not every case has its answer")
 
-// A usageError is a mistake on the command line.
-type usageError struct{ error }
+func incompleteIf(incomplete bool) error {
+	if incomplete {
+		return errIncomplete
+	}
+	return nil
+}
 
-func (e usageError) Unwrap() error { return e.error }
-
-func usagef(format string, args ...any) error { return usageError{fmt.Errorf(format, args...)} }
+func usagef(format string, args ...any) error { return hint.Usagef(format, args...) }
 
 // report prints the error that ended a command, and returns the exit code.
 func report(stderr io.Writer, command string, err error) int {
@@ -34,11 +38,13 @@ func report(stderr io.Writer, command string, err error) int {
 		return exitOK
 	case errors.Is(err, errIncomplete):
 		return exitIncomplete
-	case errors.As(err, new(usageError)):
+	case errors.As(err, new(hint.UsageError)), errors.Is(err, address.ErrMalformed):
 		fmt.Fprintf(stderr, "fangems: %v\nTry '%s --help'.\n", err, command)
 		return exitUsage
 	case errors.Is(err, context.Canceled):
 		fmt.Fprintln(stderr, "fangems: interrupted")
+	case errors.Is(err, scheduler.ErrNotFound):
+		fmt.Fprintf(stderr, "fangems: %v; `fangems status` lists them\n", err)
 	default:
 		fmt.Fprintf(stderr, "fangems: %s\n", hint.Error(err))
 	}

@@ -15,14 +15,11 @@ import (
 	"github.com/fangems/fangems/internal/solve"
 )
 
-// judgeMaxMoves is the judge's move limit, and the default.
-const judgeMaxMoves = fangems.JudgeMaxMoves
-
-// limitFlags go wherever boards go in.
+// limitFlags bound the search of each board.
 type limitFlags struct{ solve.Limits }
 
 func (f *limitFlags) register(cmd *cobra.Command) {
-	f.MaxMoves = judgeMaxMoves
+	f.MaxMoves = fangems.JudgeMaxMoves
 	cmd.Flags().Var((*count)(&f.MaxMoves), "max-moves", "the longest solution to look for; 0 means no limit")
 	cmd.Flags().Var((*duration)(&f.Timeout), "timeout", "give up on a board after this long, such as 30s (default: never)")
 }
@@ -40,7 +37,7 @@ func (f *searchFlags) register(cmd *cobra.Command) {
 func (f *searchFlags) newPool() (*solve.Pool, error) {
 	p, err := solve.NewPool(f.PoolConfig)
 	if err != nil {
-		return nil, usageError{err}
+		return nil, usagef("%w", err)
 	}
 	return p, nil
 }
@@ -81,7 +78,8 @@ func (d *duration) String() string {
 func (d *duration) Set(s string) error {
 	scale := int64(1)
 	if days, ok := strings.CutSuffix(s, "d"); ok {
-		s, scale = days+"h", 24
+		s = days + "h"
+		scale = 24
 	}
 	value, err := time.ParseDuration(s)
 	if err != nil || value < 0 || int64(value) > math.MaxInt64/scale {

@@ -1,16 +1,13 @@
 package main
 
 import (
-	"bufio"
 	"context"
-	"errors"
 	"fmt"
-	"io"
-	"strconv"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/fangems/fangems"
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/levels/generate"
@@ -62,12 +59,11 @@ a flag takes a range A..B, each board draws its own number from it.`,
 	c.flags.StringArrayVar(&c.exclude, "exclude", nil, "keep out every disguise of the boards in this `FILE` or folder; may be repeated")
 	c.flags.Var(&c.attempts, "attempts", "give up after dropping this many boards in a row (default: fewer, the more pieces they have)")
 	c.flags.BoolVar(&c.strict, "strict", false, "keep the judge's promises, so that every -1 is proved")
-	c.flags.StringVarP(&c.output.path, "output", "o", "", "write to this `FILE`, which appears whole or not at all")
+	registerOutput(cmd, &c.output.path, outputUsage)
 	c.flags.StringVar(&c.output.format, "format", "", "`NAME` of the output format: judge (the default), or jsonl or csv with the answers")
-	c.flags.StringVar(&c.output.fields, "fields", "", "`LIST` of columns for jsonl and csv (default: "+generatedFields+")")
+	c.flags.StringVar(&c.output.fields, "fields", "", "`LIST` of columns for jsonl and csv (default: "+generate.DefaultFields+")")
 	c.limits.register(cmd)
 	c.search.register(cmd)
-	commandLineOnly(c.flags, "output")
 	completeWith(cmd, "format", "judge", "jsonl", "csv")
 	c.flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		if name == "colors" {
@@ -77,8 +73,6 @@ a flag takes a range A..B, each board draws its own number from it.`,
 	})
 	return cmd
 }
-
-const generatedFields = "case,status,moves,length,key,board"
 
 func (c *generateCommand) request() (generate.Request, error) {
 	r := generate.Request{
@@ -90,9 +84,10 @@ func (c *generateCommand) request() (generate.Request, error) {
 		Attempts: int64(c.attempts), MaxMoves: c.limits.MaxMoves, Timeout: c.limits.Timeout,
 	}
 	if err := r.Validate(); err != nil {
-		return r, usageError{err}
+		return r, usagef("%w", err)
 	}
-	switch perLength := c.flags.Changed("per-length"); {
+	perLength := c.flags.Changed("per-length")
+	switch {
 	case perLength && c.flags.Changed("count"):
 		return r, usagef("--per-length and --count do not go together")
 	case perLength && r.Moves == nil:
@@ -108,10 +103,12 @@ func (c *generateCommand) request() (generate.Request, error) {
 		r.MaxMoves = r.Moves.Max
 	}
 	if c.strict {
-		r.Honest = judgeMaxMoves
-		if r.Total() > corpus.JudgeBoards || r.Height.Max > corpus.JudgeRows || r.Width.Max > corpus.JudgeColumns || r.Moves != nil && r.Moves.Max > judgeMaxMoves {
+		r.StrictMoves = fangems.JudgeMaxMoves
+		tooLarge := r.Height.Max > corpus.JudgeRows || r.Width.Max > corpus.JudgeColumns
+		tooLong := r.Moves != nil && r.Moves.Max > fangems.JudgeMaxMoves
+		if r.Total() > corpus.JudgeBoards || tooLarge || tooLong {
 			return r, usagef("--strict: the judge promises at most %d boards, --size %dx%d and %d moves",
-				corpus.JudgeBoards, corpus.JudgeRows, corpus.JudgeColumns, judgeMaxMoves)
+				corpus.JudgeBoards, corpus.JudgeRows, corpus.JudgeColumns, fangems.JudgeMaxMoves)
 		}
 	}
 	return r, nil
@@ -131,27 +128,25 @@ func (c *generateCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var excluded []string
-	if request.Exclude, excluded, err = c.readExcluded(ctx); err != nil {
-		return err
+	keys, excluded, err := c.readExcluded(ctx)
+	if err != nil {
+		return fmt.Errorf("--exclude: %w", err)
 	}
+	request.Exclude = keys
 	if request.MaxMoves > c.limits.MaxMoves && !request.Answers {
-		fmt.Fprintf(c.stderr, "fangems: warning: a board that needs more than %d moves gets -1, unless it is solved with --max-moves %d\n", c.limits.MaxMoves, request.MaxMoves)
+		c.warnf("a board that needs more than %d moves gets -1, unless it is solved with --max-moves %d", c.limits.MaxMoves, request.MaxMoves)
 	}
 
 	// In a pipeline, the command that reads the boards draws its own bar.
-	piped := c.output.path == "" && isPipe(c.stdout) && request.Moves == nil
-	meter := progress.Start(c.stderr, progress.Options{Quiet: c.quiet, NoBar: piped, Unit: "boards"})
+	piped := c.output.path == "" && c.console().Piped() && request.Moves == nil
+	meter := c.startMeter(progress.Options{NoBar: piped, Unit: "boards", Total: request.Total()})
 	defer meter.Stop()
-	meter.SetTotal(request.Total(), true)
-	aboveBar := *c.app
-	aboveBar.stdout = meter.Above(c.stdout)
-	to, err := openTarget(&aboveBar, c.output.path, excluded)
+	to, err := c.console().OpenTarget(c.output.path, excluded)
 	if err != nil {
 		return err
 	}
-	defer to.abort()
-	writer, err := newBoardWriter(to, options, request.Total())
+	defer to.Abort()
+	writer, err := generate.NewWriter(to, options.WriteOptions, request.Total())
 	if err != nil {
 		return err
 	}
@@ -159,7 +154,7 @@ func (c *generateCommand) run(ctx context.Context) error {
 	var tried int64
 	err = generate.Run(ctx, searches, request, generate.Output{
 		Write: func(a corpus.Answer) error {
-			meter.Add(1, 0)
+			meter.Add()
 			return writer.Write(a)
 		},
 		Waiting: func(n int64) error {
@@ -172,7 +167,7 @@ func (c *generateCommand) run(ctx context.Context) error {
 		_ = writer.Flush() // the run has its error already
 		return err
 	}
-	if err := to.commit(); err != nil {
+	if err := to.Commit(); err != nil {
 		return err
 	}
 	meter.Finish(progress.Took(request.Total(), "board", meter.Elapsed()) + ", from " + progress.Count(tried, "attempt"))
@@ -184,50 +179,11 @@ func (c *generateCommand) readExcluded(ctx context.Context) (map[engine.Key]stru
 	if len(c.exclude) == 0 {
 		return nil, nil, nil
 	}
-	in, err := new(inputFlags).open(ctx, c.app, c.exclude)
+	in, err := c.console().OpenInput(ctx, c.exclude, false)
 	if err != nil {
-		return nil, nil, fmt.Errorf("--exclude: %w", err)
+		return nil, nil, err
 	}
-	defer in.close()
-	keys := map[engine.Key]struct{}{}
-	for {
-		switch excluded, err := in.Next(); {
-		case errors.Is(err, io.EOF):
-			return keys, in.names(), nil
-		case err != nil:
-			return nil, nil, fmt.Errorf("--exclude: %w", err)
-		case excluded.Invalid == "":
-			keys[excluded.Board.Canonical().Key] = struct{}{}
-		}
-	}
-}
-
-func newBoardWriter(w io.Writer, options corpus.WriteOptions, total int64) (answerWriter, error) {
-	if options.Format == corpus.Judge {
-		return &judgeInputWriter{Writer: bufio.NewWriterSize(w, 64<<10), total: total}, nil
-	}
-	if options.Fields == nil {
-		options.Fields, _ = corpus.ParseFields(generatedFields)
-	}
-	return corpus.NewWriter(w, options)
-}
-
-// A judgeInputWriter writes boards as the judge gives them, with a blank ignored line.
-type judgeInputWriter struct {
-	*bufio.Writer
-	total int64
-}
-
-func (w *judgeInputWriter) Write(a corpus.Answer) error {
-	text := w.AvailableBuffer()
-	if a.Number == 1 {
-		text = append(strconv.AppendInt(text, w.total, 10), '\n')
-	}
-	text = append(strconv.AppendInt(text, int64(a.Board.Height()), 10), ' ')
-	text = append(strconv.AppendInt(text, int64(a.Board.Width()), 10), '\n')
-	for _, row := range a.Board.Rows() {
-		text = append(append(text, row...), '\n')
-	}
-	_, err := w.Writer.Write(append(text, '\n'))
-	return err
+	defer in.Close()
+	keys, err := generate.Keys(in.All())
+	return keys, in.Names(), err
 }

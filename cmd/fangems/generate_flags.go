@@ -54,6 +54,6 @@ func (b *boardSize) Set(text string) error {
 	if heightErr != nil || widthErr != nil {
 		return errors.New("want a height and a width, such as 8x10 or 6..9x6..12")
 	}
-	b.height, b.width = height, width
+	*b = boardSize{height, width}
 	return nil
 }

@@ -20,13 +20,13 @@ func (f *logFlags) register(cmd *cobra.Command) {
 
 func (f *logFlags) logger(a *app) (*slog.Logger, error) {
 	var level slog.Level
-	if level.UnmarshalText([]byte(f.level)) != nil {
+	if err := level.UnmarshalText([]byte(f.level)); err != nil {
 		return nil, usagef("--log-level: want debug, info, warn or error")
 	}
 	if a.quiet {
 		level = max(level, slog.LevelWarn)
 	}
-	options := &slog.HandlerOptions{Level: level, ReplaceAttr: hintAttr}
+	options := &slog.HandlerOptions{Level: level, ReplaceAttr: hint.Attr}
 	switch f.format {
 	case "text":
 		return slog.New(slog.NewTextHandler(a.stderr, options)), nil
@@ -34,12 +34,4 @@ func (f *logFlags) logger(a *app) (*slog.Logger, error) {
 		return slog.New(slog.NewJSONHandler(a.stderr, options)), nil
 	}
 	return nil, usagef("--log-format: want text or json")
-}
-
-// hintAttr adds the command's advice to an error in a log record.
-func hintAttr(_ []string, attr slog.Attr) slog.Attr {
-	if err, ok := attr.Value.Any().(error); ok {
-		return slog.String(attr.Key, hint.Error(err))
-	}
-	return attr
 }

@@ -4,12 +4,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/store"
+	"github.com/fangems/fangems/store/postgres"
 	"github.com/fangems/fangems/store/sqlite"
 )
 
@@ -69,7 +72,7 @@ func (f *memoFlags) openOrCreate(ctx context.Context) (namedMemo, error) {
 	case f.shared && onCommandLine(f.cmd, "cache"):
 		return namedMemo{}, usagef("--cache names the local memo and --cluster the shared one: give one of them")
 	case f.shared:
-		memo, err := f.cluster.openMemo(ctx)
+		memo, err := postgres.Open(ctx, f.cluster.postgres)
 		if err != nil {
 			return namedMemo{}, err
 		}
@@ -88,9 +91,24 @@ func (f *memoFlags) openOrCreate(ctx context.Context) (namedMemo, error) {
 	return namedMemo{Memo: file, name: path, close: func() { closeCache(file) }}, nil
 }
 
-// onCommandLine reports whether a flag was given, and not by its variable,
-// which may be meant for other commands.
-func onCommandLine(cmd *cobra.Command, name string) bool {
-	flag := cmd.Flags().Lookup(name)
-	return flag != nil && flag.Changed && os.Getenv(variableFor(flag)) == ""
+// shownFaults is how many faults in a memo or an import are printed in full.
+const shownFaults = 100
+
+// A faultLog prints the first faults, and counts the rest.
+type faultLog struct {
+	out   io.Writer
+	count int64
+}
+
+func (l *faultLog) print(fault string) {
+	l.count++
+	if l.count <= shownFaults {
+		fmt.Fprintf(l.out, "fangems: %s\n", fault)
+	}
+}
+
+func (l *faultLog) finish() {
+	if l.count > shownFaults {
+		fmt.Fprintf(l.out, "fangems: and %s\n", progress.Count(l.count-shownFaults, "more fault"))
+	}
 }

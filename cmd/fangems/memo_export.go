@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 
 	"github.com/spf13/cobra"
 
@@ -32,8 +31,7 @@ func newMemoExportCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
 	}
 	c.memo.register(cmd)
-	cmd.Flags().StringVarP(&c.path, "output", "o", "", "write to this `FILE`, which appears whole or not at all")
-	commandLineOnly(cmd.Flags(), "output")
+	registerOutput(cmd, &c.path, outputUsage)
 	return cmd
 }
 
@@ -43,23 +41,23 @@ func (c *memoExportCommand) run(ctx context.Context) error {
 		return err
 	}
 	defer memo.close()
-	// What reads a pipe, such as an import, has the terminal for its own bar.
-	meter := progress.Start(c.stderr, progress.Options{Quiet: c.quiet, NoBar: c.path == "", Unit: "entries"})
+	// In a pipeline, the command that reads the entries draws its own bar.
+	meter := c.startMeter(progress.Options{NoBar: c.path == "", Unit: "entries"})
 	defer meter.Stop()
-	to, err := openTarget(c.app, c.path, []string{memo.name})
+	to, err := c.console().OpenTarget(c.path, []string{memo.name})
 	if err != nil {
 		return err
 	}
-	defer to.abort()
+	defer to.Abort()
 
-	var written, damaged int64
-	out, faults := bufio.NewWriterSize(to, 64<<10), &faultLog{out: meter.Above(c.stderr)}
+	var written int64
+	out := bufio.NewWriterSize(to, 64<<10)
+	faults := &faultLog{out: c.stderr}
 	for entry, err := range memo.All(ctx) {
 		if err != nil {
-			return errors.Join(err, out.Flush()) // a corrupt memo gives up what it can
+			return errors.Join(err, out.Flush()) // standard output keeps what a corrupt memo still gave
 		}
 		if entry.Result.Outcome == engine.Unknown {
-			damaged++
 			faults.print(fmt.Sprintf("entry %v: left out, since its stored bytes are damaged", entry.Key))
 			continue
 		}
@@ -67,39 +65,15 @@ func (c *memoExportCommand) run(ctx context.Context) error {
 			return err
 		}
 		written++
-		meter.Add(1, 0)
+		meter.Add()
 	}
 	faults.finish()
 	if err := out.Flush(); err != nil {
 		return err
 	}
-	if err := to.commit(); err != nil {
+	if err := to.Commit(); err != nil {
 		return err
 	}
 	meter.Finish("exported " + progress.Took(written, "entry", meter.Elapsed()) + " from " + memo.name)
-	if damaged > 0 {
-		return errIncomplete
-	}
-	return nil
-}
-
-// shownFaults is how many faults in a memo or an import are printed in full.
-const shownFaults = 100
-
-// A faultLog prints the first faults, and counts the rest.
-type faultLog struct {
-	out   io.Writer
-	count int64
-}
-
-func (l *faultLog) print(fault string) {
-	if l.count++; l.count <= shownFaults {
-		fmt.Fprintf(l.out, "fangems: %s\n", fault)
-	}
-}
-
-func (l *faultLog) finish() {
-	if l.count > shownFaults {
-		fmt.Fprintf(l.out, "fangems: and %s\n", progress.Count(l.count-shownFaults, "more fault"))
-	}
+	return incompleteIf(faults.count > 0)
 }

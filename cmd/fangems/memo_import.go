@@ -3,12 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/memo/audit"
 	"github.com/fangems/fangems/internal/memo/memofile"
@@ -66,7 +66,11 @@ func (c *memoImportCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	from, err := c.source(args)
+	name := "-"
+	if len(args) == 1 {
+		name = args[0]
+	}
+	from, err := c.console().Find(name)
 	if err != nil {
 		return err
 	}
@@ -75,22 +79,22 @@ func (c *memoImportCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer memo.close()
-	if from.terminal {
-		fmt.Fprintf(c.stderr, "fangems: reading entries from the terminal; end them with %s, or name a file\n", endOfInputKey())
+	if from.Typed {
+		fmt.Fprintf(c.stderr, "fangems: %s, or name a file\n", files.TypingHint("entries"))
 	}
-	in, err := from.open(ctx, c.stdin)
+	in, err := from.Open(ctx)
 	if err != nil {
 		return err
 	}
-	defer in.close()
+	defer in.Close()
 
-	meter := progress.Start(c.stderr, progress.Options{Quiet: c.quiet, NoBar: from.terminal, Unit: "entries"})
+	meter := c.startMeter(progress.Options{NoBar: from.Typed, Unit: "entries"})
 	defer meter.Stop()
-	faults := &faultLog{out: meter.Above(c.stderr)}
+	faults := &faultLog{out: c.stderr}
 	auditor.Memo = memo
-	auditor.Progress = func() { meter.Add(1, 0) }
+	auditor.Progress = meter.Add
 	auditor.Report = func(f audit.Fault) {
-		faults.print(fmt.Sprintf("%s: line %d: %s", from.name, f.Line, hint.Error(f.Cause)))
+		faults.print(fmt.Sprintf("%s: line %d: %s", from.Name, f.Line, hint.Error(f.Cause)))
 	}
 	counts, err := auditor.Import(ctx, memofile.NewReader(in), c.trust)
 	faults.finish()
@@ -100,20 +104,5 @@ func (c *memoImportCommand) run(ctx context.Context, args []string) error {
 	meter.Finish(fmt.Sprintf("%s: %s saved to %s, %s known already, %s refused",
 		progress.Took(counts.Saved+counts.Known+counts.Refused, "entry", meter.Elapsed()),
 		humanize.Comma(counts.Saved), memo.name, humanize.Comma(counts.Known), humanize.Comma(counts.Refused)))
-	if counts.Refused > 0 {
-		return errIncomplete
-	}
-	return nil
-}
-
-// source takes an empty file, which is the export of an empty memo.
-func (c *memoImportCommand) source(args []string) (source, error) {
-	if len(args) == 0 || args[0] == "-" {
-		return stdinSource(c.stdin), nil
-	}
-	info, err := os.Stat(args[0])
-	if err != nil {
-		return source{}, readError(args[0], err)
-	}
-	return source{name: args[0], regular: info.Mode().IsRegular()}, nil
+	return incompleteIf(counts.Refused > 0)
 }

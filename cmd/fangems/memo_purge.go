@@ -54,7 +54,8 @@ func (c *memoPurgeCommand) filter(byAge, byEngine bool) (match store.Filter, err
 	case byEngine && c.engine == 0:
 		return match, usagef("--engine: versions start at 1")
 	}
-	if match.Engine = int(c.engine); byAge {
+	match.Engine = int(c.engine)
+	if byAge {
 		match.SavedBefore = time.Now().Add(-time.Duration(c.olderThan))
 	}
 	return match, nil
@@ -65,12 +66,13 @@ func (c *memoPurgeCommand) run(ctx context.Context, match store.Filter) error {
 	memo, err := c.memo.open(ctx)
 	switch {
 	case errors.Is(err, errNoMemo):
-		fmt.Fprintf(c.stderr, "fangems: warning: %v\n", err)
+		c.warnf("%v", err)
 	case err != nil:
 		return err
 	default:
 		defer memo.close()
-		if deleted, err = memo.Purge(ctx, match); err != nil {
+		deleted, err = memo.Purge(ctx, match)
+		if err != nil {
 			return err
 		}
 	}

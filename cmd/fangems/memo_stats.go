@@ -39,9 +39,10 @@ func newMemoStatsCommand(a *app) *cobra.Command {
 func (c *memoStatsCommand) run(ctx context.Context) error {
 	memo, err := c.memo.open(ctx)
 	if errors.Is(err, errNoMemo) {
-		fmt.Fprintf(c.stderr, "fangems: warning: %v\n", err)
+		c.warnf("%v", err)
 		return c.print(memo.name, store.Stats{Engines: map[int]int64{}})
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	defer memo.close()

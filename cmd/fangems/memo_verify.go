@@ -61,12 +61,11 @@ func (c *memoVerifyCommand) run(ctx context.Context) error {
 		plan.Sample = plan.Total
 	}
 
-	meter := progress.Start(c.stderr, progress.Options{Quiet: c.quiet, Unit: "entries"})
+	meter := c.startMeter(progress.Options{Unit: "entries", Total: stats.Entries})
 	defer meter.Stop()
-	meter.SetTotal(stats.Entries, true)
-	faults := &faultLog{out: meter.Above(c.stderr)}
+	faults := &faultLog{out: c.stderr}
 	auditor.Memo = memo
-	auditor.Progress = func() { meter.Add(1, 0) }
+	auditor.Progress = meter.Add
 	auditor.Report = func(f audit.Fault) { faults.print(fmt.Sprintf("entry %v: %s", f.Key, hint.Error(f.Cause))) }
 	counts, err := auditor.Verify(ctx, plan)
 	faults.finish()
@@ -77,10 +76,7 @@ func (c *memoVerifyCommand) run(ctx context.Context) error {
 	if _, err := fmt.Fprintln(c.stdout, c.verdict(counts)); err != nil {
 		return err
 	}
-	if counts.Unproved > 0 || counts.Wrong > 0 && !c.repair {
-		return errIncomplete
-	}
-	return nil
+	return incompleteIf(counts.Unproved > 0 || counts.Wrong > 0 && !c.repair)
 }
 
 func (c *memoVerifyCommand) verdict(counts audit.Verified) string {

@@ -18,7 +18,7 @@ func newMigrateCommand(a *app) *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			applied, err := postgres.Migrate(cmd.Context(), flags.postgres)
 			if err != nil {
-				return asUsage(err)
+				return err
 			}
 			a.tellf("the schema is up to date: %s applied", progress.Count(int64(applied), "migration"))
 			return nil

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -10,39 +11,30 @@ import (
 )
 
 func newRetryCommand(a *app) *cobra.Command {
-	var (
-		flags   clusterFlags
-		timeout time.Duration
-	)
+	var timeout time.Duration
 	cmd := &cobra.Command{
 		Use:     "retry BATCH",
 		Short:   "Try a batch's gave-up cases again",
 		Long:    "Try a batch's gave-up cases again, and resume it if it was cancelled.",
 		Example: "  fangems retry --timeout 10m 3f9c0a51d7e2",
 		Args:    oneBatch,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			var options scheduler.RetryOptions
-			if cmd.Flags().Changed("timeout") {
-				options.Timeout = &timeout
-			}
-			cluster, err := flags.open(cmd.Context(), a)
-			if err != nil {
-				return err
-			}
-			defer cluster.Close()
-			cases, err := cluster.Retry(cmd.Context(), args[0], options)
-			if err != nil {
-				return withBatchHint(err)
-			}
-			if cases == 0 {
-				a.tellf("batch %s has nothing to retry", args[0])
-			} else {
-				a.tellf("batch %s is running, with %s to search", args[0], progress.Count(cases, "case"))
-			}
-			return nil
-		},
 	}
-	flags.register(cmd)
+	a.runOnCluster(cmd, func(ctx context.Context, cluster *scheduler.Cluster, args []string) error {
+		var options scheduler.RetryOptions
+		if cmd.Flags().Changed("timeout") {
+			options.Timeout = &timeout
+		}
+		cases, err := cluster.Retry(ctx, args[0], options)
+		if err != nil {
+			return err
+		}
+		if cases == 0 {
+			a.tellf("batch %s has nothing to retry", args[0])
+		} else {
+			a.tellf("batch %s is running, with %s to search", args[0], progress.Count(cases, "case"))
+		}
+		return nil
+	})
 	cmd.Flags().Var((*duration)(&timeout), "timeout", "the new time limit for a board; 0 means none (default: the batch's)")
 	return cmd
 }

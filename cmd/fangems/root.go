@@ -9,17 +9,9 @@ import (
 	"github.com/fangems/fangems/internal/version"
 )
 
-// An app is what every command shares.
-type app struct {
-	stdin          io.Reader
-	stdout, stderr io.Writer
-	quiet          bool
-}
-
 // run is the whole program, and returns its exit code.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	a := &app{stdin: stdin, stdout: stdout, stderr: stderr}
-	root := newRootCommand(a)
+	root := newRootCommand(newApp(stdin, stdout, stderr))
 	root.SetArgs(args)
 
 	// Cobra's own errors, such as an unknown flag, all come before this hook.
@@ -39,7 +31,7 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	}
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && !parsed {
-		err = usageError{err}
+		err = usagef("%w", err)
 	}
 	return report(stderr, cmd.CommandPath(), err)
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -10,18 +9,16 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/levels/picture"
 	"github.com/fangems/fangems/internal/progress"
-	"github.com/fangems/fangems/internal/solve"
 )
 
 type showCommand struct {
 	*app
 	input  inputFlags
-	limits limitFlags
 	search searchFlags
 	cache  cacheFlags
 
@@ -50,19 +47,19 @@ NO_COLOR, and as a picture with -o NAME.svg.`,
 	flags := cmd.Flags()
 	flags.Var(&c.number, "case", "the board to show, from 1")
 	flags.StringVar(&c.moves, "moves", "", "play these `MOVES`, such as DLUR, in place of the solution")
-	flags.StringVarP(&c.path, "output", "o", "", "write to this `FILE`: a picture if it ends in .svg, text if in .txt")
+	registerOutput(cmd, &c.path, "write to this `FILE`: a picture if it ends in .svg, text if in .txt")
 	flags.BoolVar(&c.svg, "svg", false, "write SVG, whatever the output is called")
 	flags.StringVar(&c.colour, "color", "auto", "`WHEN` to draw text in colour: auto, always or never")
-	commandLineOnly(flags, "case", "moves", "output", "svg")
+	commandLineOnly(flags, "case", "moves", "svg")
 	completeWith(cmd, "color", "auto", "always", "never")
 	c.input.register(cmd)
-	c.limits.register(cmd)
 	c.search.register(cmd)
 	c.cache.register(cmd)
 	return cmd
 }
 
-func (c *showCommand) checkFlags() error {
+// normalizeFlags also checks them.
+func (c *showCommand) normalizeFlags() error {
 	extension := strings.ToLower(filepath.Ext(c.path))
 	c.svg = c.svg || extension == ".svg"
 	c.moves = strings.ToUpper(strings.NewReplacer(" ", "", ",", "").Replace(c.moves))
@@ -80,25 +77,28 @@ func (c *showCommand) checkFlags() error {
 }
 
 func (c *showCommand) run(ctx context.Context, args []string) error {
-	if err := c.checkFlags(); err != nil {
+	if err := c.normalizeFlags(); err != nil {
 		return err
 	}
-	if len(args) == 1 && isFolder(args[0]) {
+	if len(args) == 1 && files.IsFolder(args[0]) {
 		return usagef("%s is a folder: name one file in it", args[0])
 	}
-	in, err := c.input.open(ctx, c.app, args)
+	in, err := c.console().OpenInput(ctx, args, c.input.strict)
 	if err != nil {
 		return err
 	}
-	defer in.close()
-	to, err := openTarget(c.app, c.path, in.names())
+	defer in.Close()
+	to, err := c.console().OpenTarget(c.path, in.Names())
 	if err != nil {
 		return err
 	}
-	defer to.abort()
-	chosen, err := c.find(in)
+	defer to.Abort()
+	chosen, err := in.Pick(int(c.number))
 	if err != nil {
 		return err
+	}
+	if chosen.Invalid != "" {
+		return errIncomplete
 	}
 	replay, err := c.replay(ctx, chosen)
 	if err != nil {
@@ -112,80 +112,32 @@ func (c *showCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return to.commit()
-}
-
-// find reads up to the chosen case, and tells only of what is wrong with that one.
-func (c *showCommand) find(in *input) (corpus.Case, error) {
-	in.report = func(m corpus.Message) {
-		if m.Case == int(c.number) {
-			in.messages.report(m)
-		}
-	}
-	for {
-		switch found, err := in.Next(); {
-		case errors.Is(err, io.EOF):
-			file := in.Files()[0]
-			return found, fmt.Errorf("there is no case %d: %s has %s", c.number, file.Name, progress.Count(int64(file.Cases), "case"))
-		case err != nil:
-			return found, err
-		case found.Number < int(c.number):
-		case found.Invalid != "":
-			return found, errIncomplete
-		default:
-			return found, nil
-		}
-	}
+	return to.Commit()
 }
 
 func (c *showCommand) replay(ctx context.Context, chosen corpus.Case) (*picture.Replay, error) {
-	answer := corpus.Answer{Status: corpus.Solved, Moves: c.moves}
-	if !c.ownMoves {
-		searches, err := c.search.newPool()
-		if err != nil {
-			return nil, err
-		}
-		memo, closeMemo := c.cache.openOrWarn(ctx, c.stderr)
-		defer closeMemo()
-		solver := solve.NewSolver(searches, memo, warnOfMemo(c.stderr))
-		if answer, err = solver.One(ctx, chosen, c.limits.Limits); err != nil {
-			return nil, err
-		}
+	if c.ownMoves {
+		return picture.OfMoves(chosen, c.moves)
 	}
-	replay, err := picture.Play(chosen.Board, answer.Moves)
+	searches, err := c.search.newPool()
 	if err != nil {
 		return nil, err
 	}
-	moves := progress.Count(int64(len(answer.Moves)), "move")
-	var what string
-	switch {
-	case c.ownMoves:
-		what = strings.TrimSpace(fmt.Sprintf("%s (%s): %s", answer.Moves, moves, replay.Outcome()))
-	case answer.Status == corpus.Solved && answer.Moves == "":
-		what = "no gems, so solved in no moves"
-	case answer.Status == corpus.Solved:
-		what = fmt.Sprintf("%s (%s)", answer.Moves, moves)
-	case answer.Status == corpus.Unsolvable:
-		what = "-1: no solution of any length"
-	case answer.Status == corpus.BeyondLimit:
-		what = "-1: no solution within " + progress.Count(int64(c.limits.MaxMoves), "move") + " (--max-moves)"
-	default:
-		newMessageLog(c.stderr).report(gaveUpMessage(answer))
+	solver, closeMemo := c.cache.openSolver(ctx, searches, c.stderr)
+	defer closeMemo()
+	answer, err := solver.One(ctx, chosen, c.input.Limits)
+	if err != nil {
+		return nil, err
+	}
+	if !answer.Status.Answered() {
+		fmt.Fprintf(c.stderr, "fangems: %v\n", files.GaveUp(answer))
 		return nil, errIncomplete
 	}
-	replay.Title = fmt.Sprintf("%s, case %d: %s", filepath.Base(chosen.File), chosen.Number, what)
-	return replay, nil
+	return picture.OfAnswer(answer, c.input.MaxMoves)
 }
 
 func (c *showCommand) textOptions(w io.Writer) picture.TextOptions {
-	options := picture.TextOptions{Columns: 80, Colour: c.colour == "always"}
-	if screen, ok := w.(*os.File); ok && onTerminal(screen) {
-		if columns, _, err := term.GetSize(int(screen.Fd())); err == nil && columns > 0 {
-			options.Columns = columns
-		}
-		if c.colour == "auto" {
-			options.Colour = os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
-		}
-	}
-	return options
+	columns, onTerminal := progress.Terminal(w)
+	takesColour := onTerminal && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	return picture.TextOptions{Columns: columns, Colour: c.colour == "always" || c.colour == "auto" && takesColour}
 }

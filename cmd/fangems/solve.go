@@ -5,20 +5,19 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
-	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/scheduler"
 )
 
 type solveCommand struct {
 	*app
 	input  inputFlags
 	output outputFlags
-	limits limitFlags
 	search searchFlags
 	cache  cacheFlags
 
@@ -43,17 +42,17 @@ colouring. With --cluster it is enqueue and then collect.`,
   fangems solve --out-dir answers tests/*.in
   fangems generate --count 100000 | fangems solve --cluster --pack 256`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c.warnOfIdleFlags(cmd)
 			if c.onCluster {
-				return solveOnCluster(cmd.Context(), a, args,
-					clusterRun{cluster: &c.cluster, submit: &c.submit, limits: &c.limits, input: &c.input, output: &c.output})
+				c.warnOfNoEffect(cmd, "with --cluster, whose workers have their own settings and share one memo",
+					"jobs", "memory", "kernel", "cache", "no-cache")
+				return c.solveOnCluster(cmd.Context(), args)
 			}
-			return c.run(cmd.Context(), args)
+			c.warnOfNoEffect(cmd, "without --cluster", "redis", "postgres", "pack", "name")
+			return c.solveHere(cmd.Context(), args)
 		},
 	}
 	c.input.register(cmd)
 	c.output.register(cmd)
-	c.limits.register(cmd)
 	c.search.register(cmd)
 	c.cache.register(cmd)
 	cmd.Flags().BoolVar(&c.onCluster, "cluster", false, "enqueue and then collect, where the workers' own flags size the searches")
@@ -62,72 +61,90 @@ colouring. With --cluster it is enqueue and then collect.`,
 	return cmd
 }
 
-// warnOfIdleFlags tells of flags that belong to the other way of solving.
-func (c *solveCommand) warnOfIdleFlags(cmd *cobra.Command) {
-	idle, why := []string{"redis", "postgres", "pack", "name"}, "without --cluster"
-	if c.onCluster {
-		idle, why = []string{"jobs", "memory", "kernel", "cache", "no-cache"}, "with --cluster, whose workers have their own settings and share one memo"
+// openFiles opens the input and the output, so that a fault in either shows before any work.
+func (c *solveCommand) openFiles(ctx context.Context, args []string) (*files.Input, *files.Output, error) {
+	options, err := c.output.options()
+	if err != nil {
+		return nil, nil, err
 	}
-	for _, name := range idle {
-		if onCommandLine(cmd, name) {
-			fmt.Fprintf(c.stderr, "fangems: warning: --%s has no effect %s\n", name, why)
-		}
+	in, err := c.console().OpenInput(ctx, args, c.input.strict)
+	if err != nil {
+		return nil, nil, err
 	}
+	out, err := c.console().OpenOutput(in.Names(), options)
+	if err != nil {
+		in.Close()
+		return nil, nil, err
+	}
+	return in, out, nil
 }
 
-func (c *solveCommand) run(ctx context.Context, args []string) error {
+func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 	searches, err := c.search.newPool()
 	if err != nil {
-		return err
-	}
-	if _, err := c.output.options(); err != nil {
 		return err
 	}
 	if c.search.Memory > 0 {
 		// The process may take only 64 MiB beyond the budget, and by default
 		// garbage alone may double what the queues hold.
-		defer debug.SetGCPercent(debug.SetGCPercent(40))
+		usual := debug.SetGCPercent(40)
+		defer debug.SetGCPercent(usual)
 	}
-	in, err := c.input.open(ctx, c.app, args)
+	in, out, err := c.openFiles(ctx, args)
 	if err != nil {
 		return err
 	}
-	defer in.close()
-
-	meter := progress.Start(c.stderr, progress.Options{
-		// A bar would overwrite what is being typed.
-		Quiet: c.quiet, NoBar: onTerminal(c.stdin) && slices.Contains(in.names(), stdinName), Memo: !c.cache.off,
-		Total: func() (int64, bool) { return in.expected(), false },
-	})
+	defer out.Abort()
+	meter := c.meterFor(in, !c.cache.off)
 	defer meter.Stop()
-	aboveBar := *c.app
-	aboveBar.stdout, aboveBar.stderr = meter.Above(c.stdout), meter.Above(c.stderr)
-	in.messages.printTo(aboveBar.stderr)
-	out, err := c.output.open(&aboveBar, in.names())
-	if err != nil {
-		return err
-	}
-	defer out.abort()
-	memo, closeMemo := c.cache.openOrWarn(ctx, aboveBar.stderr)
+	solver, closeMemo := c.cache.openSolver(ctx, searches, c.stderr)
 	defer closeMemo()
 
-	var tally progress.Tally
-	solver := solve.NewSolver(searches, memo, warnOfMemo(aboveBar.stderr))
-	err = solver.Run(ctx, in, c.limits.Limits, solve.Output{Flush: out.Flush, Write: func(a corpus.Answer) error {
-		tally.Add(a)
-		meter.Answered(a.Source)
+	err = solver.Run(ctx, in, c.input.Limits, solve.Output{Flush: out.Flush, Write: func(a corpus.Answer) error {
+		meter.AddAnswer(a.Source)
 		return out.Write(a)
 	}})
-	in.close()
+	in.Close()
 	if err != nil {
 		return err
 	}
-	files := in.Files()
-	for _, file := range files {
-		tally.Missing += int64(file.Missing)
+	return c.finish(out, in.Files(), meter)
+}
+
+// solveOnCluster is enqueue and then collect.
+func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error {
+	options, err := c.submit.options(c.input.Limits)
+	if err != nil {
+		return err
 	}
-	if err = out.commit(files); err == nil || errors.Is(err, errIncomplete) {
-		meter.Finish(tally.Summary(meter.Elapsed()))
+	in, out, err := c.openFiles(ctx, args)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	defer out.Abort()
+	cluster, err := c.cluster.open(ctx, c.app)
+	if err != nil {
+		return err
+	}
+	defer cluster.Close()
+
+	meter := c.meterFor(in, true)
+	defer meter.Stop()
+	options.Progress = func(cases, _ int64) { meter.SetNote(fmt.Sprintf("%d loaded", cases)) }
+	batch, err := submit(ctx, cluster, in, options)
+	if err != nil {
+		return err
+	}
+	meter.SetNote("")
+	c.suggestPack(batch)
+
+	err = collect(ctx, cluster, batch, out, meter, false)
+	if err == nil {
+		err = c.finish(out, batch.Files, meter)
+	}
+	if err != nil && !errors.Is(err, errIncomplete) && !errors.Is(err, scheduler.ErrNotFound) {
+		fmt.Fprintf(c.stderr, "fangems: the batch goes on without this command; get its answers with: fangems collect %s\n", batch.ID)
 	}
 	return err
 }

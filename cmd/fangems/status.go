@@ -1,11 +1,9 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
-	"log/slog"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -13,6 +11,8 @@ import (
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/outage"
 	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/progress/status"
 	"github.com/fangems/fangems/scheduler"
 )
 
@@ -20,10 +20,7 @@ const clearScreen = "\x1b[H\x1b[2J"
 
 type statusCommand struct {
 	*app
-	flags       clusterFlags
 	json, watch bool
-
-	cluster     *scheduler.Cluster
 	redisWarned bool
 }
 
@@ -35,89 +32,89 @@ func newStatusCommand(a *app) *cobra.Command {
 		Example: `  fangems status --watch
   fangems status --json 3f9c0a51d7e2`,
 		Args: cobra.MaximumNArgs(1),
-		RunE: func(cmd *cobra.Command, args []string) error { return withBatchHint(c.run(cmd.Context(), args)) },
 	}
-	c.flags.register(cmd)
+	a.runOnCluster(cmd, c.run)
 	cmd.Flags().BoolVar(&c.json, "json", false, "write JSON, on one line")
 	cmd.Flags().BoolVar(&c.watch, "watch", false, "show it again every second, until the batch ends or Ctrl-C")
 	return cmd
 }
 
-func (c *statusCommand) run(ctx context.Context, args []string) (err error) {
-	if c.cluster, err = c.flags.open(ctx, c.app); err != nil {
-		return err
-	}
-	defer c.cluster.Close()
-	outages := outage.NewMonitor("Postgres", slog.New(&plainLog{app: c.app}))
+func (c *statusCommand) run(ctx context.Context, cluster *scheduler.Cluster, args []string) error {
+	outages := outage.NewMonitor("Postgres", progress.NewLog(c.stderr, c.quiet))
+	mayPass := func(err error) bool { return c.watch && ledger.MayPass(err) }
 	for {
-		var (
-			page  bytes.Buffer
-			ended bool
-		)
-		err := outages.Retry(ctx, "status", func(err error) bool { return c.watch && ledger.MayPass(err) }, func() (err error) {
+		var page statusPage
+		err := outages.Retry(ctx, "status", mayPass, func() (err error) {
 			if len(args) == 0 {
-				return c.showCluster(ctx, &page)
+				page, err = c.clusterPage(ctx, cluster)
+			} else {
+				page, err = c.batchPage(ctx, cluster, args[0])
 			}
-			ended, err = c.showBatch(ctx, &page, args[0])
 			return err
 		})
 		if err == nil {
-			err = c.print(page.String())
+			err = c.print(page.text)
 		}
 		if c.watch && ctx.Err() != nil {
-			return nil // that is how a watch ends
-		} else if err != nil || !c.watch || ended {
+			return nil // Ctrl-C is the normal end of a watch
+		}
+		if err != nil || !c.watch || page.last {
 			return err
 		}
 		outage.Sleep(ctx, time.Second)
 	}
 }
 
-func (c *statusCommand) print(page string) error {
+type statusPage struct {
+	text string
+	last bool // the batch has ended
+}
+
+func (c *statusCommand) print(text string) error {
+	_, onTerminal := progress.Terminal(c.stdout)
 	switch {
-	case !c.watch || c.json:
-	case onTerminal(c.stdout):
-		page = clearScreen + page
-	default:
-		page += "\n"
+	case c.watch && !c.json && onTerminal:
+		text = clearScreen + text
+	case c.watch || c.json:
+		text += "\n"
 	}
-	_, err := fmt.Fprint(c.stdout, page)
+	_, err := fmt.Fprint(c.stdout, text)
 	return err
 }
 
-func (c *statusCommand) showBatch(ctx context.Context, page *bytes.Buffer, id string) (ended bool, err error) {
-	batch, err := c.cluster.Batch(ctx, id)
+func (c *statusCommand) batchPage(ctx context.Context, cluster *scheduler.Cluster, id string) (statusPage, error) {
+	batch, err := cluster.Batch(ctx, id)
 	if err != nil {
-		return false, err
+		return statusPage{}, err
 	}
 	hintFailures(batch)
-	if ended = !batch.Ended.IsZero(); c.json {
-		return ended, json.NewEncoder(page).Encode(batch)
+	ended := !batch.Ended.IsZero()
+	if c.json {
+		data, err := json.Marshal(batch)
+		return statusPage{text: string(data), last: ended}, err
 	}
-	workers, err := c.cluster.Workers(ctx)
-	if err == nil {
-		writeBatch(page, batch, workers)
-	}
-	return ended, err
+	workers, err := cluster.Workers(ctx)
+	return statusPage{text: status.Batch(batch, workers), last: ended}, err
 }
 
-func (c *statusCommand) showCluster(ctx context.Context, page *bytes.Buffer) error {
-	status, err := c.cluster.Status(ctx)
+func (c *statusCommand) clusterPage(ctx context.Context, cluster *scheduler.Cluster) (statusPage, error) {
+	state, err := cluster.Status(ctx)
 	if err != nil {
-		return err
+		return statusPage{}, err
 	}
-	for _, batch := range status.Batches {
+	for _, batch := range state.Batches {
 		hintFailures(batch)
 	}
-	status.QueueError = hint.Text(status.QueueError)
-	if status.QueueError != "" && !c.redisWarned {
-		fmt.Fprintf(c.stderr, "fangems: warning: %s\n", status.QueueError)
+	state.QueueError = hint.Text(state.QueueError)
+	if state.QueueError != "" && !c.redisWarned {
+		c.warnf("%s", state.QueueError)
 	}
-	if c.redisWarned = status.QueueError != ""; c.json {
-		return json.NewEncoder(page).Encode(status)
+	c.redisWarned = state.QueueError != ""
+	if c.json {
+		data, err := json.Marshal(state)
+		return statusPage{text: string(data)}, err
 	}
-	writeCluster(page, status)
-	return nil
+	return statusPage{text: status.Cluster(state)}, nil
 }
 
 func hintFailures(batch scheduler.Batch) {

@@ -47,8 +47,8 @@ func (c *workerCommand) run(ctx context.Context) error {
 		return err
 	}
 	settings := searches.Config()
-	return asUsage(worker.Run(ctx, worker.Config{
+	return worker.Run(ctx, worker.Config{
 		Redis: c.cluster.redis, Postgres: c.cluster.postgres,
 		Jobs: settings.Jobs, Memory: settings.Memory, Kernel: settings.Kernel, Listen: c.listen, Logger: log,
-	}))
+	})
 }

@@ -5,6 +5,7 @@ package hint
 import (
 	"errors"
 	"fmt"
+	"log/slog"
 	"strings"
 
 	"github.com/fangems/fangems/internal/db/address"
@@ -49,3 +50,19 @@ func startServer(service string) string {
 }
 
 func setting(flag string) string { return "--" + flag + " or FANGEMS_" + strings.ToUpper(flag) }
+
+// Attr is [Error] for a log record, as a [slog.HandlerOptions.ReplaceAttr].
+func Attr(_ []string, attr slog.Attr) slog.Attr {
+	if err, ok := attr.Value.Any().(error); ok {
+		return slog.String(attr.Key, Error(err))
+	}
+	return attr
+}
+
+// A UsageError is a mistake on the command line, whose hint is the command's help.
+type UsageError struct{ error }
+
+func (e UsageError) Unwrap() error { return e.error }
+
+// Usagef formats a [UsageError].
+func Usagef(format string, args ...any) error { return UsageError{fmt.Errorf(format, args...)} }

@@ -28,10 +28,11 @@ type reading struct {
 func (r reading) line(columns int) string {
 	// An estimate that the count has reached says nothing any more.
 	known := r.total > r.done || r.exact && r.total > 0
-	about, counted := "", humanize.Comma(r.done)
+	about := ""
 	if !r.exact {
 		about = "~"
 	}
+	counted := humanize.Comma(r.done)
 	if known {
 		counted += "/" + about + humanize.Comma(r.total)
 	}
@@ -57,7 +58,7 @@ func (r reading) line(columns int) string {
 // A pace measures the recent rate of a count.
 type pace struct {
 	samples []sample
-	rebased bool
+	rebased bool // the first sample is the first count that [Meter.Set] was given
 }
 
 type sample struct {

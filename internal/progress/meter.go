@@ -1,18 +1,16 @@
 // Package progress tells a person how a long run is going: a live bar on a
-// terminal, and a one-line summary at the end.
+// terminal, warnings above it, and a one-line summary at the end.
 package progress
 
 import (
+	"cmp"
 	"fmt"
-	"io"
 	"os"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
-	"unicode/utf8"
 
-	"golang.org/x/term"
+	"github.com/fangems/fangems/corpus"
 )
 
 // redrawEvery is also how long a run lasts before it gets a bar at all.
@@ -24,46 +22,37 @@ type Options struct {
 	NoBar bool   // only the summary, as while a person types the input
 	Unit  string // what is counted, in the plural; "" means "cases"
 	Memo  bool   // show the memo hits
-	// Total, if not nil, is asked for the total before each redraw, from another
-	// goroutine. It takes the place of [Meter.SetTotal].
-	Total func() (n int64, exact bool)
+
+	Total int64 // how much work there is, if that is known
+	// Estimate, if not nil, stands in for Total. It is called before each
+	// redraw, from another goroutine, and returns 0 while there is no telling.
+	Estimate func() int64
 }
 
 // A Meter counts finished work. It is safe for concurrent use, and counting
 // costs one atomic addition.
 type Meter struct {
 	opts       Options
-	out        io.Writer
+	screen     *Screen
 	started    time.Time
 	done, hits atomic.Int64
 	stop       func()
-	live       bool
 
-	mu      sync.Mutex
-	total   int64
-	exact   bool
-	note    string
-	pace    pace
-	drawn   int  // the columns that the bar now covers
-	midLine bool // someone else's line is unfinished, and the bar would break it
+	mu   sync.Mutex
+	note string
+	pace pace
 }
 
-// Start begins a run. If stderr is a terminal, a bar is drawn there until
-// [Meter.Stop] or [Meter.Finish].
-func Start(stderr io.Writer, opts Options) *Meter {
-	if opts.Unit == "" {
-		opts.Unit = "cases"
-	}
-	m := &Meter{opts: opts, out: stderr, started: time.Now(), stop: func() {}}
-	fd, ok := terminal(stderr)
-	if !ok || opts.Quiet || opts.NoBar || os.Getenv("TERM") == "dumb" {
+// Start begins a run. On a terminal, a bar is drawn until [Meter.Stop] or [Meter.Finish].
+func (s *Screen) Start(opts Options) *Meter {
+	m := &Meter{opts: opts, screen: s, started: time.Now(), stop: func() {}}
+	if _, ok := Terminal(s.stderr); !ok || opts.Quiet || opts.NoBar || os.Getenv("TERM") == "dumb" {
 		return m
 	}
-	m.live = true
 	m.pace.record(m.started, 0)
 	quit := make(chan struct{})
 	var painter sync.WaitGroup
-	painter.Go(func() { m.paint(fd, quit) })
+	painter.Go(func() { m.paint(quit) })
 	m.stop = sync.OnceFunc(func() {
 		close(quit)
 		painter.Wait()
@@ -71,12 +60,15 @@ func Start(stderr io.Writer, opts Options) *Meter {
 	return m
 }
 
-// Add counts more finished work, of which hits came from the memo.
-func (m *Meter) Add(done, hits int64) {
-	m.done.Add(done)
-	if hits != 0 {
-		m.hits.Add(hits)
+// Add counts one more piece of finished work.
+func (m *Meter) Add() { m.done.Add(1) }
+
+// AddAnswer is [Meter.Add] for an answer, which may be a memo hit.
+func (m *Meter) AddAnswer(source corpus.Source) {
+	if source == corpus.FromMemo {
+		m.hits.Add(1)
 	}
+	m.Add()
 }
 
 // Set replaces the counts, for work that is done elsewhere. What the first call
@@ -92,13 +84,6 @@ func (m *Meter) Set(done, hits int64) {
 	m.hits.Store(hits)
 }
 
-// SetTotal says how much work there is in all, or is thought to be. Zero means unknown.
-func (m *Meter) SetTotal(n int64, exact bool) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.total, m.exact = n, exact
-}
-
 // SetNote puts a few words at the end of the bar.
 func (m *Meter) SetNote(note string) {
 	m.mu.Lock()
@@ -106,17 +91,8 @@ func (m *Meter) SetNote(note string) {
 	m.note = note
 }
 
-// Elapsed is the time since [Start].
+// Elapsed is the time since [Screen.Start].
 func (m *Meter) Elapsed() time.Duration { return time.Since(m.started) }
-
-// Above wraps standard error or standard output so that what is written there
-// appears above the bar. Where no bar is in the way, it returns w itself.
-func (m *Meter) Above(w io.Writer) io.Writer {
-	if _, ok := terminal(w); !ok || !m.live {
-		return w
-	}
-	return above{m, w}
-}
 
 // Stop removes the bar. It may be called more than once.
 func (m *Meter) Stop() { m.stop() }
@@ -125,80 +101,40 @@ func (m *Meter) Stop() { m.stop() }
 func (m *Meter) Finish(summary string) {
 	m.stop()
 	if !m.opts.Quiet {
-		fmt.Fprintln(m.out, summary)
+		fmt.Fprintln(m.screen.stderr, summary)
 	}
 }
 
-func (m *Meter) paint(fd int, quit <-chan struct{}) {
+func (m *Meter) paint(quit <-chan struct{}) {
 	ticker := time.NewTicker(redrawEvery)
 	defer ticker.Stop()
 	for {
 		select {
 		case <-quit:
-			m.mu.Lock()
-			m.erase()
-			m.mu.Unlock()
+			m.screen.mu.Lock()
+			m.screen.erase()
+			m.screen.mu.Unlock()
 			return
 		case <-ticker.C:
-			if m.opts.Total != nil {
-				m.SetTotal(m.opts.Total())
-			}
-			columns, _, err := term.GetSize(fd)
-			if err != nil || columns <= 0 {
-				columns = 80
-			}
-			m.draw(columns - 1) // a full line would wrap
+			columns, _ := Terminal(m.screen.stderr)
+			columns-- // a full line would wrap
+			m.screen.draw(m.read().line(columns), columns)
 		}
 	}
 }
 
-// draw and erase use only carriage returns and spaces, which every console takes.
-func (m *Meter) draw(columns int) {
+// read takes a reading, which also becomes a sample of the pace.
+func (m *Meter) read() reading {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	done := m.done.Load()
 	m.pace.record(time.Now(), done)
-	if m.midLine {
-		return
+	r := reading{
+		done: done, total: m.opts.Total, exact: m.opts.Estimate == nil, unit: cmp.Or(m.opts.Unit, "cases"),
+		rate: m.pace.rate(), hits: m.hits.Load(), memo: m.opts.Memo, note: m.note,
 	}
-	line := reading{
-		done: done, total: m.total, exact: m.exact, unit: m.opts.Unit, rate: m.pace.rate(),
-		hits: m.hits.Load(), memo: m.opts.Memo, note: m.note,
-	}.line(columns)
-	width := utf8.RuneCountInString(line)
-	fmt.Fprint(m.out, "\r", line, strings.Repeat(" ", max(min(m.drawn, columns)-width, 0)))
-	m.drawn = width
-}
-
-func (m *Meter) erase() {
-	if m.drawn > 0 {
-		fmt.Fprint(m.out, "\r", strings.Repeat(" ", m.drawn), "\r")
-		m.drawn = 0
+	if !r.exact {
+		r.total = m.opts.Estimate()
 	}
-}
-
-type above struct {
-	meter *Meter
-	w     io.Writer
-}
-
-func (a above) Write(p []byte) (int, error) {
-	a.meter.mu.Lock()
-	defer a.meter.mu.Unlock()
-	if len(p) > 0 {
-		a.meter.erase()
-		a.meter.midLine = p[len(p)-1] != '\n'
-	}
-	return a.w.Write(p)
-}
-
-// terminal finds the terminal that w writes to, if there is one.
-func terminal(w io.Writer) (fd int, ok bool) {
-	switch w := w.(type) {
-	case above:
-		return terminal(w.w)
-	case interface{ Fd() uintptr }:
-		return int(w.Fd()), term.IsTerminal(int(w.Fd()))
-	}
-	return 0, false
+	return r
 }

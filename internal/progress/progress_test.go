@@ -2,6 +2,7 @@ package progress
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"testing"
 	"time"
@@ -59,9 +60,10 @@ func TestSummary(t *testing.T) {
 func TestOffATerminalThereIsOnlyTheSummary(t *testing.T) {
 	for quiet, want := range map[bool]string{false: "done\n", true: ""} {
 		var out bytes.Buffer
-		m := Start(&out, Options{Quiet: quiet})
-		m.Add(1, 1)
-		if m.Finish("done"); out.String() != want || m.live {
+		m := NewScreen(&out).Start(Options{Quiet: quiet})
+		m.Add()
+		m.Finish("done")
+		if out.String() != want {
 			t.Errorf("got %q, want %q", &out, want)
 		}
 	}
@@ -69,15 +71,30 @@ func TestOffATerminalThereIsOnlyTheSummary(t *testing.T) {
 
 func TestTextNeverMixesWithTheBar(t *testing.T) {
 	var screen bytes.Buffer
-	m := Start(&screen, Options{Unit: "x"})
+	s := NewScreen(&screen)
+	m := s.Start(Options{Unit: "x"})
 	m.Set(0, 0)
-	text := above{m, &screen}
-	m.draw(80)
+	text := above{s, &screen}
+	s.draw(m.read().line(80), 80)
 	fmt.Fprint(text, "half a ")
-	m.draw(80)
+	s.draw(m.read().line(80), 80)
 	fmt.Fprint(text, "line\n")
-	m.draw(80)
+	s.draw(m.read().line(80), 80)
 	if want := "\r0 x  0.0/s\r          \rhalf a line\n\r0 x  0.0/s"; screen.String() != want {
 		t.Errorf("got %q, want %q", &screen, want)
+	}
+}
+
+func TestLogReadsLikeOtherMessages(t *testing.T) {
+	const warning = "fangems: warning: waiting (batch: 7, error: two lines)\n"
+	for quiet, want := range map[bool]string{false: "fangems: back\n" + warning, true: warning} {
+		var out bytes.Buffer
+		log := NewLog(&out, quiet)
+		log.Debug("detail")
+		log.Info("back")
+		log.With("batch", 7).Warn("waiting", "error", errors.New("two\n\tlines"))
+		if out.String() != want {
+			t.Errorf("got %q, want %q", &out, want)
+		}
 	}
 }

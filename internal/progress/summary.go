@@ -3,6 +3,7 @@ package progress
 import (
 	"fmt"
 	"strings"
+	"text/tabwriter"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -69,14 +70,6 @@ func (t *Tally) Summary(elapsed time.Duration) string {
 	return line
 }
 
-// Answered counts one more answer on the bar.
-func (m *Meter) Answered(source corpus.Source) {
-	if source == corpus.FromMemo {
-		m.hits.Add(1)
-	}
-	m.done.Add(1)
-}
-
 // Took opens a summary, as in "2,000 boards in 1.25s (1,600/s)". The noun is singular.
 func Took(n int64, noun string, elapsed time.Duration) string {
 	precision := time.Second
@@ -100,4 +93,15 @@ func Count(n int64, noun string) string {
 		noun = stem + "rie"
 	}
 	return humanize.Comma(n) + " " + noun + "s"
+}
+
+// Table lines up the cells of some rows in columns.
+func Table(rows [][]string) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	for _, row := range rows {
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	_ = table.Flush() // a builder takes everything
+	return text.String()
 }

@@ -1,4 +1,8 @@
 // Package atomicfile writes files that appear whole or not at all.
+//
+// Libraries such as renameio write under a temporary name, which a killed
+// process leaves behind, and docs/files.md promises that on Linux none is left.
+// They would also replace a FIFO or a device, and renameio lacks Windows.
 package atomicfile
 
 import (
@@ -40,10 +44,11 @@ func (f *File) open() error {
 	}
 	target, descriptor := follow(f.path)
 	if old != nil || descriptor {
-		// For a regular file this only proves that it is not write-protected.
-		if f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0); err != nil || descriptor || !old.Mode().IsRegular() {
+		f.file, err = os.OpenFile(f.path, os.O_WRONLY|os.O_APPEND, 0)
+		if err != nil || descriptor || !old.Mode().IsRegular() {
 			return err
 		}
+		// A regular file was opened only to prove that it is not write-protected.
 		if err := f.file.Close(); err != nil {
 			return err
 		}
@@ -52,7 +57,8 @@ func (f *File) open() error {
 		return syscall.EISDIR
 	}
 	f.target = target
-	if f.file, f.temporary, err = createIn(folder(target), 0o666); err == nil && old != nil {
+	f.file, f.temporary, err = createIn(folder(target), 0o666)
+	if err == nil && old != nil {
 		_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no modes
 	}
 	return err
@@ -98,7 +104,8 @@ func createIn(dir string, mode fs.FileMode) (file *os.File, name string, err err
 		return file, "", nil
 	}
 	name = temporaryName(dir)
-	if file, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode); err != nil {
+	file, err = os.OpenFile(name, os.O_RDWR|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
 		return nil, "", err
 	}
 	return file, name, nil
@@ -109,11 +116,12 @@ func createIn(dir string, mode fs.FileMode) (file *os.File, name string, err err
 func Scratch(dir string) (*File, error) {
 	f := &File{path: dir}
 	var err error
-	if f.file, f.temporary, err = createIn(dir, 0o600); err != nil {
+	f.file, f.temporary, err = createIn(dir, 0o600)
+	if err != nil {
 		return nil, f.wrap(err)
 	}
-	if f.temporary != "" && os.Remove(f.temporary) == nil { // Windows refuses while it is open
-		f.temporary = ""
+	if f.temporary != "" {
+		_ = os.Remove(f.temporary) // Windows refuses while it is open, and there Abort removes it
 	}
 	return f, nil
 }
@@ -136,7 +144,7 @@ func (f *File) Commit() error {
 		return f.wrap(err)
 	}
 	if f.temporary == "" {
-		// A link cannot replace a file, so that takes a name for a moment.
+		// A link cannot replace a file. If one is there, link to a temporary name and rename that.
 		if err := link(f.file, f.target); !errors.Is(err, fs.ErrExist) {
 			return f.wrap(err)
 		}

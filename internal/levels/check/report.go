@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/progress"
@@ -23,7 +22,7 @@ type Case struct {
 	Expected *string  `json:"expected,omitempty"` // the right answer, if it is known
 	Answers  []Answer `json:"answers,omitempty"`
 
-	Told bool `json:"-"` // the fault has been printed elsewhere
+	printed bool // the reader has reported the fault already
 }
 
 // An Answer is the verdict on one submission's line.
@@ -55,8 +54,8 @@ type Submission struct {
 	Tests    []Score         `json:"tests"` // in the order of the summary's
 }
 
-// Count adds a verdict for one of the tests.
-func (s *Submission) Count(test int, verdict Verdict) {
+// count adds a verdict for one of the tests.
+func (s *Submission) count(test int, verdict Verdict) {
 	s.Verdicts[verdict]++
 	if verdict != Unjudged {
 		s.Total++
@@ -96,12 +95,11 @@ func NewReport(w io.Writer, asJSON, several bool) *Report {
 // Flush passes on what has been written.
 func (r *Report) Flush() error { return r.out.Flush() }
 
-// Write adds a case.
-func (r *Report) Write(c *Case) error {
+func (r *Report) write(c *Case) error {
 	if r.json {
 		return r.writeJSON(c)
 	}
-	if c.Fault != "" && !c.Told {
+	if c.Fault != "" && !c.printed {
 		r.cases++
 		fmt.Fprintln(r.out, corpus.Message{File: c.File, Case: c.Number, Line: c.Line, Cause: c.Fault})
 	}
@@ -122,7 +120,7 @@ func (r *Report) Write(c *Case) error {
 		}
 		fmt.Fprintln(r.out)
 	}
-	_, err := r.out.Write(nil) // any failure above
+	_, err := r.out.Write(nil) // the buffer remembers any failure above
 	return err
 }
 
@@ -140,10 +138,11 @@ func (r *Report) writeJSON(c *Case) error {
 		return err
 	}
 	opening := ",\n"
-	if r.cases++; r.cases == 1 {
+	r.cases++
+	if r.cases == 1 {
 		opening = `{"cases":[` + "\n"
 	}
-	_, err = r.out.Write(append(append(r.out.AvailableBuffer(), opening...), data...))
+	_, err = fmt.Fprintf(r.out, "%s%s", opening, data)
 	return err
 }
 
@@ -168,7 +167,7 @@ func (r *Report) writeSummary(s *Summary) {
 	for _, test := range s.Tests {
 		state := "ok"
 		if test.Faults+test.Missing > 0 {
-			state = counts([]string{"at fault", "missing"}, []int{test.Faults, test.Missing})
+			state = listCounts([]namedCount{{"at fault", test.Faults}, {"missing", test.Missing}})
 		} else if len(s.Submissions) > 0 {
 			continue
 		}
@@ -183,27 +182,30 @@ func (r *Report) writeSummary(s *Summary) {
 		r.writeTable(s)
 	default:
 		only := &s.Submissions[0]
-		var (
-			names   []string
-			numbers []int
-		)
+		var counts []namedCount
 		for _, verdict := range Verdicts()[1:] {
-			names, numbers = append(names, verdict.Words()), append(numbers, only.Verdicts[verdict])
+			counts = append(counts, namedCount{verdict.Words(), only.Verdicts[verdict]})
 		}
+		counts = append(counts, namedCount{"extra lines", only.Extra})
 		fmt.Fprintf(r.out, "score: %d/%d right", only.Right, only.Total)
-		if rest := counts(append(names, "extra lines"), append(numbers, only.Extra)); rest != "" {
+		if rest := listCounts(counts); rest != "" {
 			fmt.Fprintf(r.out, " (%s)", rest)
 		}
 		fmt.Fprintln(r.out)
 	}
 }
 
-// counts lists those that are not 0, as in "missing: 2, not judged: 1".
-func counts(names []string, numbers []int) string {
+type namedCount struct {
+	name string
+	n    int
+}
+
+// listCounts lists those that are not 0, as in "missing: 2, not judged: 1".
+func listCounts(counts []namedCount) string {
 	var parts []string
-	for i, n := range numbers {
-		if n > 0 {
-			parts = append(parts, fmt.Sprintf("%s: %d", names[i], n))
+	for _, c := range counts {
+		if c.n > 0 {
+			parts = append(parts, fmt.Sprintf("%s: %d", c.name, c.n))
 		}
 	}
 	return strings.Join(parts, ", ")
@@ -253,9 +255,5 @@ func (r *Report) writeTable(s *Summary) {
 	} else {
 		lines[0][0] = "submission"
 	}
-	table := tabwriter.NewWriter(r.out, 0, 0, 2, ' ', 0)
-	for _, line := range lines {
-		fmt.Fprintln(table, strings.Join(line, "\t"))
-	}
-	_ = table.Flush() // the report's own buffer remembers a failure
+	fmt.Fprint(r.out, progress.Table(lines))
 }

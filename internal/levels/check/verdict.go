@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/hint"
 )
 
 // A Verdict is what one line of answers deserves. The names are in the JSON report.
@@ -68,15 +69,16 @@ func Judge(right *corpus.Answer, given Line, anyShortest bool) (verdict Verdict,
 	case text == "-1" && solved:
 		return Solvable, ""
 	case text == "-1":
-		return Unjudged, right.Error
+		return Unjudged, hint.Text(right.Error)
 	}
-	switch end, err := right.Board.Play(given.Text); {
+	end, err := right.Board.Play(given.Text)
+	switch {
 	case err != nil:
 		return DoesNotClear, err.Error()
 	case end.Gems() > 0:
 		return DoesNotClear, fmt.Sprintf("%d of %d gems left", end.Gems(), right.Board.Gems())
 	case !right.Status.Answered():
-		return Unjudged, right.Error
+		return Unjudged, hint.Text(right.Error)
 	case !solved:
 		return OverLimit, fmt.Sprintf("it clears the board, but in %d moves", len(given.Text))
 	case len(given.Text) > len(right.Moves):
@@ -85,14 +87,4 @@ func Judge(right *corpus.Answer, given Line, anyShortest bool) (verdict Verdict,
 		return Right, ""
 	}
 	return NotFirst, ""
-}
-
-// Promise takes an answer that was searched for with no move limit. It returns
-// the answer under the limit, and says so if that is a false -1.
-func Promise(unlimited corpus.Answer, limit int) (answer corpus.Answer, fault string) {
-	if answer = unlimited; answer.Status == corpus.Solved && limit > 0 && len(answer.Moves) > limit {
-		fault = fmt.Sprintf("its -1 is false: %s solves it in %d moves, and the judge promises at most %d", answer.Moves, len(answer.Moves), limit)
-		answer.Status, answer.Moves = corpus.BeyondLimit, ""
-	}
-	return answer, fault
 }

@@ -49,11 +49,13 @@ func (s Shape) leastGems() int { return max(least(s.Gems, 0), gemsPerColour*leas
 // Validate fails if no board can have the shape.
 func (s Shape) Validate() error {
 	area := (s.Height.Min - 2) * (s.Width.Min - 2)
-	gems, colours := s.leastGems(), maxColours
+	gems := s.leastGems()
+	colours := maxColours
 	if s.Colours != nil {
 		colours = s.Colours.Max
 	}
-	switch need := gems + least(s.Walls, 0) + least(s.Flyers, 0); {
+	need := gems + least(s.Walls, 0) + least(s.Flyers, 0)
+	switch {
 	case s.Height.Min < 3 || s.Width.Min < 3:
 		return errors.New("--size includes the border, so each side is at least 3")
 	case min(s.Height.Max, s.Width.Max) > engine.MaxShortSide || max(s.Height.Max, s.Width.Max) > engine.MaxLongSide:
@@ -82,11 +84,11 @@ func (s Shape) ranges(area int) (walls, gems, colours, flyers Range) {
 		or(s.Colours, Range{1, maxColours}), or(s.Flyers, Range{0, max(area/18, 1)})
 }
 
-// A stream is the SplitMix64 generator. It is written out here because every
+// A splitMix is the SplitMix64 generator. It is written out here because every
 // set ever made depends on its exact numbers.
-type stream uint64
+type splitMix uint64
 
-func (s *stream) next() uint64 {
+func (s *splitMix) next() uint64 {
 	*s += 0x9e3779b97f4a7c15
 	z := uint64(*s)
 	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
@@ -94,13 +96,13 @@ func (s *stream) next() uint64 {
 	return z ^ z>>31
 }
 
-func (s *stream) below(n int) int {
+func (s *splitMix) below(n int) int {
 	high, _ := bits.Mul64(s.next(), uint64(n))
 	return int(high)
 }
 
 // pick draws from as much of r as lies between low and high.
-func (s *stream) pick(r Range, low, high int) int {
+func (s *splitMix) pick(r Range, low, high int) int {
 	from, to := min(max(r.Min, low), high), min(max(r.Max, low), high)
 	return from + s.below(to-from+1)
 }
@@ -108,11 +110,12 @@ func (s *stream) pick(r Range, low, high int) int {
 // draw makes one candidate. It fails if some gem finds no square where it
 // touches none of its colour.
 func (s Shape) draw(seed uint64, index int64) (engine.Board, bool) {
-	random := stream(seed)
-	random = stream(random.next() ^ uint64(index))
-	random = stream(random.next())
+	random := splitMix(seed)
+	random = splitMix(random.next() ^ uint64(index))
+	random = splitMix(random.next())
 
-	height, width := random.pick(s.Height, 0, s.Height.Max), random.pick(s.Width, 0, s.Width.Max)
+	height := random.pick(s.Height, 0, s.Height.Max)
+	width := random.pick(s.Width, 0, s.Width.Max)
 	area := (height - 2) * (width - 2)
 	wallRange, gemRange, colourRange, flyerRange := s.ranges(area)
 	gems := random.pick(gemRange, s.leastGems(), area-least(s.Walls, 0)-least(s.Flyers, 0))
@@ -121,10 +124,12 @@ func (s Shape) draw(seed uint64, index int64) (engine.Board, bool) {
 	flyers := random.pick(flyerRange, 0, area-gems-walls)
 
 	var squares [engine.MaxShortSide * engine.MaxLongSide]uint16
-	cells, free := bytes.Repeat([]byte{engine.Wall}, height*width), squares[:0]
+	free := squares[:0]
+	cells := bytes.Repeat([]byte{engine.Wall}, height*width)
 	for row := 1; row < height-1; row++ {
 		for at := row*width + 1; at < (row+1)*width-1; at++ {
-			cells[at], free = engine.Floor, append(free, uint16(at))
+			cells[at] = engine.Floor
+			free = append(free, uint16(at))
 		}
 	}
 	place := func(piece byte, apart bool) bool {
@@ -135,7 +140,9 @@ func (s Shape) draw(seed uint64, index int64) (engine.Board, bool) {
 				free[i], free[untried-1] = free[untried-1], free[i]
 				continue
 			}
-			cells[at], free[i], free = piece, free[len(free)-1], free[:len(free)-1]
+			cells[at] = piece
+			free[i] = free[len(free)-1]
+			free = free[:len(free)-1]
 			return true
 		}
 		return false
@@ -145,7 +152,8 @@ func (s Shape) draw(seed uint64, index int64) (engine.Board, bool) {
 		if colour >= colours {
 			colour = random.below(colours)
 		}
-		if !place(byte('1'+colour), true) {
+		placed := place(byte('1'+colour), true)
+		if !placed {
 			return engine.Board{}, false
 		}
 	}
@@ -156,7 +164,8 @@ func (s Shape) draw(seed uint64, index int64) (engine.Board, bool) {
 		place(engine.Flyer, false)
 	}
 
-	text, rows := string(cells), make([]string, 0, engine.MaxLongSide)
+	text := string(cells)
+	rows := make([]string, 0, engine.MaxLongSide)
 	for row := range height {
 		rows = append(rows, text[row*width:][:width])
 	}

@@ -15,10 +15,10 @@ type Request struct {
 	Shape
 	Seed uint64
 
-	Count     int
-	Moves     *Range // if not nil, the lengths that a board's shortest solution may have
-	PerLength int    // if not 0, so many boards of each of those lengths, in place of Count
-	Honest    int    // if not 0, a board must be solved in so many moves, or be proved unsolvable
+	Count       int
+	Moves       *Range // if not nil, the lengths that a board's shortest solution may have
+	PerLength   int    // if not 0, so many boards of each of those lengths, in place of Count
+	StrictMoves int    // if not 0, a board must be solved in so many moves, or be proved unsolvable
 
 	// Exclude holds puzzles to keep out. Run adds those that it makes.
 	Exclude map[engine.Key]struct{}
@@ -50,7 +50,7 @@ type Output struct {
 // A candidate is a drawn board, and what has been found out about it.
 type candidate struct {
 	board  engine.Board // the zero Board if the draw failed
-	key    engine.Key   // unless its result rules it out
+	key    engine.Key   // not computed if the result already rules the board out
 	result engine.Result
 	err    error // of its search
 }
@@ -85,17 +85,18 @@ func Run(ctx context.Context, searches *solve.Pool, request Request, out Output)
 
 // examine draws a candidate and searches it as deep as the request needs.
 func (r *Request) examine(ctx context.Context, searches *solve.Pool, index int64) (c candidate) {
-	var drawn bool
-	if c.board, drawn = r.draw(r.Seed, index); !drawn {
+	board, drawn := r.draw(r.Seed, index)
+	if !drawn {
 		return c
 	}
+	c.board = board
 	limits := solve.Limits{MaxMoves: r.MaxMoves, Timeout: r.Timeout}
 	if r.Moves != nil {
 		limits.MaxMoves = r.Moves.Max
-	} else if r.Honest > 0 {
+	} else if r.StrictMoves > 0 {
 		limits.MaxMoves = 0
 	}
-	if r.Answers || r.Moves != nil || r.Honest > 0 {
+	if r.Answers || r.Moves != nil || r.StrictMoves > 0 {
 		c.result, _, c.err = searches.Search(ctx, c.board, limits)
 	}
 	if c.err != nil || r.accepts(c.result) {
@@ -109,7 +110,7 @@ func (r *Request) accepts(result engine.Result) bool {
 	if r.Moves != nil {
 		return solved && result.Depth >= r.Moves.Min && result.Depth <= r.Moves.Max
 	}
-	return r.Honest == 0 || !solved || result.Depth <= r.Honest
+	return r.StrictMoves == 0 || !solved || result.Depth <= r.StrictMoves
 }
 
 // A blockQueue hands out runs of candidates in order, while workers examine those ahead.
@@ -129,7 +130,8 @@ func startBlocks(ctx context.Context, workers *sync.WaitGroup, searches *solve.P
 			for ctx.Err() == nil {
 				done := make(chan []candidate, 1)
 				claim.Lock()
-				from, size := first, min(1+first/int64(8*jobs), largest)
+				from := first
+				size := min(1+first/int64(8*jobs), largest)
 				first += size
 				select {
 				case q.ordered <- done:

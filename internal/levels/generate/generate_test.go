@@ -81,13 +81,13 @@ func TestSetIsTheSameOnAnyKernelAndJobs(t *testing.T) {
 	}
 }
 
-func TestHonestSetHasNoLongSolution(t *testing.T) {
+func TestStrictSetHasNoLongSolution(t *testing.T) {
 	request := generate.Request{Shape: small(), Count: 300, Answers: true}
 	long := func(a corpus.Answer) bool { return len(a.Moves) > 5 }
 	if !slices.ContainsFunc(mustRun(t, solve.PoolConfig{}, request), long) {
 		t.Fatal("no board needs more than 5 moves even without the rule")
 	}
-	if request.Honest = 5; slices.ContainsFunc(mustRun(t, solve.PoolConfig{}, request), long) {
+	if request.StrictMoves = 5; slices.ContainsFunc(mustRun(t, solve.PoolConfig{}, request), long) {
 		t.Error("a board needs more than 5 moves")
 	}
 }

@@ -3,6 +3,7 @@ package generate
 import (
 	"errors"
 	"fmt"
+	"iter"
 	"strconv"
 	"strings"
 
@@ -18,7 +19,7 @@ type selection struct {
 	seen        map[engine.Key]struct{}
 	byLength    map[int]int
 	tried, kept int64
-	patience    int64
+	patience    int64 // how many candidates in a row may be dropped
 
 	// Why the candidates since the last that was kept were dropped.
 	crowded, repeated, unsuitable int64
@@ -30,7 +31,7 @@ func newSelection(r *Request) *selection {
 		s.seen = map[engine.Key]struct{}{}
 	}
 	if s.patience == 0 {
-		// A search costs more with every piece, and the wait for a refusal should not.
+		// Searches are slower with more pieces, so fewer attempts keep the time to give up about the same.
 		area := (r.Height.Max - 2) * (r.Width.Max - 2)
 		_, gems, _, flyers := r.ranges(area)
 		pieces := int64(max(min(gems.Max, area)+min(flyers.Max, area), 8))
@@ -65,7 +66,7 @@ func (s *selection) keep(c *candidate) corpus.Answer {
 	s.seen[c.key] = struct{}{}
 	s.byLength[c.result.Depth]++
 	if s.Attempts == 0 {
-		s.patience = max(s.patience, 20*s.tried/(s.kept+1)) // boards that are rare, but do come, are worth the wait
+		s.patience = max(s.patience, 20*s.tried/(s.kept+1)) // 20 times the attempts that a board has taken so far
 	}
 	s.crowded, s.repeated, s.unsuitable = 0, 0, 0
 
@@ -104,4 +105,18 @@ func (s *selection) openLengths() string {
 		open = append(open, strconv.Itoa(length))
 	}
 	return strings.Join(open, ", ")
+}
+
+// Keys reads the puzzles of some valid cases, for [Request.Exclude].
+func Keys(cases iter.Seq2[corpus.Case, error]) (map[engine.Key]struct{}, error) {
+	keys := map[engine.Key]struct{}{}
+	for c, err := range cases {
+		if err != nil {
+			return nil, err
+		}
+		if c.Invalid == "" {
+			keys[c.Board.Canonical().Key] = struct{}{}
+		}
+	}
+	return keys, nil
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
-func TestSVGIsWellFormedWithAPanelForEachRound(t *testing.T) {
+func TestSVGIsWellFormedWithAPanelForEachStep(t *testing.T) {
 	replay, err := picture.Play(boardtest.Must("########", "#1 2 21#", "########"), "L")
 	if err != nil {
 		t.Fatal(err)

@@ -7,16 +7,16 @@ import (
 	"github.com/fangems/fangems/engine"
 )
 
-// A Replay is a board and each round of some moves played on it.
+// A Replay is a board and each step of some moves played on it.
 type Replay struct {
-	Title  string
-	start  engine.Board
-	rounds []round
-	end    engine.Board
+	Title string
+	start engine.Board
+	steps []step
+	end   engine.Board
 }
 
-// A round is one slide, and the vanishing after it.
-type round struct {
+// A step is one slide, and the vanishing after it.
+type step struct {
 	engine.Step
 	number int // of its move, from 1
 	move   byte
@@ -35,11 +35,11 @@ func Play(board engine.Board, moves string) (*Replay, error) {
 		if err != nil {
 			return nil, err
 		}
-		for j, step := range steps {
-			if j == 0 || len(step.Slides) > 0 {
-				r.rounds = append(r.rounds, round{Step: step, number: i + 1, move: moves[i], again: j > 0})
+		for j, played := range steps {
+			if j == 0 || len(played.Slides) > 0 {
+				r.steps = append(r.steps, step{Step: played, number: i + 1, move: moves[i], again: j > 0})
 			}
-			board = step.After
+			board = played.After
 		}
 	}
 	return r, nil
@@ -57,17 +57,17 @@ func (r *Replay) Outcome() string {
 	}
 }
 
-func (r round) label() string {
+func (s step) label() string {
 	switch {
-	case r.again:
-		return fmt.Sprintf("%d. %c again", r.number, r.move)
-	case len(r.Slides) == 0:
-		return fmt.Sprintf("%d. %c, no slide", r.number, r.move)
+	case s.again:
+		return fmt.Sprintf("%d. %c again", s.number, s.move)
+	case len(s.Slides) == 0:
+		return fmt.Sprintf("%d. %c, no slide", s.number, s.move)
 	}
-	return fmt.Sprintf("%d. %c", r.number, r.move)
+	return fmt.Sprintf("%d. %c", s.number, s.move)
 }
 
-// direction is the step that the round's pieces take.
-func (r round) direction() engine.Point {
-	return map[byte]engine.Point{'D': {Row: 1}, 'L': {Column: -1}, 'R': {Column: 1}, 'U': {Row: -1}}[r.move]
+// direction is the way that the step's pieces take.
+func (s step) direction() engine.Point {
+	return map[byte]engine.Point{'D': {Row: 1}, 'L': {Column: -1}, 'R': {Column: 1}, 'U': {Row: -1}}[s.move]
 }

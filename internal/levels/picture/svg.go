@@ -47,15 +47,16 @@ func lookOf(piece byte) look {
 	return look{"flyer", "#c3cadb", `<path d="M-6.5-6.5h13v13h-13z"/><path fill="` + floorColour + `" d="M-3.5-3.5h7v7h-7z"/>`}
 }
 
-// WriteSVG draws a panel for the start, for each round and for the end. In a
-// round's, each piece trails the path that it slid along, and the gems that
+// WriteSVG draws a panel for the start, for each step and for the end. In a
+// step's, each piece trails the path that it slid along, and the gems that
 // then vanish are in a burst.
 func (r *Replay) WriteSVG(w io.Writer) error {
 	panels := 1
-	if len(r.rounds) > 0 {
-		panels = len(r.rounds) + 2
+	if len(r.steps) > 0 {
+		panels = len(r.steps) + 2
 	}
-	across, down := max(r.start.Width()*square, labelWidth)+panelGap, r.start.Height()*square+labelHeight+panelGap
+	across := max(r.start.Width()*square, labelWidth) + panelGap
+	down := r.start.Height()*square + labelHeight + panelGap
 	fitting := max((pageWidth-2*margin+panelGap)/across, 1)
 	rows := (panels + fitting - 1) / fitting
 	columns := (panels + rows - 1) / rows // as even as the rows can be
@@ -79,7 +80,7 @@ func (r *Replay) WriteSVG(w io.Writer) error {
 			writeLabel(out, r.Outcome(), "")
 			writePieces(out, r.end)
 		default:
-			r.rounds[i-1].writeSVG(out)
+			r.steps[i-1].writeSVG(out)
 		}
 		fmt.Fprintln(out, "</g>")
 	}
@@ -138,26 +139,26 @@ func writePieces(out io.Writer, board engine.Board) {
 	}
 }
 
-func (r round) writeSVG(out io.Writer) {
+func (s step) writeSVG(out io.Writer) {
 	remark := ""
-	if n := len(r.Vanished); n > 0 {
+	if n := len(s.Vanished); n > 0 {
 		remark = fmt.Sprintf("%d vanish", n)
 	}
-	writeLabel(out, r.label(), remark)
-	for _, slide := range r.Slides {
+	writeLabel(out, s.label(), remark)
+	for _, slide := range s.Slides {
 		// A wedge, from a point where the piece was to nearly its width where it is.
 		const half = 5
 		fromX, fromY := centre(slide.From)
 		x, y := centre(slide.To)
-		d := r.direction()
+		d := s.direction()
 		fmt.Fprintf(out, `<path d="M%d %dL%d %d %d %dz" fill="%s" opacity=".4"/>`, fromX-half*d.Column, fromY-half*d.Row,
-			x+half*d.Row, y+half*d.Column, x-half*d.Row, y-half*d.Column, lookOf(r.Slid.At(slide.To)).colour)
+			x+half*d.Row, y+half*d.Column, x-half*d.Row, y-half*d.Column, lookOf(s.Slid.At(slide.To)).colour)
 	}
 	// Every burst comes before any of their dark centres, so that touching ones share an outline.
 	for _, id := range [...]string{"burst", "core"} {
-		for _, at := range r.Vanished {
+		for _, at := range s.Vanished {
 			writeUse(out, id, at)
 		}
 	}
-	writePieces(out, r.Slid)
+	writePieces(out, s.Slid)
 }

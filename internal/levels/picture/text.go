@@ -16,24 +16,24 @@ type TextOptions struct {
 	Colour  bool // otherwise boards are in the characters of a file, with '*' where a gem vanishes
 }
 
-// A frame is one board of the text, with the round that it shows, if any.
+// A frame is one board of the text, with the step that it shows, if any.
 type frame struct {
 	label     string
 	board     engine.Board
-	round     *round
+	step      *step
 	vanishing bool
 }
 
 func (r *Replay) frames() []frame {
 	frames := []frame{{label: "start", board: r.start}}
-	for i := range r.rounds {
-		round := &r.rounds[i]
-		frames = append(frames, frame{label: round.label(), board: round.Slid, round: round})
-		if n := len(round.Vanished); n > 0 {
-			frames = append(frames, frame{label: fmt.Sprintf("%d vanish", n), board: round.Slid, round: round, vanishing: true})
+	for i := range r.steps {
+		step := &r.steps[i]
+		frames = append(frames, frame{label: step.label(), board: step.Slid, step: step})
+		if n := len(step.Vanished); n > 0 {
+			frames = append(frames, frame{label: fmt.Sprintf("%d vanish", n), board: step.Slid, step: step, vanishing: true})
 		}
 	}
-	if len(r.rounds) > 0 {
+	if len(r.steps) > 0 {
 		frames = append(frames, frame{label: r.Outcome(), board: r.end})
 	}
 	return frames
@@ -42,9 +42,10 @@ func (r *Replay) frames() []frame {
 // WriteText draws a frame for each slide and each vanishing.
 func (r *Replay) WriteText(w io.Writer, options TextOptions) error {
 	const gap = 2
-	frames, boardWidth := r.frames(), r.start.Width()
+	frames := r.frames()
+	boardWidth := r.start.Width()
 	if options.Colour {
-		boardWidth *= 2 // which makes the squares square
+		boardWidth *= 2 // a character is about half as wide as it is high
 	}
 	width := boardWidth
 	for _, f := range frames {
@@ -99,7 +100,8 @@ func (f frame) row(row int, colour bool) string {
 	var text strings.Builder
 	for column := range f.board.Width() {
 		at := engine.Point{Row: row, Column: column}
-		piece, gone := f.board.At(at), f.vanishing && slices.Contains(f.round.Vanished, at)
+		piece := f.board.At(at)
+		gone := f.vanishing && slices.Contains(f.step.Vanished, at)
 		switch {
 		case !colour && gone:
 			text.WriteByte('*')
@@ -111,8 +113,8 @@ func (f frame) row(row int, colour bool) string {
 			text.WriteString(wallStyle + "  ")
 		case piece != engine.Floor:
 			text.WriteString(colouredPiece(piece, ""))
-		case f.round != nil && !f.vanishing && f.round.crossed(at):
-			text.WriteString(trailStyle + map[byte]string{'D': "↓ ", 'L': "← ", 'R': "→ ", 'U': "↑ "}[f.round.move])
+		case f.step != nil && !f.vanishing && f.step.crossed(at):
+			text.WriteString(trailStyle + map[byte]string{'D': "↓ ", 'L': "← ", 'R': "→ ", 'U': "↑ "}[f.step.move])
 		default:
 			text.WriteString(floorStyle + "  ")
 		}
@@ -124,9 +126,9 @@ func (f frame) row(row int, colour bool) string {
 }
 
 // crossed reports whether some piece passed over a square.
-func (r round) crossed(at engine.Point) bool {
+func (s step) crossed(at engine.Point) bool {
 	between := func(a, x, b int) bool { return min(a, b) <= x && x <= max(a, b) }
-	return slices.ContainsFunc(r.Slides, func(s engine.Slide) bool {
-		return between(s.From.Row, at.Row, s.To.Row) && between(s.From.Column, at.Column, s.To.Column)
+	return slices.ContainsFunc(s.Slides, func(slide engine.Slide) bool {
+		return between(slide.From.Row, at.Row, slide.To.Row) && between(slide.From.Column, at.Column, slide.To.Column)
 	})
 }

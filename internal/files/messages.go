@@ -1,4 +1,4 @@
-package main
+package files
 
 import (
 	"fmt"
@@ -8,6 +8,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/hint"
 )
 
 // shownMessages is how many messages of each kind a run prints in full.
@@ -22,45 +23,45 @@ const (
 	messageKinds
 )
 
-// A messageLog prints the first few messages, and counts the rest.
-type messageLog struct {
+// A MessageLog prints the first few messages, and counts the rest.
+type MessageLog struct {
 	mu     sync.Mutex
 	out    io.Writer
 	counts [messageKinds]int64
 }
 
-func newMessageLog(out io.Writer) *messageLog { return &messageLog{out: out} }
-
-// printTo sends later messages elsewhere, such as above a progress bar.
-func (l *messageLog) printTo(out io.Writer) {
-	l.mu.Lock()
-	defer l.mu.Unlock()
-	l.out = out
-}
-
-func (l *messageLog) note(text string) {
+// Note prints a line, however many came before it.
+func (l *MessageLog) Note(text string) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	fmt.Fprintf(l.out, "fangems: %s\n", text)
 }
 
-func (l *messageLog) report(m corpus.Message) {
-	kind := caseFaults
-	if m.Case == 0 {
-		kind = fileFaults
+func kindOf(m corpus.Message) int {
+	switch {
+	case m.Case == 0 && m.Warning:
+		return fileWarnings
+	case m.Case == 0:
+		return fileFaults
+	case m.Warning:
+		return caseWarnings
 	}
-	if m.Warning {
-		kind++
-	}
+	return caseFaults
+}
+
+// Report prints a message, unless too many of its kind came before it.
+func (l *MessageLog) Report(m corpus.Message) {
+	kind := kindOf(m)
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	if l.counts[kind]++; l.counts[kind] <= shownMessages {
+	l.counts[kind]++
+	if l.counts[kind] <= shownMessages {
 		fmt.Fprintf(l.out, "fangems: %v\n", m)
 	}
 }
 
-// finish counts what was held back since the last call.
-func (l *messageLog) finish() {
+// finish says how many messages were not shown since the last call.
+func (l *MessageLog) finish() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	for kind, what := range [messageKinds]string{
@@ -72,4 +73,9 @@ func (l *messageLog) finish() {
 		}
 	}
 	clear(l.counts[:])
+}
+
+// GaveUp says why a case was given up.
+func GaveUp(a corpus.Answer) corpus.Message {
+	return corpus.Message{File: a.File, Case: a.Number, Line: a.Line, Cause: "gave up: " + hint.Text(a.Error)}
 }

@@ -1,11 +1,10 @@
-package main
+package files
 
 import (
 	"fmt"
 	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files/atomicfile"
@@ -17,7 +16,7 @@ type outputFolder struct {
 	options corpus.WriteOptions
 	parts   []outputPart // one for each input
 	scratch *atomicfile.File
-	size    int64          // of the scratch file
+	written countingWriter // to the scratch file
 	current int            // the input that writer serves
 	writer  *corpus.Writer // nil between inputs
 }
@@ -28,83 +27,39 @@ type outputPart struct {
 	unanswered  int
 }
 
-func newOutputFolder(a *app, dir string, inputs []string, options corpus.WriteOptions) (*outputFolder, error) {
+func (c Console) openFolder(inputs []string, options OutputOptions) (*outputFolder, error) {
 	names, err := outputNames(inputs)
 	if err != nil {
 		return nil, err
 	}
-	f := &outputFolder{options: options, parts: make([]outputPart, len(names))}
-	guard := newInputGuard(a, inputs)
+	f := &outputFolder{options: options.WriteOptions, parts: make([]outputPart, len(names))}
+	guard := c.guardInputs(inputs)
 	for i, name := range names {
-		f.parts[i].path = filepath.Join(dir, name)
+		f.parts[i].path = filepath.Join(options.Folder, name)
 		if err := guard.check(f.parts[i].path); err != nil {
 			return nil, err
 		}
 	}
-	if err := os.MkdirAll(dir, 0o777); err != nil {
+	if err := os.MkdirAll(options.Folder, 0o777); err != nil {
 		return nil, fmt.Errorf("make --out-dir: %w", err)
 	}
-	if f.scratch, err = atomicfile.Scratch(dir); err != nil {
+	f.scratch, err = atomicfile.Scratch(options.Folder)
+	if err != nil {
 		return nil, err
 	}
+	f.written.to = f.scratch
 	return f, nil
 }
 
-// outputNames names the .out file of each input. If two would be the same,
-// all keep their folders, from the deepest one that holds them all.
-func outputNames(inputs []string) ([]string, error) {
-	names := make([]string, len(inputs))
-	for i, input := range inputs {
-		names[i] = answerName(filepath.Base(input))
-	}
-	if _, _, clash := firstRepeat(names); !clash {
-		return names, nil
-	}
-	root := ""
-	for i, input := range inputs {
-		path, err := filepath.Abs(input)
-		if err != nil {
-			return nil, fmt.Errorf("name the output of %s: %w", input, err)
-		}
-		if names[i] = strings.TrimPrefix(path, filepath.VolumeName(path)); i == 0 {
-			root, _ = filepath.Split(names[0])
-		}
-		for !strings.HasPrefix(names[i], root) {
-			root, _ = filepath.Split(root[:len(root)-1])
-		}
-	}
-	for i := range names {
-		names[i] = answerName(names[i][len(root):])
-	}
-	if i, j, clash := firstRepeat(names); clash {
-		return nil, usagef("--out-dir: %s and %s would both be answered in %s", inputs[i], inputs[j], names[i])
-	}
-	return names, nil
+// A countingWriter knows how many bytes have gone through it.
+type countingWriter struct {
+	to    io.Writer
+	bytes int64
 }
 
-// answerName turns 1.in, 1.in.gz and 1.txt into 1.out, and test.01 into test.01.out.
-func answerName(input string) string {
-	return trimExtension(trimCompression(input), ".in", ".txt", ".jsonl", ".ndjson", ".json", ".csv") + ".out"
-}
-
-func firstRepeat(names []string) (i, j int, found bool) {
-	seen := make(map[string]int, len(names))
-	for j, name := range names {
-		if i, found := seen[name]; found {
-			return i, j, true
-		}
-		seen[name] = j
-	}
-	return 0, 0, false
-}
-
-type writerFunc func([]byte) (int, error)
-
-func (f writerFunc) Write(p []byte) (int, error) { return f(p) }
-
-func (f *outputFolder) spool(p []byte) (int, error) {
-	n, err := f.scratch.Write(p)
-	f.size += int64(n)
+func (w *countingWriter) Write(p []byte) (int, error) {
+	n, err := w.to.Write(p)
+	w.bytes += int64(n)
 	return n, err
 }
 
@@ -116,8 +71,10 @@ func (f *outputFolder) Write(a corpus.Answer) (err error) {
 		if err := f.endPart(); err != nil {
 			return err
 		}
-		f.current, f.parts[a.Input].start = a.Input, f.size
-		if f.writer, err = corpus.NewWriter(writerFunc(f.spool), f.options); err != nil {
+		f.current = a.Input
+		f.parts[a.Input].start = f.written.bytes
+		f.writer, err = corpus.NewWriter(&f.written, f.options)
+		if err != nil {
 			return err
 		}
 	}
@@ -132,14 +89,15 @@ func (f *outputFolder) endPart() error {
 		return nil
 	}
 	err := f.writer.Flush()
-	f.writer, f.parts[f.current].size = nil, f.size-f.parts[f.current].start
+	f.writer = nil
+	f.parts[f.current].size = f.written.bytes - f.parts[f.current].start
 	return err
 }
 
 // Flush does nothing, since nobody can read the answers before commit.
 func (f *outputFolder) Flush() error { return nil }
 
-func (f *outputFolder) commit(files []corpus.File, log *messageLog) error {
+func (f *outputFolder) commit(files []corpus.File, log *MessageLog) error {
 	if err := f.endPart(); err != nil {
 		return err
 	}
@@ -150,7 +108,7 @@ func (f *outputFolder) commit(files []corpus.File, log *messageLog) error {
 			if _, err := os.Lstat(part.path); err == nil {
 				note += "; the file there is an older one"
 			}
-			log.note(note)
+			log.Note(note)
 		} else if err := f.publish(part); err != nil {
 			return err
 		}

@@ -1,0 +1,48 @@
+package generate
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/fangems/fangems/corpus"
+)
+
+// DefaultFields are the columns of a data set that names none.
+const DefaultFields = "case,status,moves,length,key,board"
+
+// A Writer takes the boards of a set, in order.
+type Writer interface {
+	Write(corpus.Answer) error
+	Flush() error
+}
+
+// NewWriter writes a set of so many boards: in the judge's format the boards
+// alone, and in any other with their answers.
+func NewWriter(w io.Writer, options corpus.WriteOptions, total int64) (Writer, error) {
+	if options.Format == corpus.Judge {
+		return &judgeWriter{out: bufio.NewWriterSize(w, 64<<10), total: total}, nil
+	}
+	if options.Fields == nil {
+		options.Fields, _ = corpus.ParseFields(DefaultFields) // they are all valid
+	}
+	return corpus.NewWriter(w, options)
+}
+
+// A judgeWriter writes boards as the judge gives them, each with a blank line after it.
+type judgeWriter struct {
+	out   *bufio.Writer
+	total int64
+}
+
+func (w *judgeWriter) Write(a corpus.Answer) error {
+	if a.Number == 1 {
+		fmt.Fprintln(w.out, w.total)
+	}
+	// The buffer remembers a failure, so the last write tells of both.
+	_, err := fmt.Fprintf(w.out, "%d %d\n%s\n\n", a.Board.Height(), a.Board.Width(), strings.Join(a.Board.Rows(), "\n"))
+	return err
+}
+
+func (w *judgeWriter) Flush() error { return w.out.Flush() }
