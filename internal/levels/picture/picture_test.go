@@ -7,6 +7,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
+	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/levels/picture"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
@@ -56,6 +57,20 @@ func TestTextFitsTheScreen(t *testing.T) {
 					t.Fatalf("too wide: %q", line)
 				}
 			}
+		}
+	}
+}
+
+func TestTitleSaysWhatTheAnswerMeans(t *testing.T) {
+	c := corpus.Case{File: "tests/1.in", Number: 2, Board: boardtest.Must("#####", "#1 1#", "#####")}
+	for want, answer := range map[string]corpus.Answer{
+		"L (1 move)":                                   {Case: c, Status: corpus.Solved, Moves: "L"},
+		"-1: no solution of any length":                {Case: c, Status: corpus.Unsolvable},
+		"-1: no solution within 5 moves (--max-moves)": {Case: c, Status: corpus.BeyondLimit},
+	} {
+		replay, err := picture.OfAnswer(answer, 5)
+		if err != nil || replay.Title != "1.in, case 2: "+want {
+			t.Errorf("want %q, got %+v, %v", want, replay, err)
 		}
 	}
 }
