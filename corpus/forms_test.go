@@ -133,6 +133,18 @@ func TestFilesOfAnyTwoSavingsJoin(t *testing.T) {
 	}
 }
 
+func TestIDsKeepTheirCharactersInEverySaving(t *testing.T) {
+	const id = `"é上，图😀"`
+	text := `{"id":` + id + "," + record(gridA)[1:]
+	for _, saving := range savings() {
+		for _, tail := range []string{"", "\n", "\x1a"} {
+			if got := read(saving.of(text) + tail); got.outline() != "A" || got.cases[0].ID != id {
+				t.Errorf("%s and %q: got %+v", saving.name, tail, got)
+			}
+		}
+	}
+}
+
 func TestOddText(t *testing.T) {
 	for _, e := range []example{
 		{"Latin-1", "Caf\xe9\n" + replace(clean, " ", "\xa0"), "ABC", ""},
@@ -144,6 +156,10 @@ func TestOddText(t *testing.T) {
 		{"tab for spaces", replace(clean, "#1  2#", "#1\t2#"), "ABC", "case 1: line 4: the row has tabs"},
 		{"tab of no usual width", replace(clean, "#3  #  1#", "#3\t1#"), "A!C", "line 10, column 3: a tab"},
 		{"unmarked UTF-16 under a title", inUTF16(binary.LittleEndian, "测试数据 😀\n"+clean), "ABC", ""},
+		{"UTF-16 with no last line end, then bytes", inUTF16(binary.LittleEndian, "\ufeff"+strings.TrimSpace(clean)) + clean, "ABCABC", ""},
+		{"UTF-16, then bytes under a long title", inUTF16(binary.BigEndian, clean) + strings.Repeat("title ", 2000) + "\n" + clean, "ABCABC", ""},
+		{"long line of UTF-16", inUTF16(binary.LittleEndian, "\ufeff"+ignored(strings.Repeat("上😀", 5000))), "ABC", ""},
+		{"hole of zeros", replace(clean, "#1  2#", "#1 \x00\x00\x00\x00 2#"), "!BC", "case 1"},
 		{"longest line", ignored(strings.Repeat("x", corpus.MaxLineLength)), "ABC", ""},
 	} {
 		t.Run(e.name, func(t *testing.T) { read(e.input).expect(t, e.outline, e.message) })

@@ -11,7 +11,7 @@ const (
 	Inside       // the other characters of a board
 
 	classLineEnd // '\n' and '\r'
-	classWide    // may be part of UTF-16 or UTF-32
+	classNUL
 )
 
 var byteClasses = func() (classes [256]Class) {
@@ -23,7 +23,7 @@ var byteClasses = func() (classes [256]Class) {
 	}
 	classes['#'] = Wall
 	classes['\n'], classes['\r'] = classLineEnd, classLineEnd
-	classes[0], classes[0xfe], classes[0xff] = classWide, classWide, classWide
+	classes[0] = classNUL
 	return classes
 }()
 

@@ -14,9 +14,10 @@ import (
 )
 
 const (
+	readSize   = 16 << 10
 	maxNesting = 3         // layers of compression
 	maxWindow  = 128 << 20 // the history that a compressed stream may ask for
-	magicSize  = 6         // less than any board, so that looking never holds one up
+	magicSize  = 6         // shorter than any board, so waiting for it delays none
 )
 
 // A watchedReader remembers its failure, which a decompressor may pass on as its own.
@@ -38,11 +39,31 @@ func (w *watchedReader) Read(p []byte) (int, error) {
 	return n, err
 }
 
-// unpack returns the text of an input, whose first bytes say how it is compressed.
+// content is a file without its compression. It opens the file at the first Read.
+type content struct {
+	file, unpacked io.Reader
+	size, maxSize  int64
+}
+
+func (c *content) Read(p []byte) (n int, err error) {
+	if c.unpacked == nil {
+		if c.unpacked, err = unpack(c.file); err != nil {
+			return 0, err
+		}
+	}
+	n, err = c.unpacked.Read(p)
+	c.size += int64(n)
+	if excess := c.size - c.maxSize; c.maxSize > 0 && excess > 0 {
+		return n - int(excess), contentErrorf("%w: the limit is %d bytes of text", ErrTooLarge, c.maxSize)
+	}
+	return n, err
+}
+
+// unpack undoes each layer of compression, whose first bytes say what it is.
 func unpack(r io.Reader) (io.Reader, error) {
 	for range maxNesting + 1 {
 		layer := &unpacker{source: watchedReader{Reader: r}}
-		layer.in = bufio.NewReader(&layer.source)
+		layer.in = bufio.NewReaderSize(&layer.source, readSize)
 		if err := layer.open(); err != nil || layer.method == "" {
 			return layer, err
 		}
@@ -69,11 +90,13 @@ func (u *unpacker) open() (err error) {
 	if what := foreignFormat(head); what != "" {
 		return contentErrorf("not plain text but %s", what)
 	}
-	switch u.method = Compression(head); u.method {
+	u.method = Compression(head)
+	switch u.method {
 	case "gzip":
 		// One member at a time, since anything may have been joined on after it.
-		u.out, err = &u.gzip, u.gzip.Reset(u.in)
+		err = u.gzip.Reset(u.in)
 		u.gzip.Multistream(false)
+		u.out = &u.gzip
 	case "zstd":
 		// With a concurrency of 1 it starts no goroutine, and needs no closing.
 		u.out, err = zstd.NewReader(u.in, zstd.WithDecoderConcurrency(1), zstd.WithDecoderMaxWindow(maxWindow))
@@ -107,7 +130,8 @@ func (u *unpacker) Read(p []byte) (int, error) {
 		if u.method != "gzip" {
 			return n, io.EOF
 		}
-		if u.out = nil; n > 0 {
+		u.out = nil
+		if n > 0 {
 			return n, nil
 		}
 	}
@@ -136,7 +160,7 @@ func Compression(head []byte) string {
 		return "zstd"
 	case len(magic) == magicSize && magic[:3] == "BZh" && (magic[4:] == "1A" || magic[4:] == "\x17\x72"):
 		return "bzip2"
-	case magic == "\xfd7zXZ\x00":
+	case strings.HasPrefix(magic, "\xfd7zXZ"):
 		return "xz"
 	}
 	return ""
