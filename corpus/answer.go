@@ -70,6 +70,7 @@ func (a *Answer) Settle(r engine.Result, o engine.Orientation, limit int, source
 	case engine.BeyondLimit:
 		a.Status, a.Moves = BeyondLimit, ""
 	}
-	a.Source, a.Error = source, ""
+	a.Source = source
+	a.Error = ""
 	return true
 }

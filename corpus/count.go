@@ -7,7 +7,7 @@ import (
 
 // A count is the number of boards that a line promised. Joined files have
 // several, one after another. A count never decides what is read: it is only
-// held against what was.
+// compared with the number of boards that were.
 type count struct {
 	line   int // 0 if there has been none
 	boards int
@@ -20,7 +20,8 @@ func (c *count) remaining() int { return max(c.boards-c.read, 0) }
 
 // readCount takes a line that holds one number.
 func (r *Reader) readCount(l *line, inSlot bool) {
-	c, next := &r.count, r.lines.peek(1)
+	c := &r.count
+	next := r.lines.peek(1)
 	boardNext := next.kind == sizeLine || next.rowLike()
 	unsure := false
 	switch {
@@ -40,20 +41,18 @@ func (r *Reader) readCount(l *line, inSlot bool) {
 	case !boardNext && c.remaining() > 0 && (c.read > 0 || next.kind == endOfInput):
 		return // the file was cut inside a size
 	}
-	if c.line > 0 && c.read == 0 && c.boards > 0 {
-		if !c.unsure {
-			r.warn(c.line, "no board follows the number %d, so the count is taken from line %d", c.boards, l.number)
-		}
+	if c.line > 0 && c.read == 0 && c.boards > 0 && !c.unsure {
+		r.warn(c.line, "no board follows the number %d, so the count is taken from line %d", c.boards, l.number)
 	} else {
 		r.endCount()
 	}
 	*c = count{line: l.number, boards: l.first, unsure: unsure}
 	if r.file.Cases > 0 {
-		r.untidy(l.number, "it has a second count")
+		r.warnUntidy(l.number, "it has a second count")
 	}
 }
 
-// endCount holds the last count against the boards that followed it.
+// endCount compares the last count with the boards that followed it.
 func (r *Reader) endCount() {
 	switch c := r.count; {
 	case c.line == 0 || c.read == c.boards || c.unsure && c.read == 0:

@@ -14,14 +14,16 @@ import (
 func (g *grid) diagnose() Message {
 	if n := len(g.rows); g.sized && !g.record && n > 2 && n == g.taken && g.rows[n-2].wall && g.rows[n-2].width == g.rows[0].width &&
 		(n == g.height+1 || g.rows[n-1].width != g.rows[0].width && n != g.height || !g.rows[n-1].wall && !g.cut) {
-		g.taken, g.rows, g.lastIsWall = n-1, g.rows[:n-1], true // the last was the ignored line
+		// The last row was the ignored line.
+		g.taken, g.rows = n-1, g.rows[:n-1]
+		g.lastIsWall = true
 	}
 	if m := g.diagnoseSize(); m.Cause != "" {
 		return m
 	}
 	width := g.usualWidth()
 	for i := range g.rows {
-		if g.stray.Cause != "" && g.stray.Line < g.rows[i].line {
+		if g.defect.Cause != "" && g.defect.Line < g.rows[i].line {
 			break
 		}
 		if m := g.diagnoseRow(i, width); m.Cause != "" {
@@ -29,9 +31,9 @@ func (g *grid) diagnose() Message {
 		}
 	}
 	switch {
-	case g.stray.Cause != "":
-		return g.stray
-	case g.sized && g.taken < g.height:
+	case g.defect.Cause != "":
+		return g.defect
+	case g.unfinished():
 		return g.fault("the size line says %d rows, but the board has %d: a row is missing, or the size is wrong", g.height, g.taken)
 	case g.sized && g.taken > g.height:
 		return g.fault("the size line says %d rows, but the board has %d: a row is extra, or the size is wrong", g.height, g.taken)
@@ -58,8 +60,8 @@ func (g *grid) diagnoseSize() Message {
 	case g.sized && !fits(g.height, g.width):
 		return g.fault("the size line says %d × %d, and %s", g.height, g.width, limit)
 	case g.taken == 0 && g.record:
-		return g.stray
-	case g.cut && g.sized && g.taken < g.height && (!g.lastIsWall || g.taken < 2 || g.rows[len(g.rows)-1].width < g.width):
+		return g.defect
+	case g.cut && g.unfinished() && (!g.lastIsWall || g.taken < 2 || g.rows[len(g.rows)-1].width < g.width):
 		return g.fault("the file ends inside the board, after %d of its %d rows: it was cut short", g.taken, g.height)
 	case g.taken == 0:
 		return g.fault("the size line says %d × %d, but the rows are missing", g.height, g.width)
@@ -71,15 +73,17 @@ func (g *grid) diagnoseSize() Message {
 		return g.fault("the board is %d × %d, and %s", g.taken, width, limit)
 	case g.cut && !g.lastMostlyWall && g.taken != g.height && !g.sized:
 		return g.fault("the file ends inside the board, before its bottom row: it was cut short")
-	case !g.sized || !even || g.rows[0].width == g.width:
+	case !g.sized || !even || width == g.rows[0].width:
 		return Message{}
-	case g.taken == g.width && g.rows[0].width == g.height:
-		return g.fault("the size line says %d × %d, but the board is %d × %d: height and width are swapped, and the height comes first", g.height, g.width, g.width, g.height)
 	}
-	return g.fault("the size line says %d × %d, but the board is %d × %d: the rows are the wrong length, or the size is wrong", g.height, g.width, g.taken, g.rows[0].width)
+	reason := "the rows are the wrong length, or the size is wrong"
+	if g.taken == g.width && g.rows[0].width == g.height {
+		reason = "height and width are swapped, and the height comes first"
+	}
+	return g.fault("the size line says %d × %d, but the board is %d × %d: %s", g.height, g.width, g.taken, g.rows[0].width, reason)
 }
 
-// usualWidth is the size line's, or else the one that most rows have, where a row of wall counts double.
+// usualWidth is the size line's, or else the one that most rows have, where a row of wall outweighs half of the others.
 func (g *grid) usualWidth() (width int) {
 	if g.sized {
 		return g.width
@@ -89,7 +93,8 @@ func (g *grid) usualWidth() (width int) {
 		votes := 0
 		for _, r := range g.rows {
 			if r.width == candidate.width {
-				if votes++; r.wall {
+				votes++
+				if r.wall {
 					votes += len(g.rows) / 2
 				}
 			}
@@ -149,11 +154,7 @@ func (g *grid) splitAt(i, width int) bool {
 		return false
 	}
 	together := g.rows[i].width + g.rows[i+1].width
-	return together == width || together < width && (!closedRow(g.rowText(i)) || !closedRow(g.rowText(i+1)))
-}
-
-func closedRow(text []byte) bool {
-	return len(text) > 1 && text[0] == engine.Wall && text[len(text)-1] == engine.Wall
+	return together == width || together < width && (!walled(g.rowText(i)) || !walled(g.rowText(i+1)))
 }
 
 // paddedTo reports whether the spaces after a short row make its line as long as that of a full one.

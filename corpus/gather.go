@@ -2,27 +2,27 @@ package corpus
 
 import "bytes"
 
-// takeWhole takes the rows of a board that is exactly as its size line says.
+// takeWhole takes the rows of a board only if it is exactly as its size line says.
 // It is the path of every tidy board, and never looks past the last row.
-func (r *Reader) takeWhole() bool {
+func (r *Reader) takeWhole() {
 	g := &r.grid
 	if !fits(g.height, g.width) || g.height == 0 {
-		return false
+		return
 	}
 	for i := range g.height {
 		l := r.lines.peek(i)
 		if i == g.height-1 && l.width > g.width {
-			r.lines.unglue(i, g.width)
+			r.lines.splitJoined(i, g.width)
 		}
 		if !l.rowLike() || l.width != g.width && bytes.IndexByte(l.text, '\t') < 0 {
-			return false
+			return
 		}
 		if (i == 0 || i == g.height-1) && l.kind != wallLine {
-			return false
+			return
 		}
 		// A board that lost its last rows must not end in the top of the next.
 		if i > 1 && i == g.height-1 && l.blanks > r.lines.peek(i-1).blanks && r.opensGrid(i) && r.lines.peek(i+1).width == g.width {
-			return false
+			return
 		}
 	}
 	g.whole = true
@@ -30,7 +30,6 @@ func (r *Reader) takeWhole() bool {
 		g.add(r.lines.peek(i))
 	}
 	r.lines.drop(g.height)
-	return true
 }
 
 // maxStrays is the most lines in a row that may interrupt one board.
@@ -42,19 +41,19 @@ func (r *Reader) gather() {
 	g, q := &r.grid, &r.lines
 	for g.sized || !g.closed() || g.spacing > 0 || !q.blankNext() {
 		if g.taken > 1 {
-			q.unglue(0, g.expectedWidth())
+			q.splitJoined(0, g.expectedWidth())
 		}
 		strays, ok := r.nextRow()
 		if !ok || g.taken > 0 && r.endsBefore(strays) {
 			break
 		}
-		if l := q.peek(0); strays > 0 && g.taken > 0 && g.stray.Cause == "" {
-			g.stray = Message{Line: l.number, Cause: "the line " + quote(l.text) + " is inside the board, and is not a row"}
+		if l := q.peek(0); strays > 0 && g.taken > 0 && g.defect.Cause == "" {
+			g.defect = Message{Line: l.number, Cause: "the line " + quote(l.text) + " is inside the board, and is not a row"}
 		}
 		q.drop(strays)
 		l := q.peek(0)
 		if !g.sized && g.taken > 1 && l.blanks != g.spacing {
-			g.doubt = Message{Line: l.number, Cause: "a blank line lies inside the board; the rows on both sides are read as one board"}
+			g.warning = Message{Line: l.number, Cause: "a blank line lies inside the board; the rows on both sides are read as one board"}
 		}
 		g.add(l)
 		q.drop(1)
@@ -65,7 +64,6 @@ func (r *Reader) gather() {
 // nextRow counts the lines before the next row that could be this board's.
 func (r *Reader) nextRow() (strays int, ok bool) {
 	g := &r.grid
-	unfinished := g.sized && g.taken < g.height
 	for ; strays <= maxStrays; strays++ {
 		switch l := r.lines.peek(strays); {
 		case l.joined && g.taken > 0, l.kind == endOfInput, l.kind == jsonLine:
@@ -75,12 +73,14 @@ func (r *Reader) nextRow() (strays int, ok bool) {
 		case l.kind == sizeLine:
 			// A row that lost both its ends looks like a size, but heads nothing.
 			next := r.lines.peek(strays + 1)
-			if !unfinished && (g.sized || g.walls == 0) || g.closed() || g.taken == 0 || !next.rowLike() || next.width == l.second || r.opensGrid(strays+1) && next.kind == wallLine {
+			inside := g.taken > 0 && !g.closed() && (g.unfinished() || !g.sized && g.walls > 0)
+			if !inside || !next.rowLike() || next.width == l.second || r.opensGrid(strays+1) && next.kind == wallLine {
 				return 0, false
 			}
-		case l.width == g.expectedWidth() && strays == 0 && l.kind == proseLine && (unfinished && !g.closed() || g.inner > 0 && l.text[0] == '#' && !g.closed()):
-			return 0, true
-		case g.closed() && !unfinished:
+		case strays == 0 && l.kind == proseLine && l.width == g.expectedWidth() && !g.closed() &&
+			(g.unfinished() || g.inner > 0 && l.text[0] == '#'):
+			return 0, true // a row with a word in it
+		case g.closed() && !g.unfinished():
 			return 0, false
 		}
 	}
@@ -89,24 +89,26 @@ func (r *Reader) nextRow() (strays int, ok bool) {
 
 // endsBefore reports whether the row that is i ahead belongs to something else.
 func (r *Reader) endsBefore(i int) bool {
-	g, l := &r.grid, r.lines.peek(i)
-	unfinished := g.sized && g.taken < g.height
+	g := &r.grid
+	l := r.lines.peek(i)
 	if i > 0 || l.blanks > g.spacing && (g.taken > 1 || r.lines.peek(1).blanks < l.blanks) {
-		if unfinished && l.width == g.width {
-			return g.lastIsWall && g.inner > 0 && l.kind == wallLine && r.lines.peek(i+1).kind == rowLine && r.lines.peek(i+1).width == l.width
+		if g.unfinished() && l.width == g.width {
+			return g.lastIsWall && g.inner > 0 && l.kind == wallLine &&
+				r.lines.peek(i+1).kind == rowLine && r.lines.peek(i+1).width == l.width
 		}
-		return g.closed() && !unfinished || r.opensGrid(i) && (l.kind == wallLine || g.closed() || l.width != g.expectedWidth())
+		return g.closed() && !g.unfinished() || r.opensGrid(i) && (l.kind == wallLine || g.closed() || l.width != g.expectedWidth())
 	}
 	if !g.lastIsWall || g.taken < 2 || l.kind == rowLine {
 		return false
 	}
 	if last := g.rows[len(g.rows)-1].width; l.width != last {
-		if last+l.width == g.expectedWidth() || unfinished {
+		if last+l.width == g.expectedWidth() || g.unfinished() {
 			return false // the rest of a split row, or a damaged one
 		}
-		return !g.sized && (g.inner > 0 || g.stray.Cause != "") || g.inner > 0 && l.kind == wallLine && r.opensGrid(0) && r.lines.peek(1).width == l.width
+		return !g.sized && (g.inner > 0 || g.defect.Cause != "") ||
+			g.inner > 0 && l.kind == wallLine && r.opensGrid(0) && r.lines.peek(1).width == l.width
 	}
-	if l.kind != wallLine || g.inner == 0 || unfinished {
+	if l.kind != wallLine || g.inner == 0 || g.unfinished() {
 		return false
 	}
 	// Two walls of one width, and then a row: one board, or two with no line between.
@@ -116,10 +118,10 @@ func (r *Reader) endsBefore(i int) bool {
 	if g.sized {
 		return true
 	}
+	cause := "two rows of wall are read as the end of this board and the top of another; if it is one board, give its size"
 	if r.layout.apart {
-		g.doubt = Message{Line: l.number, Cause: "two rows of wall cross the board; if they part two boards, put a blank line between them"}
-		return false
+		cause = "two rows of wall cross the board; if they part two boards, put a blank line between them"
 	}
-	g.doubt = Message{Line: l.number, Cause: "two rows of wall are read as the end of this board and the top of another; if it is one board, give its size"}
-	return true
+	g.warning = Message{Line: l.number, Cause: cause}
+	return !r.layout.apart
 }

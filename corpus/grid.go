@@ -26,16 +26,18 @@ type grid struct {
 	rows []row
 	text []byte // of the rows, one after another
 
-	taken, walls, inner, ragged int // rows in all, of wall, not of wall, and of those with an open end
-	startsWithWall              bool
-	lastIsWall, lastMostlyWall  bool
-	spacing                     int // blank lines between rows
+	taken                      int // rows in all, kept or not
+	walls, inner               int // rows of wall, and the others
+	ragged                     int // inner rows with an open end
+	startsWithWall             bool
+	lastIsWall, lastMostlyWall bool
+	spacing                    int // blank lines between rows
 
 	whole     bool    // it is as its size line says, and nothing after it was looked at
 	cut       bool    // the input ends with it
 	retouched bool    // some row was not plain
-	stray     Message // a line that has no place in it, or why a record has no rows
-	doubt     Message // a warning to give if it is valid
+	defect    Message // a line that has no place in it, or why a record has no rows
+	warning   Message // to give if it is valid
 
 	strings []string // scratch for board
 }
@@ -50,15 +52,22 @@ func (g *grid) reset(line int) {
 	*g = grid{line: line, rows: g.rows[:0], text: g.text[:0], strings: g.strings}
 }
 
+func (g *grid) setSize(l *line) { g.sized, g.height, g.width = true, l.first, l.second }
+
 func (g *grid) add(l *line) {
-	if g.taken++; g.taken == 1 {
+	g.taken++
+	if g.taken == 1 {
 		g.startsWithWall = l.mostlyWall()
 	} else if g.taken == 2 || l.blanks < g.spacing {
 		g.spacing = l.blanks
 	}
-	if g.lastIsWall = l.kind == wallLine; g.lastIsWall {
+	g.lastIsWall = l.kind == wallLine
+	if g.lastIsWall {
 		g.walls++
-	} else if g.inner++; l.kind != rowLine {
+	} else {
+		g.inner++
+	}
+	if !g.lastIsWall && l.kind != rowLine {
 		g.ragged++
 	}
 	g.lastMostlyWall = g.lastIsWall || !g.whole && l.mostlyWall()
@@ -72,23 +81,26 @@ func (g *grid) add(l *line) {
 		width = g.appendRetouched(l)
 	}
 	g.retouched = g.retouched || !l.plain || l.blanks > 0
-	g.rows = append(g.rows, row{start: start, end: len(g.text), line: l.number, margin: l.margin, width: width, reach: l.reach, wall: g.lastIsWall})
+	g.rows = append(g.rows, row{
+		start: start, end: len(g.text), wall: g.lastIsWall,
+		line: l.number, margin: l.margin, width: width, reach: l.reach,
+	})
 }
 
 // appendRetouched appends a row with floor for its dots and tabs, and returns its width.
 func (g *grid) appendRetouched(l *line) int {
-	start, text, width := len(g.text), l.text[:min(len(l.text), keptBytes)], l.width
+	text, width := l.text[:min(len(l.text), keptBytes)], l.width
 	if bytes.IndexByte(text, '\t') >= 0 {
 		if expanded := expandTabs(text, l.margin, g.expectedWidth()); expanded != nil {
 			text, width = expanded, len(expanded)
-			g.doubt = Message{Line: l.number, Cause: "the row has tabs, which are read as the spaces that give it the board's width"}
+			g.warning = Message{Line: l.number, Cause: "the row has tabs, which are read as the spaces that give it the board's width"}
 		}
 	}
-	g.text = append(g.text, text...)
-	for i := start; i < len(g.text); i++ {
-		if g.text[i] == '.' {
-			g.text[i] = engine.Floor
+	for _, c := range text {
+		if c == '.' {
+			c = engine.Floor
 		}
+		g.text = append(g.text, c)
 	}
 	return width
 }
@@ -123,6 +135,9 @@ func (g *grid) expectedWidth() int {
 	return g.rows[0].width
 }
 
+// unfinished reports whether the size line promises more rows.
+func (g *grid) unfinished() bool { return g.sized && g.taken < g.height }
+
 // closed reports whether the last row could be the bottom one.
 func (g *grid) closed() bool { return g.taken > 1 && g.lastMostlyWall }
 
@@ -134,7 +149,7 @@ func (g *grid) rowText(i int) []byte { return g.text[g.rows[i].start:g.rows[i].e
 
 // board returns the board, or else the reason that there is none.
 func (g *grid) board() (engine.Board, Message) {
-	if g.stray.Cause == "" && g.taken == len(g.rows) && g.taken > 0 && (!g.sized || g.taken == g.height && g.rows[0].width == g.width) {
+	if g.defect.Cause == "" && g.taken == len(g.rows) && g.taken > 0 && (!g.sized || g.taken == g.height && g.rows[0].width == g.width) {
 		text := string(g.text)
 		g.strings = g.strings[:0]
 		for _, row := range g.rows {

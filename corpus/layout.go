@@ -32,14 +32,13 @@ func (r *Reader) readText() bool {
 		found = r.readSized(l, inSlot)
 	case l.rowLike():
 		found = r.readBare(l, inSlot)
-	case l.kind == countLine && r.joinSize(l):
-		found = r.readSized(r.lines.peek(0), inSlot)
+	case l.kind == countLine && r.sizeOnTwoLines():
+		found = r.readSized(r.joinSize(), inSlot)
 	case l.kind == countLine:
 		r.readCount(l, inSlot)
 		r.lines.drop(1)
-	case r.startJSON(l, inSlot), !inSlot && r.startCSV(l):
 	default:
-		r.skipProse(l, inSlot)
+		r.readProse(l, inSlot)
 	}
 	if afterBoard {
 		r.layout.noSlots = inSlot && found
@@ -49,9 +48,12 @@ func (r *Reader) readText() bool {
 		return false
 	}
 	r.count.read++
-	r.layout.inSlot, r.layout.spacing, r.layout.sized, r.layout.thick = true, r.grid.spacing, r.grid.sized, r.grid.thickBottom()
+	r.layout.inSlot = true
+	r.layout.spacing = r.grid.spacing
+	r.layout.sized = r.grid.sized
+	r.layout.thick = r.grid.thickBottom()
 	if inSlot && before.thick && before.sized && before.apart && !before.noSlots {
-		r.report(Message{Line: r.grid.line - 1, Case: r.file.Cases, Warning: true,
+		r.warnOfCase(Message{Line: r.grid.line - 1,
 			Cause: "the board ends in two rows of wall and has no ignored line: if this is the ignored line, a row is missing"})
 	}
 	if r.options.Strict {
@@ -63,28 +65,43 @@ func (r *Reader) readText() bool {
 func (r *Reader) checkLayout(inSlot bool) {
 	switch g := &r.grid; {
 	case r.lines.Oddity() != "":
-		r.untidy(0, r.lines.Oddity())
+		r.warnUntidy(0, r.lines.Oddity())
 	case r.count.line == 0:
-		r.untidy(g.line, "it has no count")
+		r.warnUntidy(g.line, "it has no count")
 	case !g.sized:
-		r.untidy(g.line, "the board has no size line")
+		r.warnUntidy(g.line, "the board has no size line")
 	case inSlot:
-		r.untidy(g.line, "the board before has no ignored line after it")
+		r.warnUntidy(g.line, "the board before has no ignored line after it")
 	case g.retouched:
-		r.untidy(g.line, "the board has margins, blank lines or stand-ins for spaces")
+		r.warnUntidy(g.line, "the board has margins, blank lines or stand-ins for spaces")
+	}
+}
+
+// readProse starts JSON or CSV at a line that is no part of a board, or else skips it.
+func (r *Reader) readProse(l *line, inSlot bool) {
+	r.startJSON(l, inSlot)
+	if !r.json.active && !inSlot {
+		r.csv = r.csvHeader(l)
+	}
+	if r.csv != nil {
+		r.sawProse = true
+		r.lines.drop(1)
+	} else if !r.json.active {
+		r.skipProse(l, inSlot)
 	}
 }
 
 func (r *Reader) skipProse(l *line, inSlot bool) {
-	r.sawProse, r.sawBinary = true, r.sawBinary || l.controls > 1
+	r.sawProse = true
+	r.sawBinary = r.sawBinary || l.binary()
 	if r.foreignGrid(l) {
 		r.warn(l.number, "skipped what looks like a board with %q for its walls, which must be '#'", l.text[0])
 	}
 	if !inSlot {
-		if l.controls > 1 && r.file.Cases > 0 {
+		if l.binary() && r.file.Cases > 0 {
 			r.warn(l.number, "skipped a line of binary data")
 		}
-		r.untidy(l.number, "it has text outside the ignored lines")
+		r.warnUntidy(l.number, "it has text outside the ignored lines")
 	}
 	r.lines.drop(1)
 }
@@ -107,23 +124,29 @@ func (r *Reader) readSized(l *line, inSlot bool) bool {
 	}
 	g := &r.grid
 	g.reset(l.number)
-	g.sized, g.height, g.width, g.retouched = true, l.first, l.second, l.loose || l.joined
+	g.setSize(l)
+	g.retouched = l.loose || l.joined
 	r.lines.drop(1)
-	if !r.takeWhole() {
+	r.takeWhole()
+	if !g.whole {
 		r.gather()
 	}
 	return true
 }
 
-// joinSize makes one size of a height and a width that have a line each, as scanf would.
-func (r *Reader) joinSize(height *line) bool {
+// sizeOnTwoLines reports whether a height and a width have a line each, which scanf would accept.
+func (r *Reader) sizeOnTwoLines() bool {
 	width := r.lines.peek(1)
-	if width.kind != countLine || r.lines.peek(2).kind != wallLine || r.lines.peek(2).width != width.first {
-		return false
-	}
-	width.kind, width.first, width.second, width.loose = sizeLine, height.first, width.first, true
+	return width.kind == countLine && r.lines.peek(2).kind == wallLine && r.lines.peek(2).width == width.first
+}
+
+// joinSize makes one size line of the next two.
+func (r *Reader) joinSize() *line {
+	height, size := r.lines.peek(0), r.lines.peek(1)
+	size.kind, size.first, size.second = sizeLine, height.first, size.first
+	size.loose = true
 	r.lines.drop(1)
-	return true
+	return size
 }
 
 // headsBoard decides whether a size stands for a case, even one with no rows left.
@@ -138,45 +161,44 @@ func (r *Reader) headsBoard(l *line, inSlot bool) bool {
 		return true // rows drawn with the wrong characters, or text in the place of the first
 	case inSlot:
 		return r.layout.noSlots && next.kind == sizeLine && r.count.remaining() > 1
-	case next.kind == sizeLine && next.blanks <= r.layout.spacing && (r.layout.apart || r.layout.sized || next.first == l.first && next.second == l.second):
-		r.warn(l.number, "skipped %s, which looks like a size but has no rows", quote(l.text))
-		return false
+	case next.kind == sizeLine && next.blanks <= r.layout.spacing &&
+		(r.layout.apart || r.layout.sized || next.first == l.first && next.second == l.second):
+		// The next size heads the board.
 	case r.count.line == 0:
 		return r.layout.sized || r.file.Cases == 0 && next.kind == endOfInput && !r.sawProse
-	case r.count.remaining() == 0:
-		r.warn(l.number, "skipped %s, which looks like a size but has no rows", quote(l.text))
-		return false
+	case r.count.remaining() > 0:
+		return true
 	}
-	return true
+	r.warn(l.number, "skipped %s, which looks like a size but has no rows", quote(l.text))
+	return false
 }
 
 // readBare takes rows that no size heads. They are a board unless they are
 // only a rule, a banner or a heading.
 func (r *Reader) readBare(l *line, inSlot bool) bool {
-	if next := r.lines.peek(1); next.kind == wallLine && r.opensGrid(1) && r.lines.peek(2).blanks <= next.blanks &&
-		(l.width != next.width || l.kind == raggedLine || inSlot && l.kind == rowLine) {
+	next := r.lines.peek(1)
+	heading := next.kind == wallLine && r.opensGrid(1) && r.lines.peek(2).blanks <= next.blanks &&
+		(l.width != next.width || l.kind == raggedLine || inSlot && l.kind == rowLine)
+	rule := inSlot && l.kind == wallLine && next.blanks > r.layout.spacing
+	if heading || rule {
 		r.skipProse(l, inSlot)
 		return false
 	}
 	g := &r.grid
 	g.reset(l.number)
 	leftOver := inSlot && r.layout.sized && l.kind != wallLine
-	if inSlot && l.kind == wallLine && r.lines.peek(1).blanks > r.layout.spacing {
-		r.skipProse(l, inSlot)
-		return false
-	}
 	r.gather()
 	switch {
 	case leftOver && g.taken > 1 && g.walls > 0 && !g.startsWithWall:
-		r.report(Message{Line: g.line, Case: r.file.Cases, Warning: true,
+		r.warnOfCase(Message{Line: g.line,
 			Cause: "more rows follow than the size line gives; the answer is for the board without them"})
 	case g.taken < 3 && r.layout.sized && !g.cut:
 		if !inSlot && g.ragged < g.inner {
 			r.warn(g.line, "skipped a line that looks like a row of a board")
 		}
-	case g.walls > 0 && g.inner > 0 || g.walls > 2 && g.stray.Cause == "" || g.inner > 1 && g.ragged < g.inner:
-		if r.layout.sized && g.doubt.Cause == "" {
-			g.doubt = g.fault("the board has no size line, so a lost row would not show")
+	case g.walls > 0 && g.inner > 0 || g.walls > 2 && g.defect.Cause == "" || g.inner > 1 && g.ragged < g.inner:
+		if r.layout.sized && g.warning.Cause == "" {
+			g.warning = g.fault("the board has no size line, so a lost row would not show")
 		}
 		return true
 	case !inSlot && (g.ragged < g.inner || g.inner > 1 || g.cut && g.taken == 1 && r.file.Cases > 0 && !r.layout.sized):

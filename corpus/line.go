@@ -27,7 +27,7 @@ const (
 type line struct {
 	kind   lineKind
 	number int
-	raw    []byte // as the file has it, in UTF-8 if that was wide
+	raw    []byte // as the scanner gave it
 	text   []byte // tidied, and without the margins
 	margin int    // characters before text
 	width  int    // characters in text
@@ -45,6 +45,8 @@ type line struct {
 
 func (l *line) rowLike() bool { return l.kind >= raggedLine }
 
+func (l *line) binary() bool { return l.controls > 1 }
+
 // mostlyWall is true of a top or bottom row, even a damaged one.
 func (l *line) mostlyWall() bool {
 	return l.kind == wallLine || l.rowLike() && l.width > 2 && 4*bytes.Count(l.text, []byte("#")) >= 3*l.width
@@ -55,14 +57,17 @@ func (l *line) classify(classes textfile.Class) {
 	raw := l.raw
 	l.text, l.margin, l.width, l.reach = raw, 0, len(raw), len(raw)
 	l.loose, l.joined, l.controls = false, false, 0
-	if l.plain = classes&textfile.Other == 0 && len(raw) > 2 && raw[0] == '#' && raw[len(raw)-1] == '#'; l.plain {
-		if l.kind = rowLine; classes == textfile.Wall {
+	l.plain = classes&textfile.Other == 0 && len(raw) > 2 && walled(raw)
+	if l.plain {
+		l.kind = rowLine
+		if classes == textfile.Wall {
 			l.kind = wallLine
 		}
 		return
 	}
-	if len(raw) == 3 && raw[0]-'0' < 10 && raw[1] == ' ' && raw[2]-'0' < 10 {
-		l.kind, l.first, l.second = sizeLine, int(raw[0]-'0'), int(raw[2]-'0')
+	if len(raw) == 3 && isDigit(raw[0]) && raw[1] == ' ' && isDigit(raw[2]) { // the usual size of a small board
+		l.kind = sizeLine
+		l.first, l.second = int(raw[0]-'0'), int(raw[2]-'0')
 		return
 	}
 	l.joined = bytes.HasPrefix(raw, []byte(byteOrderMark))
@@ -70,29 +75,43 @@ func (l *line) classify(classes textfile.Class) {
 	l.text, l.margin = trimMargins(l.tidied)
 	l.width = utf8.RuneCount(l.text)
 	l.reach = l.width + len(l.tidied) - len(l.text)
-	switch text := l.text; {
-	case len(text) == 0 || l.controls > 1:
+	switch {
+	case len(l.text) == 0 || l.binary():
 		l.kind = proseLine
-	case l.readNumbers():
-	case startsJSON(text):
-		l.kind = jsonLine
-	case bytes.IndexByte(text, '#') < 0 || hasWord(text) || bytes.Count(text, []byte(`"`)) > 1:
-		l.kind = proseLine
-	case len(text) < 3 || text[0] != '#' || text[len(text)-1] != '#':
-		l.kind = raggedLine
-	case len(bytes.TrimLeft(text, "#")) == 0:
-		l.kind = wallLine
+	case isDigit(l.text[0]):
+		l.readNumbers()
 	default:
-		l.kind = rowLine
+		l.kind = kindOf(l.text)
 	}
 }
 
+// kindOf tells apart the lines that are not numbers.
+func kindOf(text []byte) lineKind {
+	switch {
+	case startsJSON(text):
+		return jsonLine
+	case bytes.IndexByte(text, '#') < 0 || hasWord(text) || bytes.Count(text, []byte(`"`)) > 1:
+		return proseLine
+	case len(text) < 3 || !walled(text):
+		return raggedLine
+	case len(bytes.TrimLeft(text, "#")) == 0:
+		return wallLine
+	}
+	return rowLine
+}
+
+// walled reports whether a row has a wall at each end.
+func walled(text []byte) bool { return len(text) > 1 && text[0] == '#' && text[len(text)-1] == '#' }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
 const byteOrderMark = "\ufeff"
 
-// disguises are what editors, web pages and wrong decodings make of plain text.
-var disguises = [...]struct{ seen, meant string }{
+// standIns are what editors, web pages and wrong decodings make of plain text.
+var standIns = [...]struct{ seen, meant string }{
 	{"&nbsp;", " "}, {"&#160;", " "}, {"&#xa0;", " "},
-	{"<br>", ""}, {"<br/>", ""}, {"<br />", ""}, {"<pre>", ""}, {"</pre>", ""}, {"<code>", ""}, {"</code>", ""}, {"<p>", ""}, {"</p>", ""},
+	{"<br>", ""}, {"<br/>", ""}, {"<br />", ""},
+	{"<pre>", ""}, {"</pre>", ""}, {"<code>", ""}, {"</code>", ""}, {"<p>", ""}, {"</p>", ""},
 	{"Â\u00a0", " "}, {"Â ", " "}, {"ï»¿", ""}, {"…", "..."}, {"·", "."}, {"␣", "."}, {"×", "x"},
 }
 
@@ -105,7 +124,7 @@ next:
 			tidied, text = append(tidied, c), text[1:]
 			continue
 		}
-		for _, d := range &disguises {
+		for _, d := range &standIns {
 			if len(text) >= len(d.seen) && string(text[:len(d.seen)]) == d.seen {
 				tidied, text = append(tidied, d.meant...), text[len(d.seen):]
 				continue next
@@ -115,7 +134,8 @@ next:
 		if size == 1 {
 			c = rune(text[0])
 		}
-		switch text = text[size:]; {
+		text = text[size:]
+		switch {
 		case c == '\x1a' || c == '\f' || c == '\v' || c == '\x1e' || unicode.Is(unicode.Cf, c):
 			continue
 		case unicode.Is(unicode.Zs, c):
@@ -140,43 +160,43 @@ func trimMargins(text []byte) (_ []byte, margin int) {
 	for end > margin && (text[end-1] == ' ' || text[end-1] == '\t' || text[end-1] == ',' || text[end-1] == ';') {
 		end--
 	}
-	if text = text[margin:end]; len(text) > 2 && (text[0] == '"' || text[0] == '`') && bytes.IndexByte(text[1:], text[0]) == len(text)-2 {
+	text = text[margin:end]
+	if len(text) > 2 && (text[0] == '"' || text[0] == '`') && bytes.IndexByte(text[1:], text[0]) == len(text)-2 {
 		return text[1 : len(text)-1], margin + 1
 	}
 	return text, margin
 }
 
 // readNumbers knows "3" and "1,000" as counts, and "5 7", "5x7" and "5 7 easy" as sizes.
-func (l *line) readNumbers() bool {
-	first, rest, ok := leadingNumber(l.text)
-	if !ok {
-		return false
-	}
+// The line starts with a digit.
+func (l *line) readNumbers() {
+	first, rest, _ := leadingNumber(l.text)
 	count, groups := first, rest
 	for len(groups) >= 4 && groups[0] == ',' {
 		group, after, _ := leadingNumber(groups[1:])
 		if len(after) != len(groups)-4 {
 			break
 		}
-		count, groups = int(min(int64(count)*1000+int64(group), math.MaxInt32)), after
+		count = int(min(int64(count)*1000+int64(group), math.MaxInt32))
+		groups = after
 	}
 	if len(groups) == 0 {
 		l.kind, l.first = countLine, count
-		return true
+		return
 	}
 	between := len(rest) - len(bytes.TrimLeft(rest, " \t,;xX*"))
 	second, after, ok := leadingNumber(rest[between:])
 	if !ok || len(after) > 0 && (!hasWord(after) || after[0] != ' ' && after[0] != '\t') {
-		return false
+		l.kind = kindOf(l.text)
+		return
 	}
 	l.kind, l.first, l.second = sizeLine, first, second
 	l.loose = len(after) > 0 || len(bytes.TrimLeft(rest[:between], " \t")) > 0
-	return true
 }
 
 // leadingNumber reads digits. A number past 31 bits stays at the largest.
 func leadingNumber(text []byte) (n int, rest []byte, ok bool) {
-	for rest = text; len(rest) > 0 && rest[0]-'0' < 10; rest = rest[1:] {
+	for rest = text; len(rest) > 0 && isDigit(rest[0]); rest = rest[1:] {
 		n = int(min(int64(n)*10+int64(rest[0]-'0'), math.MaxInt32))
 	}
 	return n, rest, len(rest) < len(text)

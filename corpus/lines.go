@@ -30,8 +30,8 @@ type lines struct {
 	queue  []*line // from head on
 	head   int
 	spare  []*line
-	blanks int // since the last line that was queued
-	last   line
+	blanks int  // since the last line that was queued
+	end    line // what peek returns past the last line
 	ended  bool
 
 	idleLines, idleBytes, idleControls int
@@ -39,15 +39,13 @@ type lines struct {
 
 // peek returns the line that is i ahead, which is valid until it is dropped.
 func (q *lines) peek(i int) *line {
-	if q.head+i < len(q.queue) {
-		return q.queue[q.head+i]
-	}
-	for !q.ended {
-		if q.read(); q.head+i < len(q.queue) {
-			return q.queue[q.head+i]
+	for q.head+i >= len(q.queue) {
+		if q.ended {
+			return &q.end
 		}
+		q.read()
 	}
-	return &q.last
+	return q.queue[q.head+i]
 }
 
 // blankNext reports whether a blank line comes next, without waiting for the line after it.
@@ -68,18 +66,22 @@ func (q *lines) drop(n int) {
 			q.spare = append(q.spare, l)
 		}
 	}
-	if q.head += n; 2*q.head >= len(q.queue) {
-		q.queue, q.head = slices.Delete(q.queue, 0, q.head), 0
+	q.head += n
+	if 2*q.head >= len(q.queue) {
+		q.queue = slices.Delete(q.queue, 0, q.head)
+		q.head = 0
 	}
 }
 
 func (q *lines) read() {
 	text, classes, ok := q.Scan()
 	if !ok {
-		q.ended, q.last = true, line{number: q.Number() + 1, blanks: q.blanks}
+		q.ended = true
+		q.end = line{number: q.Number() + 1, blanks: q.blanks}
 		return
 	}
-	q.idleLines, q.idleBytes = q.idleLines+1, q.idleBytes+len(text)
+	q.idleLines++
+	q.idleBytes += len(text)
 	if q.idleLines > maxIdleLines || q.idleBytes > maxIdleBytes {
 		q.Refuse(fmt.Errorf("no board ends within the limit of a million lines or %d MiB", maxIdleBytes>>20))
 		return
@@ -89,7 +91,8 @@ func (q *lines) read() {
 		return
 	}
 	l := q.newLine(text, classes, q.Number())
-	switch q.idleControls += l.controls; {
+	q.idleControls += l.controls
+	switch {
 	case l.controls > 0 && textfile.Compression(text) != "":
 		q.Refuse(fmt.Errorf("%s data follows plain text: give them as two files", textfile.Compression(text)))
 	case q.idleControls > maxIdleControls:
@@ -98,7 +101,8 @@ func (q *lines) read() {
 		q.blanks++
 		q.spare = append(q.spare, l)
 	default:
-		l.blanks, q.blanks = q.blanks, 0
+		l.blanks = q.blanks
+		q.blanks = 0
 		q.queue = append(q.queue, l)
 	}
 }
@@ -110,7 +114,9 @@ func (q *lines) newLine(text []byte, classes textfile.Class, number int) *line {
 	} else {
 		l = new(line)
 	}
-	l.raw, l.number, l.blanks = append(l.raw[:0], text...), number, 0
+	l.raw = append(l.raw[:0], text...)
+	l.number = number
+	l.blanks = 0
 	l.classify(classes)
 	return l
 }
@@ -121,35 +127,37 @@ func (q *lines) caseEnded() { q.idleLines, q.idleBytes, q.idleControls = 0, 0, 0
 // failed reports whether the lines ended before the input did.
 func (q *lines) failed() bool { return q.ended && !errors.Is(q.Err(), io.EOF) }
 
-// unglue splits the line that is i ahead if it is a bottom wall followed by the
+// splitJoined splits the line that is i ahead if it is a bottom wall followed by the
 // start of another file, as cat leaves when a file has no last line end:
 //
 //	######3
 //	5 7
-func (q *lines) unglue(i, width int) {
+func (q *lines) splitJoined(i, width int) {
 	l := q.peek(i)
 	if l.width <= width || width < 3 || len(bytes.TrimLeft(l.text[:width], "#")) > 0 {
 		return
 	}
-	rest, next := q.newLine(l.text[width:], textfile.Other, l.number), q.peek(i+1)
-	var glued bool
+	rest := q.newLine(l.text[width:], textfile.Other, l.number)
+	next := q.peek(i + 1)
 	switch rest.kind {
 	case countLine:
-		glued = (next.kind == sizeLine || next.kind == wallLine) && next.blanks <= l.blanks
+		rest.joined = (next.kind == sizeLine || next.kind == wallLine) && next.blanks <= l.blanks
 	case sizeLine:
-		glued = next.rowLike()
+		rest.joined = next.rowLike()
 	case wallLine:
-		glued = next.rowLike() && next.kind != wallLine && next.width == rest.width
+		rest.joined = next.rowLike() && next.kind != wallLine && next.width == rest.width
 	case jsonLine:
-		glued = true
+		rest.joined = true
 	case proseLine:
-		glued = hasWord(rest.text) || isFence(rest.text)
+		rest.joined = hasWord(rest.text) || isFence(rest.text)
 	default:
-	}
-	if !glued {
 		return
 	}
-	l.text, l.width, l.kind, rest.joined = l.text[:width], width, wallLine, true
+	if !rest.joined {
+		return
+	}
+	l.text, l.width = l.text[:width], width
+	l.kind = wallLine
 	q.queue = slices.Insert(q.queue, q.head+i+1, rest)
 }
 

@@ -2,7 +2,7 @@ package corpus
 
 import (
 	"errors"
-	"strconv"
+	"fmt"
 
 	"github.com/fangems/fangems/internal/textfile"
 )
@@ -23,7 +23,7 @@ type Message struct {
 func (m Message) String() string {
 	text := m.located()
 	if m.Case > 0 {
-		text = "case " + strconv.Itoa(m.Case) + ": " + text
+		text = fmt.Sprintf("case %d: %s", m.Case, text)
 	}
 	if m.File != "" {
 		text = m.File + ": " + text
@@ -40,9 +40,9 @@ func (m Message) located() string {
 	case m.Line == 0:
 		return m.Cause
 	case m.Column == 0:
-		return "line " + strconv.Itoa(m.Line) + ": " + m.Cause
+		return fmt.Sprintf("line %d: %s", m.Line, m.Cause)
 	}
-	return "line " + strconv.Itoa(m.Line) + ", column " + strconv.Itoa(m.Column) + ": " + m.Cause
+	return fmt.Sprintf("line %d, column %d: %s", m.Line, m.Column, m.Cause)
 }
 
 // ErrNoBoards is inside the [InputError] of an input that is empty, or holds

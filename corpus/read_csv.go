@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"bytes"
 	"encoding/csv"
-	"encoding/json"
 	"slices"
 	"strings"
 )
@@ -17,10 +16,10 @@ type csvColumns struct {
 	buffer    *bufio.Reader // reused by the parser of each record
 }
 
-// startCSV takes l if it is a header that names a "board" column.
-func (r *Reader) startCSV(l *line) bool {
+// csvHeader returns nil unless l is a header that names a "board" column.
+func (r *Reader) csvHeader(l *line) *csvColumns {
 	if len(l.text) > 4096 || bytes.IndexByte(l.text, '#') >= 0 || !bytes.Contains(bytes.ToLower(l.text), []byte("board")) {
-		return false
+		return nil
 	}
 	for _, separator := range ",;\t" {
 		c := &csvColumns{separator: separator, buffer: bufio.NewReader(nil)}
@@ -28,36 +27,41 @@ func (r *Reader) startCSV(l *line) bool {
 		for i, name := range names {
 			names[i] = strings.TrimSpace(name)
 		}
-		if c.board, c.id = slices.Index(names, "board"), slices.Index(names, "id"); c.board < 0 {
+		c.board, c.id = slices.Index(names, "board"), slices.Index(names, "id")
+		if c.board < 0 {
 			continue
 		}
 		// A title may read like a header, but no table follows it.
-		if next := r.lines.peek(1); next.kind == jsonLine && len(names) == 1 && next.text[0] == '{' || !bytes.ContainsAny(next.raw, string(separator)+`"/|`) {
-			return false
+		next := r.lines.peek(1)
+		if next.kind == jsonLine && len(names) == 1 && next.text[0] == '{' || !bytes.ContainsAny(next.raw, string(separator)+`"/|`) {
+			return nil
 		}
-		r.csv, r.sawProse = c, true
-		r.lines.drop(1)
-		return true
+		return c
 	}
-	return false
+	return nil
 }
 
 func (c *csvColumns) parse(record []byte) []string {
 	c.buffer.Reset(bytes.NewReader(record))
 	parser := csv.NewReader(c.buffer)
-	parser.Comma, parser.LazyQuotes, parser.TrimLeadingSpace = c.separator, true, c.separator != '\t'
+	parser.Comma = c.separator
+	parser.LazyQuotes = true
+	parser.TrimLeadingSpace = c.separator != '\t'
 	cells, _ := parser.Read() // with lazy quotes any text is a record, and a lost cell is reported
 	return cells
 }
 
 // readCSV reports whether it found a record.
 func (r *Reader) readCSV() bool {
-	c, g, l := r.csv, &r.grid, r.lines.peek(0)
+	c, g := r.csv, &r.grid
+	l := r.lines.peek(0)
 	if isFence(l.text) || r.startsText(l) && bytes.IndexByte(l.raw, '"') < 0 || l.kind == jsonLine && l.text[0] == '{' {
 		r.csv = nil
 		return false
 	}
-	if r.startCSV(l) {
+	if header := r.csvHeader(l); header != nil {
+		r.csv = header
+		r.lines.drop(1)
 		return false
 	}
 	g.reset(l.number)
@@ -66,16 +70,13 @@ func (r *Reader) readCSV() bool {
 	if c.id >= 0 && c.id < len(cells) {
 		g.id = idFromCell(cells[c.id])
 	}
-	var rows []string
 	switch {
 	case c.board >= len(cells):
-		g.stray = g.fault("the record has %d cells, and the board should be in cell %d", len(cells), c.board+1)
+		g.defect = g.fault("the record has %d cells, and the board should be in cell %d", len(cells), c.board+1)
 	case !strings.HasPrefix(cells[c.board], "["):
 		r.addRows(splitRows(cells[c.board]))
-	case json.Unmarshal([]byte(cells[c.board]), &rows) == nil:
-		r.addRows(rows)
 	default:
-		g.stray = g.fault("the board is %s, not a list of rows", quote([]byte(cells[c.board])))
+		r.addList("the board", []byte(cells[c.board]))
 	}
 	return true
 }
@@ -92,10 +93,11 @@ func (r *Reader) takeCSVRecord() []byte {
 		if l.kind == endOfInput || len(c.record)+len(l.raw) > MaxLineLength || more%2 == 0 && bytes.Contains(l.raw, []byte(`"[""#`)) {
 			break
 		}
-		c.record, quotes = append(append(c.record, '\n'), l.raw...), quotes+more
+		c.record = append(append(c.record, '\n'), l.raw...)
+		quotes += more
 		r.lines.drop(1)
 	}
-	return bytes.TrimRight(c.record, "\x00\x1a")
+	return bytes.TrimRight(c.record, "\x1a")
 }
 
 // idFromCell returns a cell as JSON, without the apostrophe that kept it from being a formula.

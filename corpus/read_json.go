@@ -18,8 +18,8 @@ type jsonState struct {
 	buffer  []byte // behind rest
 }
 
-// startJSON reports whether l is the first of some records.
-func (r *Reader) startJSON(l *line, inSlot bool) bool {
+// startJSON turns to reading records if l is the first of some.
+func (r *Reader) startJSON(l *line, inSlot bool) {
 	switch {
 	case inSlot && (r.count.remaining() > 0 || l.kind != jsonLine || !bytes.Contains(l.text, []byte(`"board"`))):
 	case l.kind == jsonLine:
@@ -34,7 +34,6 @@ func (r *Reader) startJSON(l *line, inSlot bool) bool {
 	default:
 		r.warn(l.number, "skipped %s, which is not a JSON record", quote(l.text))
 	}
-	return r.json.active
 }
 
 func isComment(text []byte) bool {
@@ -45,18 +44,20 @@ func isComment(text []byte) bool {
 // one is an invalid case, so that the answers after it stay on their lines.
 func (r *Reader) readJSON() bool {
 	s := &r.json
-	if len(s.rest) == 0 && !r.nextJSONLine() {
-		return false
+	if len(s.rest) == 0 {
+		r.nextJSONLine()
 	}
 	s.rest = trimJSONSpace(s.rest)
 	switch {
 	case len(s.rest) == 0:
 		return false
 	case s.rest[0] == ']' && s.inArray:
-		s.rest, s.inArray = s.rest[1:], false
+		s.rest = s.rest[1:]
+		s.inArray = false
 		return false
 	case s.rest[0] == '[' && !s.inArray && r.opensArray():
-		s.rest, s.inArray = s.rest[1:], true
+		s.rest = s.rest[1:]
+		s.inArray = true
 		return false
 	}
 	g := &r.grid
@@ -64,27 +65,29 @@ func (r *Reader) readJSON() bool {
 	g.record = true
 	valid := r.decodeRecord(r.takeValue())
 	g.whole = valid
-	if s.rest = trimJSONSpace(s.rest); len(s.rest) > 0 && !s.inArray && (!valid || s.rest[0] != '{' && s.rest[0] != '[') {
+	s.rest = trimJSONSpace(s.rest)
+	if len(s.rest) > 0 && !s.inArray && (!valid || s.rest[0] != '{' && s.rest[0] != '[') {
 		if valid {
-			g.doubt = g.fault("skipped %s after the record", quote(s.rest))
+			g.warning = g.fault("skipped %s after the record", quote(s.rest))
 		}
 		s.rest = nil
 	}
 	return true
 }
 
-func (r *Reader) nextJSONLine() bool {
-	s, l := &r.json, r.lines.peek(0)
+// nextJSONLine takes a line, or leaves JSON if the records have ended.
+func (r *Reader) nextJSONLine() {
+	s := &r.json
+	l := r.lines.peek(0)
 	if l.kind == endOfInput || isFence(l.text) || r.startsText(l) {
 		s.active, s.inArray = false, false
-		return false
+		return
 	}
 	if !isComment(l.text) {
 		s.buffer = append(s.buffer[:0], l.raw...)
 		s.rest, s.line, s.margin = s.buffer, l.number, l.margin
 	}
 	r.lines.drop(1)
-	return len(s.rest) > 0
 }
 
 // startsText reports whether the next line leaves records for boards in the judge's format.
@@ -131,7 +134,8 @@ func (r *Reader) takeValue() (value []byte) {
 			case c == '{' || c == '[':
 				depth++
 			case c == '}' || c == ']':
-				if depth--; depth == 0 {
+				depth--
+				if depth == 0 {
 					value, s.rest = s.rest[:at+1], s.rest[at+1:]
 					return value
 				}
@@ -165,30 +169,27 @@ func (r *Reader) decodeRecord(value []byte) bool {
 		// A page that it was pasted from may have changed the spaces between its parts.
 		tidied, _ := tidy(nil, value)
 		if err = json.Unmarshal(tidied, &record); err != nil {
-			g.stray = g.fault("%s is not a JSON record: %v", quote(value), syntax)
+			g.defect = g.fault("%s is not a JSON record: %v", quote(value), syntax)
 			return false
 		}
 	}
 	if value[0] == '[' {
 		record.Board = value
 	}
-	if id := new(bytes.Buffer); record.ID != nil && string(record.ID) != "null" && json.Compact(id, record.ID) == nil {
+	if record.ID != nil && string(record.ID) != "null" {
+		var id bytes.Buffer
+		_ = json.Compact(&id, record.ID) // it was just parsed
 		g.id = strings.ToValidUTF8(id.String(), "\ufffd")
 	}
-	var (
-		rows []string
-		text string
-	)
 	switch {
 	case record.Board == nil || string(record.Board) == "null":
-		g.stray = g.fault(`the record has no "board"`)
-	case r.addPlainRows(record.Board):
-	case json.Unmarshal(record.Board, &rows) == nil:
-		r.addRows(rows)
-	case json.Unmarshal(record.Board, &text) == nil:
+		g.defect = g.fault(`the record has no "board"`)
+	case record.Board[0] == '"':
+		var text string
+		_ = json.Unmarshal(record.Board, &text) // it was just parsed
 		r.addRows(splitRows(text))
 	default:
-		g.stray = g.fault(`the "board" is %s, not a list of rows`, quote(record.Board))
+		r.addList(`the "board"`, record.Board)
 	}
 	return true
 }

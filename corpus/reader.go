@@ -38,12 +38,13 @@ type Reader struct {
 
 	recordRow line // scratch
 
-	sawProse, sawBinary, toldUntidy bool
+	sawProse, sawBinary, warnedUntidy bool
 }
 
 // NewReader reads nothing until the first call of Next.
 func NewReader(r io.Reader, options ReadOptions) *Reader {
-	return &Reader{options: options, lines: lines{Scanner: textfile.NewScanner(r, options.MaxBytes)}, file: File{Name: options.Name}}
+	scanner := textfile.NewScanner(r, options.MaxBytes)
+	return &Reader{options: options, lines: lines{Scanner: scanner}, file: File{Name: options.Name}}
 }
 
 // Next implements [Cases]. An error that the input's content causes is an [*InputError].
@@ -63,7 +64,7 @@ func (r *Reader) Next() (Case, error) {
 		if found && r.lines.failed() && !r.grid.whole {
 			r.err = r.finish() // what cut the input short cut this board too
 		} else if found {
-			return r.settle(), nil
+			return r.makeCase(), nil
 		}
 	}
 	return Case{}, r.err
@@ -81,8 +82,8 @@ func (r *Reader) Promised() int {
 	return r.file.Cases + r.count.remaining()
 }
 
-// settle turns the grid that was just read into the next case.
-func (r *Reader) settle() Case {
+// makeCase turns the grid that was just read into the next case.
+func (r *Reader) makeCase() Case {
 	r.lines.caseEnded()
 	r.file.Cases++
 	g := &r.grid
@@ -97,9 +98,8 @@ func (r *Reader) settle() Case {
 		r.report(fault)
 		return c
 	}
-	if g.doubt.Cause != "" {
-		g.doubt.Case, g.doubt.Warning = c.Number, true
-		r.report(g.doubt)
+	if g.warning.Cause != "" {
+		r.warnOfCase(g.warning)
 	}
 	c.Board = board
 	return c
@@ -116,23 +116,23 @@ const (
 func (r *Reader) checkPromises(b engine.Board) (fault Message) {
 	g := &r.grid
 	if at, touching := b.Touching(); touching {
+		const touch = "two gems of one colour touch at the start"
 		if r.options.Strict {
-			return g.at(at.Row, at.Column, "two gems of one colour touch at the start, which the judge promises they do not (--strict)")
+			return g.at(at.Row, at.Column, touch+", which the judge promises they do not")
 		}
-		m := g.at(at.Row, at.Column, "two gems of one colour touch at the start; they vanish after the first slide if they still touch, but other solvers disagree here")
-		m.Case, m.Warning = r.file.Cases, true
-		r.report(m)
+		r.warnOfCase(g.at(at.Row, at.Column, touch+"; they vanish after the first slide if they still touch, but other solvers disagree here"))
 	}
 	switch {
 	case !r.options.Strict:
 	case r.file.Cases > JudgeBoards:
-		return g.fault("the judge promises at most %d boards in a file (--strict)", JudgeBoards)
+		return g.fault("the judge promises at most %d boards in a file", JudgeBoards)
 	case b.Height() > JudgeRows || b.Width() > JudgeColumns:
-		return g.fault("the board is %d × %d, and the judge promises at most %d rows and %d columns (--strict)", b.Height(), b.Width(), JudgeRows, JudgeColumns)
+		return g.fault("the board is %d × %d, and the judge promises at most %d rows and %d columns",
+			b.Height(), b.Width(), JudgeRows, JudgeColumns)
 	case b.Gems() == 0:
-		return g.fault("the board has no gem, and the judge promises at least one (--strict)")
+		return g.fault("the board has no gem, and the judge promises at least one")
 	case r.count.line > 0 && !g.record && r.count.read > r.count.boards:
-		return g.fault("the count on line %d is only %d (--strict)", r.count.line, r.count.boards)
+		return g.fault("the count on line %d is only %d", r.count.line, r.count.boards)
 	}
 	return Message{}
 }
@@ -165,7 +165,8 @@ func (r *Reader) finish() error {
 }
 
 func (r *Reader) report(m Message) {
-	if m.File = r.file.Name; r.options.Report != nil {
+	m.File = r.file.Name
+	if r.options.Report != nil {
 		r.options.Report(m)
 	}
 }
@@ -174,10 +175,17 @@ func (r *Reader) warn(line int, format string, args ...any) {
 	r.report(Message{Line: line, Warning: true, Cause: fmt.Sprintf(format, args...)})
 }
 
-// untidy tells a strict reader's user, once, that other programs may not read the file as this one does.
-func (r *Reader) untidy(line int, how string) {
-	if r.options.Strict && !r.toldUntidy {
-		r.toldUntidy = true
+// warnOfCase reports a warning about the last case.
+func (r *Reader) warnOfCase(m Message) {
+	m.Case = r.file.Cases
+	m.Warning = true
+	r.report(m)
+}
+
+// warnUntidy tells a strict reader's user, once, that other programs may not read the file as this one does.
+func (r *Reader) warnUntidy(line int, how string) {
+	if r.options.Strict && !r.warnedUntidy {
+		r.warnedUntidy = true
 		r.warn(line, "not exactly the judge's format, so other programs may misread it: %s", how)
 	}
 }

@@ -2,10 +2,27 @@ package corpus
 
 import (
 	"bytes"
+	"encoding/json"
 	"strings"
 
 	"github.com/fangems/fangems/internal/textfile"
 )
+
+// addList fills the grid from what should be a JSON list of rows. A message calls it name.
+func (r *Reader) addList(name string, list []byte) {
+	if rows, separator, ok := plainRows(list); ok {
+		for row := range bytes.SplitSeq(rows, separator) {
+			r.addRow(row)
+		}
+		return
+	}
+	var rows []string
+	if err := json.Unmarshal(list, &rows); err != nil {
+		r.grid.defect = r.grid.fault("%s is %s, not a list of rows", name, quote(list))
+		return
+	}
+	r.addRows(rows)
+}
 
 // addRows fills the grid from the rows of a JSON or CSV record.
 func (r *Reader) addRows(rows []string) {
@@ -13,37 +30,34 @@ func (r *Reader) addRows(rows []string) {
 		r.addRow([]byte(text))
 	}
 	if r.grid.taken == 0 {
-		r.grid.stray = r.grid.fault("the board has no rows")
+		r.grid.defect = r.grid.fault("the board has no rows")
 	}
 }
 
-// addPlainRows spares the JSON decoder a list of rows that has no escapes and
-// is spaced as programs write it. It adds nothing, and reports false, for any other text.
-func (r *Reader) addPlainRows(list []byte) bool {
-	separator := []byte(`","`)
-	if bytes.Contains(list, []byte(`", "`)) {
-		separator = []byte(`", "`)
-	}
-	rows, opened := bytes.CutPrefix(list, []byte(`["#`))
-	if !opened || !bytes.HasSuffix(rows, []byte(`"]`)) {
-		return false
+// plainRows spares the JSON decoder a list that has no escapes and is spaced as
+// programs write it. It returns the text between the outer quotes, and what parts the rows in it.
+func plainRows(list []byte) (rows, separator []byte, ok bool) {
+	if !bytes.HasPrefix(list, []byte(`["#`)) || !bytes.HasSuffix(list, []byte(`"]`)) || bytes.IndexByte(list, '\\') >= 0 {
+		return nil, nil, false
 	}
 	rows = list[2 : len(list)-2]
-	if bytes.IndexByte(rows, '\\') >= 0 || bytes.Count(rows, []byte(`"`)) != 2*bytes.Count(rows, separator) {
-		return false
+	separator = tightSeparator
+	if bytes.Contains(rows, spacedSeparator) {
+		separator = spacedSeparator
 	}
-	for row := range bytes.SplitSeq(rows, separator) {
-		r.addRow(row)
-	}
-	return true
+	return rows, separator, bytes.Count(rows, []byte(`"`)) == 2*bytes.Count(rows, separator)
 }
+
+var tightSeparator, spacedSeparator = []byte(`","`), []byte(`", "`)
 
 // addRow takes a row of a record, or the size that may come before the first.
 func (r *Reader) addRow(text []byte) {
 	g, l := &r.grid, &r.recordRow
-	l.raw, l.number = append(l.raw[:0], text...), g.line
-	if l.classify(textfile.ClassOf(text)); l.kind == sizeLine && g.taken == 0 && !g.sized {
-		g.sized, g.height, g.width = true, l.first, l.second
+	l.raw = append(l.raw[:0], text...)
+	l.number = g.line
+	l.classify(textfile.ClassOf(text))
+	if l.kind == sizeLine && g.taken == 0 && !g.sized {
+		g.setSize(l)
 	} else {
 		g.add(l)
 	}

@@ -3,7 +3,6 @@ package corpus
 import (
 	"bufio"
 	"bytes"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io"
@@ -32,23 +31,15 @@ func (o WriteOptions) Validate() error {
 	return checkFields(o.Fields)
 }
 
-// The buffer starts small, for an output of one answer, and grows once.
-const (
-	firstBufferSize = 2 << 10
-	bufferSize      = 64 << 10
-)
-
 // A Writer writes one line for each answer, through a buffer. After a failed
 // write, every call returns that error.
 type Writer struct {
-	to       io.Writer
 	out      *bufio.Writer
 	format   Format
 	fields   []Field
-	defaults bool
-	started  bool
+	defaults bool // the fields were not chosen
+	started  bool // the header of CSV is written
 	line     []byte
-	cell     []byte
 }
 
 // NewWriter fails only if the options are not valid.
@@ -57,11 +48,12 @@ func NewWriter(w io.Writer, options WriteOptions) (*Writer, error) {
 		return nil, err
 	}
 	format, _ := ParseFormat(string(options.Format))
-	writer := &Writer{out: bufio.NewWriterSize(w, firstBufferSize), to: w, format: format, fields: slices.Clone(options.Fields)}
-	if writer.defaults = len(options.Fields) == 0; writer.defaults {
-		writer.fields = defaultFields()
+	defaults := len(options.Fields) == 0
+	fields := slices.Clone(options.Fields)
+	if defaults {
+		fields = defaultFields()
 	}
-	return writer, nil
+	return &Writer{out: bufio.NewWriterSize(w, 32<<10), format: format, fields: fields, defaults: defaults}, nil
 }
 
 // Write writes an answer's line, and before the first in CSV the header.
@@ -72,7 +64,8 @@ func (w *Writer) Write(a Answer) error {
 		line = w.appendJSON(line, &a)
 	case CSV:
 		if !w.started {
-			line, w.started = w.appendHeader(line, &a), true
+			line = w.appendHeader(line, &a)
+			w.started = true
 		}
 		line = w.appendCSV(line, &a)
 	case Judge:
@@ -80,9 +73,6 @@ func (w *Writer) Write(a Answer) error {
 	}
 	line = append(line, '\n')
 	w.line = line
-	if len(w.line) > w.out.Available() && w.out.Size() < bufferSize && w.out.Flush() == nil {
-		w.out = bufio.NewWriterSize(w.to, bufferSize)
-	}
 	_, err := w.out.Write(w.line)
 	return err
 }
@@ -137,17 +127,15 @@ func (a *Answer) appendField(line []byte, field Field, appendText func([]byte, s
 	case FieldError:
 		return appendText(line, a.Error)
 	case FieldKey:
-		return hex.AppendEncode(line, a.Key[:])
+		return appendText(line, a.Key.String())
 	case FieldID:
 		return append(line, a.ID...)
 	default:
-		opening := byte('[')
-		for _, row := range a.Board.Rows() {
-			line, opening = append(append(append(line, opening, '"'), row...), '"'), ','
-		}
-		return append(line, ']')
+		return append(line, a.boardJSON()...)
 	}
 }
+
+func (a *Answer) boardJSON() string { return `["` + strings.Join(a.Board.Rows(), `","`) + `"]` }
 
 func (w *Writer) appendJSON(line []byte, a *Answer) []byte {
 	line = append(line, '{')
@@ -159,11 +147,7 @@ func (w *Writer) appendJSON(line []byte, a *Answer) []byte {
 			line = append(line, ',')
 		}
 		line = append(append(append(line, '"'), field...), '"', ':')
-		if field == FieldKey {
-			line = append(a.appendField(append(line, '"'), field, nil), '"')
-		} else {
-			line = a.appendField(line, field, appendJSONText)
-		}
+		line = a.appendField(line, field, appendJSONText)
 	}
 	return append(line, '}')
 }
@@ -191,6 +175,8 @@ func (w *Writer) appendHeader(line []byte, first *Answer) []byte {
 	return append(line[:len(line)-1], '\n')
 }
 
+// appendCSV cannot use encoding/csv, which has no way to quote a cell that holds a
+// semicolon or a tab. A spreadsheet that splits there would run the "=A1" of "a;=A1".
 func (w *Writer) appendCSV(line []byte, a *Answer) []byte {
 	start := len(line)
 	for i, field := range w.fields {
@@ -205,8 +191,7 @@ func (w *Writer) appendCSV(line []byte, a *Answer) []byte {
 		case field == FieldID:
 			line = appendCSVID(line, a.ID)
 		case field == FieldBoard:
-			w.cell = a.appendField(w.cell[:0], field, nil)
-			line = appendQuoted(line, w.cell)
+			line = appendQuoted(line, a.boardJSON())
 		default:
 			line = a.appendField(line, field, appendCSVText)
 		}
@@ -223,19 +208,18 @@ func appendCSVID(line []byte, id string) []byte {
 		return append(line, id...)
 	}
 	text := id
-	if id[0] == '"' && json.Unmarshal([]byte(id), &text) != nil {
-		text = id
+	if id[0] == '"' {
+		_ = json.Unmarshal([]byte(id), &text) // a malformed string stays as it is
 	}
 	return appendCSVText(line, text)
 }
 
 func isJSONNumber(text string) bool {
-	return text != "" && (text[0] == '-' || text[0]-'0' < 10) && text[len(text)-1]-'0' < 10 && json.Valid([]byte(text))
+	return text != "" && (text[0] == '-' || isDigit(text[0])) && isDigit(text[len(text)-1]) && json.Valid([]byte(text))
 }
 
 // appendCSVText writes a cell that no spreadsheet takes for a formula: text
-// that starts like one gets an apostrophe in front. Semicolons and tabs are
-// quoted too, since some spreadsheets split cells at them.
+// that starts like one gets an apostrophe in front.
 func appendCSVText(line []byte, text string) []byte {
 	if startsFormula(text) {
 		text = "'" + text
@@ -259,12 +243,6 @@ func startsFormula(text string) bool {
 	return false
 }
 
-func appendQuoted[Text string | []byte](line []byte, text Text) []byte {
-	line = append(line, '"')
-	for i := range len(text) {
-		if line = append(line, text[i]); text[i] == '"' {
-			line = append(line, '"')
-		}
-	}
-	return append(line, '"')
+func appendQuoted(line []byte, text string) []byte {
+	return append(line, `"`+strings.ReplaceAll(text, `"`, `""`)+`"`...)
 }

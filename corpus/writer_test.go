@@ -45,7 +45,8 @@ func oneOfEachStatus() []corpus.Answer {
 		{Status: corpus.Invalid, Source: corpus.FromInspection, Error: `line 2: "<", é`},
 	}
 	for i := range answers {
-		if answers[i].File, answers[i].Number = "a.in", i+1; answers[i].Status != corpus.Invalid {
+		answers[i].File, answers[i].Number = "a.in", i+1
+		if answers[i].Status != corpus.Invalid {
 			answers[i].Board, answers[i].Key = read(gridC).cases[0].Board, engine.Key{0xab}
 		}
 	}
