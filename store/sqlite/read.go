@@ -3,6 +3,7 @@ package sqlite
 import (
 	"context"
 	"database/sql"
+	"errors"
 	"fmt"
 	"hash/crc32"
 	"iter"
@@ -36,7 +37,8 @@ func (m *Memo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, 
 		query, width = m.findOne, 1
 	}
 	// A query is over in microseconds, and watching a context would cost it two goroutines.
-	args, brief := make([]any, width), context.WithoutCancel(ctx)
+	unwatched := context.WithoutCancel(ctx)
+	args := make([]any, width)
 	for at := 0; at < len(keys); at += width {
 		if err := ctx.Err(); err != nil {
 			return nil, err
@@ -45,7 +47,7 @@ func (m *Memo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, 
 		for i := range min(width, len(keys)-at) {
 			args[i] = keys[at+i][:]
 		}
-		if err := find(brief, query, args, keys[at:], results[at:]); err != nil {
+		if err := find(unwatched, query, args, keys[at:], results[at:]); err != nil {
 			return nil, m.db.Fail("read", err)
 		}
 	}
@@ -66,8 +68,8 @@ func find(ctx context.Context, query *sql.Stmt, args []any, keys []engine.Key, r
 		if err := rows.Scan(&i, &result, &sum); err != nil {
 			return err
 		}
-		if sum != checksum(keys[i][:], result) || results[i].UnmarshalBinary(result) != nil {
-			return fmt.Errorf("the entry %v is damaged: run 'fangems memo verify --repair'", keys[i])
+		if err := results[i].UnmarshalBinary(result); err != nil || sum != checksum(keys[i][:], result) {
+			return fmt.Errorf("the entry %v is damaged: 'fangems memo verify' can repair it", keys[i])
 		}
 	}
 	return rows.Err()
@@ -80,7 +82,8 @@ func checksum(key, result []byte) int64 {
 // All implements [store.Memo]. It reads a page at a time and holds no lock in between.
 func (m *Memo) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return func(yield func(store.Entry, error) bool) {
-		for after := []byte{}; ; {
+		after := []byte{}
+		for {
 			page, err := m.page(ctx, after)
 			for _, entry := range page {
 				if !yield(entry, nil) {
@@ -121,9 +124,10 @@ func (m *Memo) page(ctx context.Context, after []byte) ([]store.Entry, error) {
 		if len(key) != len(entry.Key) || slices.Compare(key, after) <= 0 {
 			return page, fmt.Errorf("it is corrupt after the entry %x: delete it to start a new one", after)
 		}
-		entry.Key, entry.Saved = engine.Key(key), time.Unix(saved, 0).UTC()
-		if sum != checksum(key, result) || entry.Result.UnmarshalBinary(result) != nil || entry.Board.UnmarshalBinary(board) != nil ||
-			outcome != int(entry.Result.Outcome) || depth != entry.Result.Depth {
+		entry.Key = engine.Key(key)
+		entry.Saved = time.Unix(saved, 0).UTC()
+		err := errors.Join(entry.Result.UnmarshalBinary(result), entry.Board.UnmarshalBinary(board))
+		if err != nil || sum != checksum(key, result) || outcome != int(entry.Result.Outcome) || depth != entry.Result.Depth {
 			entry = store.Entry{Key: entry.Key}
 		}
 		page = append(page, entry)

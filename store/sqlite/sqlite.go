@@ -2,6 +2,7 @@
 package sqlite
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -41,14 +42,12 @@ func Open(ctx context.Context, path string) (*Memo, error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Memo{db: db}
-	if m.findOne, err = db.Reader.PrepareContext(ctx, findQuery(1)); err == nil {
-		m.findMany, err = db.Reader.PrepareContext(ctx, findQuery(keysPerQuery))
-	}
-	if err != nil {
+	findOne, errOne := db.Reader.PrepareContext(ctx, findQuery(1))
+	findMany, errMany := db.Reader.PrepareContext(ctx, findQuery(keysPerQuery))
+	if err := cmp.Or(errOne, errMany); err != nil {
 		return nil, errors.Join(db.Fail("open", err), db.Close())
 	}
-	return m, nil
+	return &Memo{db: db, findOne: findOne, findMany: findMany}, nil
 }
 
 // Close closes the file.

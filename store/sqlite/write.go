@@ -40,7 +40,8 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 			if err != nil {
 				return err
 			}
-			best, changed = best[whole:], changed+n
+			best = best[whole:]
+			changed += n
 		}
 		return nil
 	})
@@ -50,7 +51,7 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 	return int(changed), nil
 }
 
-// insert stores entries, so many rows to a statement, and counts those that changed.
+// insert stores entries, with the given number of rows in each statement, and counts those that changed.
 func insert(ctx context.Context, tx *sql.Tx, entries []*store.Entry, rows int) (changed int64, err error) {
 	if len(entries) == 0 {
 		return 0, nil
@@ -61,10 +62,10 @@ func insert(ctx context.Context, tx *sql.Tx, entries []*store.Entry, rows int) (
 	}
 	defer statement.Close()
 	var (
-		args  []any
-		blobs []byte
-		now   = time.Now()
-		brief = context.WithoutCancel(ctx) // the transaction watches ctx
+		args      []any
+		blobs     []byte
+		now       = time.Now()
+		unwatched = context.WithoutCancel(ctx) // the transaction watches ctx
 	)
 	for group := range slices.Chunk(entries, rows) {
 		args, blobs = args[:0], blobs[:0]
@@ -73,7 +74,7 @@ func insert(ctx context.Context, tx *sql.Tx, entries []*store.Entry, rows int) (
 				return 0, fmt.Errorf("the entry %v: %w", entry.Key, err)
 			}
 		}
-		n, err := affected(statement.ExecContext(brief, args...))
+		n, err := affected(statement.ExecContext(unwatched, args...))
 		if err != nil {
 			return 0, err
 		}

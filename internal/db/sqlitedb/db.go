@@ -19,8 +19,8 @@ import (
 	sqlite3 "modernc.org/sqlite/lib"
 )
 
-// patience is how long to wait for another process's lock.
-const patience = 5 * time.Second
+// lockTimeout is how long to wait for another process's lock.
+const lockTimeout = 5 * time.Second
 
 // A Schema describes one kind of file.
 type Schema struct {
@@ -69,13 +69,14 @@ func (db *DB) open(ctx context.Context) error {
 	case !info.Mode().IsRegular():
 		return errors.New("it is a folder or a device, not a file")
 	}
-	if db.readOnly = writable(db.path); db.readOnly == nil {
-		db.readOnly = db.openWritable(ctx)
-		if !hasCode(db.readOnly, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL) {
-			return db.readOnly
-		}
+	if err := writable(db.path); err != nil {
+		return db.openReadOnly(ctx, err)
 	}
-	return db.openReadOnly(ctx)
+	err = db.openWritable(ctx)
+	if hasCode(err, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL) {
+		return db.openReadOnly(ctx, err)
+	}
+	return err
 }
 
 func (db *DB) openWritable(ctx context.Context) (err error) {
@@ -101,7 +102,7 @@ func (db *DB) openWritable(ctx context.Context) (err error) {
 	return err
 }
 
-func (db *DB) openReadOnly(ctx context.Context) (err error) {
+func (db *DB) openReadOnly(ctx context.Context, why error) (err error) {
 	// With no log beside it the file is complete, and "immutable" reads it
 	// without making the side files that SQLite could not create or remove.
 	query := url.Values{"mode": {"ro"}, "_pragma": readerPragmas()}
@@ -109,12 +110,13 @@ func (db *DB) openReadOnly(ctx context.Context) (err error) {
 		query.Set("immutable", "1")
 	}
 	db.writer = nil
+	db.readOnly = why
 	if db.Reader, err = db.connect(readers(), query); err != nil {
 		return err
 	}
 	pending, err := db.pending(ctx, db.Reader)
 	if err == nil && len(pending) > 0 {
-		err = db.readOnly
+		err = why
 	}
 	if err != nil {
 		_ = db.Close() // err is the cause
@@ -125,7 +127,7 @@ func (db *DB) openReadOnly(ctx context.Context) (err error) {
 func readers() int { return min(runtime.GOMAXPROCS(0)+1, 8) }
 
 func readerPragmas() []string {
-	return []string{fmt.Sprintf("busy_timeout(%d)", patience.Milliseconds()), "query_only(ON)"}
+	return []string{fmt.Sprintf("busy_timeout(%d)", lockTimeout.Milliseconds()), "query_only(ON)"}
 }
 
 func (db *DB) connect(connections int, query url.Values) (*sql.DB, error) {
@@ -147,13 +149,14 @@ func (db *DB) Write(ctx context.Context, do func(*sql.Tx) error) error {
 		return db.readOnly
 	}
 	var tx *sql.Tx
-	if err := retry(ctx, func() (err error) {
+	err := retry(ctx, func() (err error) {
 		tx, err = db.writer.BeginTx(ctx, nil)
 		return err
-	}); err != nil {
+	})
+	if err != nil {
 		return err
 	}
-	err := do(tx)
+	err = do(tx)
 	if err == nil {
 		err = tx.Commit()
 	}
@@ -203,7 +206,7 @@ func (db *DB) explain(err error) error {
 	case hasCode(err, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
 		return fmt.Errorf("%w; it is corrupt or is no %s: delete it to start a new one, or name another file", err, db.schema.Name)
 	case hasCode(err, sqlite3.SQLITE_BUSY):
-		return fmt.Errorf("%w; another process has kept it locked for %v", err, patience)
+		return fmt.Errorf("%w; another process has kept it locked for %v", err, lockTimeout)
 	case hasCode(err, sqlite3.SQLITE_IOERR):
 		return fmt.Errorf("%w; is the disk full?", err)
 	}
@@ -220,7 +223,8 @@ func (db *DB) exec(ctx context.Context, statements string) error {
 
 // retry repeats try for as long as another connection's lock is in its way.
 func retry(ctx context.Context, try func() error) error {
-	for deadline := time.Now().Add(patience); ; {
+	deadline := time.Now().Add(lockTimeout)
+	for {
 		err := try()
 		if !hasCode(err, sqlite3.SQLITE_BUSY) || time.Now().After(deadline) {
 			return err

@@ -24,10 +24,11 @@ func (db *DB) migrate(ctx context.Context) error {
 		}
 		for _, m := range pending {
 			statements, err := fs.ReadFile(db.schema.Migrations, m.name)
-			if err == nil {
-				_, err = tx.ExecContext(ctx, fmt.Sprintf("%s\n;PRAGMA application_id = %d; PRAGMA user_version = %d", statements, db.schema.ID, m.version))
-			}
 			if err != nil {
+				return err
+			}
+			stamp := fmt.Sprintf("\n;PRAGMA application_id = %d; PRAGMA user_version = %d", db.schema.ID, m.version)
+			if _, err := tx.ExecContext(ctx, string(statements)+stamp); err != nil {
 				return fmt.Errorf("apply %s: %w", m.name, err)
 			}
 		}
@@ -59,7 +60,8 @@ func (db *DB) pending(ctx context.Context, q querier) ([]migration, error) {
 	if err := q.QueryRowContext(ctx, header).Scan(&id, &version, &tables); err != nil {
 		return nil, err
 	}
-	if empty := id == 0 && version == 0 && tables == 0; !empty && id != db.schema.ID || version < 0 {
+	empty := id == 0 && version == 0 && tables == 0
+	if !empty && id != db.schema.ID || version < 0 {
 		return nil, fmt.Errorf("it is a database, but no fangems %s: name another file", db.schema.Name)
 	}
 	if version > len(names) {

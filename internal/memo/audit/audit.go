@@ -44,26 +44,27 @@ var ErrUnproved = errors.New("not proved")
 type claim struct {
 	store.Entry
 	line   int
-	search bool
+	search bool // it is to be proved by a search
 	fault  error
 	truth  engine.Result // what a search found instead
 }
 
 // examine checks every claim that has no fault yet, on all of the pool's jobs.
-func (a Auditor) examine(ctx context.Context, claims []claim, check func(*claim)) error {
+func (a Auditor) examine(ctx context.Context, claims []claim) error {
 	var (
 		next    atomic.Int64
 		workers sync.WaitGroup
 	)
 	for range a.Pool.Config().Jobs {
 		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(claims)) && ctx.Err() == nil; i = next.Add(1) - 1 {
+			for ctx.Err() == nil {
+				i := int(next.Add(1)) - 1
+				if i >= len(claims) {
+					return
+				}
 				c := &claims[i]
 				if c.fault == nil {
-					c.fault = inspect(c.Entry)
-				}
-				if c.fault == nil && check != nil {
-					check(c)
+					c.fault = checkWithoutSearch(c.Entry)
 				}
 				if c.fault == nil && c.search {
 					a.prove(ctx, c)
@@ -76,8 +77,7 @@ func (a Auditor) examine(ctx context.Context, claims []claim, check func(*claim)
 	return ctx.Err()
 }
 
-// inspect makes the checks that need no search.
-func inspect(e store.Entry) error {
+func checkWithoutSearch(e store.Entry) error {
 	if e.Board == (engine.Board{}) || e.Result.Outcome == engine.Unknown {
 		return errors.New("the stored bytes are damaged")
 	}
@@ -96,7 +96,8 @@ func (a Auditor) prove(ctx context.Context, c *claim) {
 	if err != nil {
 		c.fault = fmt.Errorf("%w: %w", ErrUnproved, err)
 	} else if err := compare(c.Result, truth); err != nil {
-		c.fault, c.truth = fmt.Errorf("%w by a new search", err), truth
+		c.fault = fmt.Errorf("%w by a new search", err)
+		c.truth = truth
 	}
 }
 

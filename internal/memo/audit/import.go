@@ -30,14 +30,15 @@ func (a Auditor) Import(ctx context.Context, lines *memofile.Reader, trust bool)
 		}
 		if errors.Is(readErr, io.EOF) {
 			return counts, nil
-		} else if readErr != nil {
+		}
+		if readErr != nil {
 			return counts, readErr
 		}
 	}
 }
 
 func readGroup(lines *memofile.Reader) (claims []claim, err error) {
-	// Lines are short unless they are false, and then a few must not fill the memory.
+	// A false entry may have solutions of any length, so a group is bounded by its moves too.
 	for moves := 0; len(claims) < groupSize && moves < 8<<20; {
 		line, err := lines.Next()
 		if err != nil {
@@ -63,21 +64,26 @@ func (a Auditor) importGroup(ctx context.Context, claims []claim, trust bool, co
 	known := make(map[engine.Key]engine.Result, len(keys))
 	for i, key := range keys {
 		known[key] = results[i]
+		claims[i].search = !trust && claims[i].Result.Improves(results[i])
 	}
-	if err := a.examine(ctx, claims, func(c *claim) { c.search = !trust && c.Result.Improves(known[c.Key]) }); err != nil {
+	if err := a.examine(ctx, claims); err != nil {
 		return err
 	}
 
 	var accepted []store.Entry
 	for _, c := range claims {
 		if err := compare(c.Result, known[c.Key]); c.fault == nil && err != nil {
-			c.fault = fmt.Errorf("%w by the memo, which 'fangems memo verify --all' can check", err)
+			c.fault = fmt.Errorf("%w by the memo, which 'fangems memo verify' can check", err)
 		}
 		if c.fault != nil {
 			counts.Refused++
 			a.Report(Fault{Line: c.line, Cause: c.fault})
-		} else if counts.Known++; c.Result.Improves(known[c.Key]) {
-			known[c.Key], accepted = c.Result, append(accepted, c.Entry)
+			continue
+		}
+		counts.Known++ // unless it is saved below
+		if c.Result.Improves(known[c.Key]) {
+			known[c.Key] = c.Result
+			accepted = append(accepted, c.Entry)
 		}
 	}
 	saved, err := a.Memo.Save(ctx, accepted)

@@ -39,10 +39,12 @@ func (a Auditor) Verify(ctx context.Context, plan Plan) (Verified, error) {
 		}
 		// Each entry is picked with the chance that leaves exactly the sample at the end.
 		search := plan.Sample >= plan.Total || rand.Int64N(max(left, 1)) < wanted
-		if left--; search {
+		left--
+		if search {
 			wanted--
 		}
-		if claims = append(claims, claim{Entry: entry, search: search}); len(claims) == groupSize {
+		claims = append(claims, claim{Entry: entry, search: search})
+		if len(claims) == groupSize {
 			if err := a.verifyGroup(ctx, claims, plan.Repair, &counts); err != nil {
 				return counts, err
 			}
@@ -54,7 +56,7 @@ func (a Auditor) Verify(ctx context.Context, plan Plan) (Verified, error) {
 }
 
 func (a Auditor) verifyGroup(ctx context.Context, claims []claim, repair bool, counts *Verified) error {
-	if err := a.examine(ctx, claims, nil); err != nil {
+	if err := a.examine(ctx, claims); err != nil {
 		return err
 	}
 	var (
@@ -63,7 +65,8 @@ func (a Auditor) verifyGroup(ctx context.Context, claims []claim, repair bool, c
 	)
 	for _, c := range claims {
 		refuted := c.truth.Outcome != engine.Unknown
-		if counts.Entries++; c.search && (c.fault == nil || refuted) {
+		counts.Entries++
+		if c.search && (c.fault == nil || refuted) {
 			counts.Searched++
 		}
 		if c.fault == nil {
@@ -75,7 +78,8 @@ func (a Auditor) verifyGroup(ctx context.Context, claims []claim, repair bool, c
 			continue
 		}
 		counts.Wrong++
-		if wrong = append(wrong, c.Key); refuted {
+		wrong = append(wrong, c.Key)
+		if refuted {
 			corrected = append(corrected, store.Entry{Key: c.Key, Board: c.Board, Result: c.truth, Engine: engine.Version})
 		}
 	}

@@ -48,7 +48,7 @@ func Write(w io.Writer, e store.Entry) error {
 	return json.NewEncoder(w).Encode(r)
 }
 
-// A Line is an entry as a file gives it, which may well be false.
+// A Line is an entry as a file gives it, before any check of what it claims.
 type Line struct {
 	Number int // from 1
 	Entry  store.Entry
@@ -80,7 +80,8 @@ func (r *Reader) Next() (Line, error) {
 		if line.Fault != nil {
 			return line, nil
 		}
-		if text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff"))); len(text) > 0 {
+		text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\ufeff")))
+		if len(text) > 0 {
 			line.Entry, line.Fault = parse(text)
 			return line, nil
 		}

@@ -97,9 +97,11 @@ func allOrNone(s subject) {
 func zeroTimeIsNow(s subject) {
 	e := entry(1, unsolvable())
 	e.Saved = time.Time{}
+	before := time.Now()
 	s.save(1, e)
-	if age := time.Since(s.all()[0].Saved); age.Abs() > time.Minute {
-		s.Errorf("the entry is %v old", age)
+	// The entry has whole seconds, perhaps by a server's clock.
+	if saved := s.all()[0].Saved; saved.Before(before.Add(-time.Minute)) || saved.After(time.Now().Add(time.Minute)) {
+		s.Errorf("the entry was saved at %v, not about %v", saved, before)
 	}
 }
 
@@ -123,7 +125,8 @@ func walkMayCallTheMemo(s subject) {
 		s.must(err)
 		s.wantResults([]store.Entry{e})
 		s.wantDeleted(1)(s.memo.Delete(s.Context(), []engine.Key{e.Key}))
-		if seen++; seen == 20 {
+		seen++
+		if seen == 20 {
 			break
 		}
 	}
