@@ -9,7 +9,6 @@ import (
 	"slices"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/fangems/fangems/engine"
@@ -40,22 +39,37 @@ func (m *Memo) lookup(ctx context.Context, keys []engine.Key, results []engine.R
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortFunc(order, func(a, b int) int { return bytes.Compare(keys[a][:], keys[b][:]) })
-	wanted := pgdb.NewArray(pgtype.UUIDOID, len(keys), len(engine.Key{}))
-	for _, i := range order {
-		wanted.Add(keys[i][:])
+	slices.SortFunc(order, func(a, b int) int { return compareKeys(keys[a], keys[b]) })
+	sorted := make([]engine.Key, len(keys))
+	for at, i := range order {
+		sorted[at] = keys[i]
 	}
-	_, err := m.exchange(ctx, `SELECT key, result FROM memo WHERE key = ANY ($1::uuid[])`, [][]byte{wanted}, func(row [][]byte) {
-		at, _ := slices.BinarySearchFunc(order, row[0], func(i int, key []byte) int { return bytes.Compare(keys[i][:], key) })
-		var result engine.Result
-		if result.UnmarshalBinary(row[1]) != nil {
-			return
-		}
-		for ; at < len(order) && bytes.Equal(keys[order[at]][:], row[0]); at++ {
+
+	var (
+		key  pgtype.UUID
+		data pgtype.DriverBytes
+	)
+	rows, _ := m.pool.Query(ctx, `SELECT key, result FROM memo WHERE key = ANY ($1::uuid[])`, pgdb.Keys(sorted))
+	_, err := pgx.ForEachRow(rows, []any{&key, &data}, func() error {
+		result := decodeResult(data)
+		at, _ := slices.BinarySearchFunc(sorted, engine.Key(key.Bytes), compareKeys)
+		for ; at < len(sorted) && sorted[at] == key.Bytes; at++ {
 			results[order[at]] = result
 		}
+		return nil
 	})
 	return err
+}
+
+func compareKeys(a, b engine.Key) int { return bytes.Compare(a[:], b[:]) }
+
+// decodeResult takes a damaged result for an unknown one.
+func decodeResult(data []byte) engine.Result {
+	var result engine.Result
+	if err := result.UnmarshalBinary(data); err != nil {
+		return engine.Result{}
+	}
+	return result
 }
 
 // lookupOne serves single queries, for which parsing and planning a bulk look-up would be most of the cost.
@@ -64,30 +78,16 @@ func (m *Memo) lookupOne(ctx context.Context, key engine.Key, result *engine.Res
 	err := m.pool.QueryRow(ctx, `SELECT result FROM memo WHERE key = $1`, pgtype.UUID{Bytes: key, Valid: true}).Scan(&data)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
-	} else if err == nil && result.UnmarshalBinary(data) != nil {
-		*result = engine.Result{}
 	}
+	*result = decodeResult(data)
 	return err
-}
-
-// exchange runs a statement whose parameters and rows are in Postgres's binary format.
-func (m *Memo) exchange(ctx context.Context, sql string, params [][]byte, each func(row [][]byte)) (pgconn.CommandTag, error) {
-	conn, err := m.pool.Acquire(ctx)
-	if err != nil {
-		return pgconn.CommandTag{}, err
-	}
-	defer conn.Release()
-	rows := conn.Conn().PgConn().ExecParams(ctx, sql, params, nil, pgdb.Binary(), pgdb.Binary())
-	for rows.NextRow() {
-		each(rows.Values())
-	}
-	return rows.Close()
 }
 
 // All implements [store.Memo].
 func (m *Memo) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return func(yield func(store.Entry, error) bool) {
-		for after := (pgtype.UUID{}); ; {
+		var after pgtype.UUID
+		for {
 			rows, _ := m.pool.Query(ctx, `SELECT key, board, result, engine, saved_at FROM memo
 				WHERE $1::uuid IS NULL OR key > $1 ORDER BY key LIMIT $2`, after, rowsPerQuery)
 			entries, err := pgx.CollectRows(rows, scanEntry)
@@ -116,8 +116,9 @@ func scanEntry(row pgx.CollectableRow) (entry store.Entry, err error) {
 	if err := row.Scan(&key, &board, &result, &entry.Engine, &entry.Saved); err != nil {
 		return entry, err
 	}
-	entry.Key, entry.Saved = key.Bytes, entry.Saved.UTC()
-	if decoded := entry.Board.UnmarshalBinary(board) == nil && entry.Result.UnmarshalBinary(result) == nil; !decoded {
+	entry.Key = key.Bytes
+	entry.Saved = entry.Saved.UTC()
+	if damage := errors.Join(entry.Board.UnmarshalBinary(board), entry.Result.UnmarshalBinary(result)); damage != nil {
 		entry = store.Entry{Key: key.Bytes}
 	}
 	return entry, nil

@@ -30,48 +30,50 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 	if len(best) == 0 {
 		return 0, nil
 	}
-	columns, err := toColumns(best)
-	if err != nil {
-		return 0, fmt.Errorf("write to the memo: %w", err)
+	var c columns
+	now := time.Now()
+	for _, entry := range best {
+		if err := c.add(entry, now); err != nil {
+			return 0, fmt.Errorf("write the entry %v to the memo: %w", entry.Key, err)
+		}
 	}
-	tag, err := m.exchange(ctx, upsert, columns, nil)
+	tag, err := m.pool.Exec(ctx, upsert, pgdb.Keys(c.keys), c.times, c.engines, c.depths, c.outcomes, c.boards, c.results)
 	if err != nil {
 		return 0, fmt.Errorf("write to the memo: %w", err)
 	}
 	return int(tag.RowsAffected()), nil
 }
 
-func toColumns(entries []*store.Entry) (columns [][]byte, err error) {
-	var (
-		n        = len(entries)
-		keys     = pgdb.NewArray(pgtype.UUIDOID, n, len(engine.Key{}))
-		times    = pgdb.NewArray(pgtype.Int8OID, n, 8)
-		engines  = pgdb.NewArray(pgtype.Int4OID, n, 4)
-		depths   = pgdb.NewArray(pgtype.Int4OID, n, 4)
-		outcomes = pgdb.NewArray(pgtype.Int2OID, n, 2)
-		boards   = pgdb.NewArray(pgtype.ByteaOID, n, 32)
-		results  = pgdb.NewArray(pgtype.ByteaOID, n, 16)
-		now      = time.Now()
-		blob     []byte
-	)
-	for _, entry := range entries {
-		saved := entry.Saved
-		if saved.IsZero() {
-			saved = now
-		}
-		keys.Add(entry.Key[:])
-		times.AddInt(saved.Unix(), 8)
-		engines.AddInt(int64(entry.Engine), 4)
-		depths.AddInt(int64(entry.Result.Depth), 4)
-		outcomes.AddInt(int64(entry.Result.Outcome), 2)
-		blob, _ = entry.Board.AppendBinary(blob[:0]) // never fails
-		boards.Add(blob)
-		if blob, err = entry.Result.AppendBinary(blob[:0]); err != nil {
-			return nil, fmt.Errorf("the entry %v: %w", entry.Key, err)
-		}
-		results.Add(blob)
+// columns are the arrays that upsert takes.
+type columns struct {
+	keys            []engine.Key
+	times           []int64
+	engines, depths []int32
+	outcomes        []int16
+	boards, results pgtype.FlatArray[[]byte]
+}
+
+func (c *columns) add(entry *store.Entry, now time.Time) error {
+	board, err := entry.Board.AppendBinary(nil)
+	if err != nil {
+		return err
 	}
-	return [][]byte{keys, times, engines, depths, outcomes, boards, results}, nil
+	result, err := entry.Result.AppendBinary(nil)
+	if err != nil {
+		return err
+	}
+	saved := entry.Saved
+	if saved.IsZero() {
+		saved = now
+	}
+	c.keys = append(c.keys, entry.Key)
+	c.times = append(c.times, saved.Unix())
+	c.engines = append(c.engines, int32(entry.Engine))
+	c.depths = append(c.depths, int32(entry.Result.Depth))
+	c.outcomes = append(c.outcomes, int16(entry.Result.Outcome))
+	c.boards = append(c.boards, board)
+	c.results = append(c.results, result)
+	return nil
 }
 
 // Purge implements [store.Memo].

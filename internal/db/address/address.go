@@ -31,12 +31,13 @@ func Ambiguous(url string) bool {
 	if !isURL || end < 0 {
 		return false
 	}
-	// closed means that no password can have begun and not ended.
-	closed := strings.Contains(rest[:end], "@") || !strings.Contains(rest[:end], ":")
+	// A password that began before the separator has also ended before it.
+	passwordEnded := strings.Contains(rest[:end], "@") || !strings.Contains(rest[:end], ":")
 	rest, fragment, _ := strings.Cut(rest[end:], "#")
 	path, query, _ := strings.Cut(rest, "?")
 	for option := range strings.SplitSeq(query, "&") {
-		if name, _, _ := strings.Cut(option, "="); strings.Contains(name, "@") || path == "" && strings.Contains(option, "@") && !closed {
+		name, _, _ := strings.Cut(option, "=")
+		if strings.Contains(name, "@") || path == "" && strings.Contains(option, "@") && !passwordEnded {
 			return true
 		}
 	}

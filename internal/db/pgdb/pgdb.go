@@ -13,8 +13,10 @@ import (
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
+	"github.com/jackc/pgx/v5/pgtype"
 	"github.com/jackc/pgx/v5/pgxpool"
 
+	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/db/address"
 )
 
@@ -88,11 +90,13 @@ func parse(url string, role Role) (*pgxpool.Config, error) {
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
 	settings := sessionSettings
 	if conn.RuntimeParams["application_name"] == "" {
-		if conn.RuntimeParams["application_name"] = "fangems"; role == Worker {
+		conn.RuntimeParams["application_name"] = "fangems"
+		if role == Worker {
 			settings += `; SELECT set_config('application_name', ` + WorkerSession + `, false)`
 		}
 	}
-	config.MaxConnIdleTime, config.HealthCheckPeriod = 30*time.Second, 15*time.Second
+	config.MaxConnIdleTime = 30 * time.Second
+	config.HealthCheckPeriod = 15 * time.Second
 	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
 		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
 		defer cancel()
@@ -111,6 +115,15 @@ func unreachable(config *pgx.ConnConfig, err error) error {
 		err = cause.Err
 	}
 	return &address.ServerError{Service: "Postgres", Place: place, Err: err}
+}
+
+// Keys gives keys the form that pgx sends as a uuid[].
+func Keys(keys []engine.Key) pgtype.FlatArray[pgtype.UUID] {
+	array := make(pgtype.FlatArray[pgtype.UUID], len(keys))
+	for i, key := range keys {
+		array[i] = pgtype.UUID{Bytes: key, Valid: true}
+	}
+	return array
 }
 
 // MayPass reports whether trying again could mend an error of Postgres or of

@@ -47,7 +47,8 @@ func schemaVersion(ctx context.Context, pool *pgxpool.Pool) (version int64, err 
 	err = pool.QueryRow(ctx, VersionQuery).Scan(&version)
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok && refusal.Code == undefinedTable {
 		return 0, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return 0, fmt.Errorf("read the Postgres schema's version: %w", err)
 	}
 	return version, nil
@@ -80,9 +81,11 @@ func Migrate(ctx context.Context, url string) (int, error) {
 	if err := guard.QueryRow(ctx, `SELECT to_regclass(quote_ident(current_schema()) || '.`+versionTable+`') IS NOT NULL`).Scan(&own); err != nil {
 		return 0, fmt.Errorf("migrate: %w", err)
 	}
-	if version, err := schemaVersion(ctx, pool); err != nil {
+	version, err := schemaVersion(ctx, pool)
+	if err != nil {
 		return 0, err
-	} else if own && version >= SchemaVersion {
+	}
+	if own && version >= SchemaVersion {
 		return 0, CheckVersion(version)
 	}
 
@@ -115,7 +118,8 @@ func createNamespace(ctx context.Context, conn *pgx.Conn) error {
 	err := conn.QueryRow(ctx, `SELECT n FROM unnest(parse_ident($1)) AS n WHERE to_regnamespace(quote_ident(n)) IS NULL`, first).Scan(&name)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
 	_, err = conn.Exec(ctx, `CREATE SCHEMA `+pgx.Identifier{name}.Sanitize())
