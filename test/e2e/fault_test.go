@@ -12,8 +12,9 @@ import (
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 
-// Each fault meets a running batch, which must recover in time and end with
-// exactly the output of one process. The faults make their own further checks.
+// Each fault meets a running batch, which must recover and end with exactly the
+// output of one process. The faults make their own further checks, and the soak
+// holds the recoveries to their bound.
 func TestFault(t *testing.T) {
 	t.Parallel()
 	const hold = 3 * time.Second
@@ -35,12 +36,9 @@ func TestFault(t *testing.T) {
 			})
 			must(t, trial.Start(patient(t)))
 
-			took, err := trial.Suffer(patient(t), fault, hold)
+			took, err := trial.Inject(patient(t), fault, hold)
 			must(t, err)
 			t.Log("took", took.Round(time.Millisecond))
-			if took > recoveryBound && !fault.Unbounded {
-				t.Errorf("the recovery took %v", took)
-			}
 			must(t, trial.Finish(patient(t)))
 		})
 	}

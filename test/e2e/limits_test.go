@@ -191,7 +191,7 @@ func TestOutagesShowInReadinessAndLeakNoGoroutines(t *testing.T) {
 	work := func(seed uint64) { c.run("solve", "--cluster", writeBoards(t, levels(100, seed)...)) }
 	work(0)
 	before := w.metric("go_goroutines")
-	for round := range uint64(3) {
+	for outage := range uint64(3) {
 		for name, link := range links {
 			link.Cut()
 			until(t, "the worker is not ready for want of "+name, func() bool {
@@ -203,7 +203,7 @@ func TestOutagesShowInReadinessAndLeakNoGoroutines(t *testing.T) {
 			must(t, link.Mend())
 			untilStatus(t, w.url+"/readyz", http.StatusOK)
 		}
-		work(1 + round)
+		work(1 + outage)
 	}
 	until(t, "the goroutines are no more than before", func() bool { return w.metric("go_goroutines") <= before+1 })
 }

@@ -18,15 +18,8 @@ import (
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 
-const (
-	// patience bounds every wait, so that a test that would hang says what for.
-	patience = 3 * time.Minute
-
-	// recoveryBound leaves room for a busy machine, and still tells our own
-	// recovery from asynq's, which takes a minute or more. The soak holds the
-	// program to its 15 seconds.
-	recoveryBound = 50 * time.Second
-)
+// patience bounds every wait, so that a test that would hang says what for.
+const patience = 3 * time.Minute
 
 func TestMain(m *testing.M) {
 	if len(os.Args) == 4 && os.Args[1] == stalledCommand {

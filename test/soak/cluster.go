@@ -91,7 +91,7 @@ func (c cluster) throw(ctx context.Context, trial *rig.Trial) error {
 	for _, b := range c.blows {
 		outage.Sleep(ctx, b.calm)
 		bounded, cancel := context.WithTimeout(ctx, patience)
-		took, err := trial.Suffer(bounded, b.fault, b.hold)
+		took, err := trial.Inject(bounded, b.fault, b.hold)
 		cancel()
 		if err != nil {
 			return err

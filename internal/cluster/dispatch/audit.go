@@ -33,7 +33,8 @@ func (d *Dispatcher) audit(ctx context.Context, steady time.Duration) (losses, e
 	if ctx.Err() != nil {
 		return losses{}, ctx.Err()
 	}
-	if d.queue.Outages.Note("audit", err); err != nil {
+	d.queue.Outages.Note("audit", err)
+	if err != nil {
 		return losses{}, nil //nolint:nilerr // the rest of the dispatcher's work needs only Postgres
 	}
 	if d.total.tasks == 0 {
@@ -44,12 +45,17 @@ func (d *Dispatcher) audit(ctx context.Context, steady time.Duration) (losses, e
 	var silence time.Duration
 	d.slots = 0
 	for _, w := range workers {
-		lost.alive[w.ID], d.slots, silence = true, d.slots+w.Slots, max(silence, w.Silence)
+		lost.alive[w.ID] = true
+		d.slots += w.Slots
+		silence = max(silence, w.Silence)
 		for _, id := range w.Held {
 			delete(absent, id)
 		}
 	}
-	maps.DeleteFunc(d.missed, func(id wire.TaskID, _ time.Time) bool { _, still := absent[id]; return !still })
+	maps.DeleteFunc(d.missed, func(id wire.TaskID, _ time.Time) bool {
+		_, still := absent[id]
+		return !still
+	})
 	for id, taken := range absent {
 		if since, before := d.missed[id]; !before {
 			d.missed[id] = time.Now()
@@ -94,8 +100,8 @@ func (d *Dispatcher) notPending(ctx context.Context) (map[wire.TaskID]bool, erro
 	return absent, nil
 }
 
-// bury clears away the lost tasks that have not been replaced, and all that Redis has of any.
-func (d *Dispatcher) bury(ctx context.Context, live map[round]ledger.Batch, lost losses) error {
+// clearLost drops the lost tasks that are stale, and removes every lost task from Redis.
+func (d *Dispatcher) clearLost(ctx context.Context, live map[round]ledger.Batch, lost losses) error {
 	var stale []wire.TaskID
 	for id := range lost.taken {
 		if e := d.tasks[id]; e != nil {
@@ -107,6 +113,6 @@ func (d *Dispatcher) bury(ctx context.Context, live map[round]ledger.Batch, lost
 	if err := d.drop(ctx, stale); err != nil {
 		return err
 	}
-	_ = d.queue.Remove(ctx, slices.Collect(maps.Keys(lost.taken))) // what stays active, the next audit finds again
+	d.removeFromRedis(ctx, slices.Collect(maps.Keys(lost.taken)))
 	return nil
 }

@@ -31,7 +31,7 @@ const (
 	// A batch is abandoned once its enqueuer has been silent for this long.
 	abandonAfter = 12 * time.Second
 	// The table of tasks is vacuumed after about so many small rows have gone.
-	litterLimit = 8192
+	vacuumAfter = 8192
 )
 
 // Counts are a process's running totals.
@@ -46,30 +46,37 @@ type Dispatcher struct {
 	log    *slog.Logger
 
 	window
-	slots   int                       // of all the live workers
-	missed  map[wire.TaskID]time.Time // when audits first missed each task
-	damaged map[round]bool
-	audited time.Time
-	litter  atomic.Int64
+	slots    int                       // of all the live workers
+	missed   map[wire.TaskID]time.Time // when audits first missed each task
+	damaged  map[round]bool
+	audited  time.Time
+	deadRows atomic.Int64 // since the last vacuum; a large row counts as several
 
-	pushFailed bool // so the next losses are no news
+	pushFailed bool // so the losses that follow have been reported as an outage
 }
 
 // New returns a dispatcher that knows nothing yet.
 func New(l *ledger.Ledger, q *queue.Queue, log *slog.Logger) *Dispatcher {
-	return &Dispatcher{Counts: new(Counts), ledger: l, queue: q, log: log,
-		window: newWindow(), missed: map[wire.TaskID]time.Time{}, damaged: map[round]bool{}}
+	return &Dispatcher{
+		Counts:  new(Counts),
+		ledger:  l,
+		queue:   q,
+		log:     log,
+		window:  newWindow(),
+		missed:  map[wire.TaskID]time.Time{},
+		damaged: map[round]bool{},
+	}
 }
 
 // Run dispatches until ctx ends, through any outage. It fails only on what
 // another try cannot mend, such as data in a newer format. steady tells how
 // long this process has been in unbroken touch with Postgres.
 func (d *Dispatcher) Run(ctx context.Context, steady func() time.Duration) error {
-	var chores sync.WaitGroup
-	defer chores.Wait()
+	var sweeping sync.WaitGroup
+	defer sweeping.Wait()
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
-	chores.Go(func() { d.tidy(ctx, steady) })
+	sweeping.Go(func() { d.sweep(ctx, steady) })
 	defer d.ledger.Outages.Note("dispatch", nil)
 	defer d.queue.Outages.Note("audit", nil)
 	defer d.queue.Outages.Note("push", nil)
@@ -91,7 +98,7 @@ func (d *Dispatcher) Run(ctx context.Context, steady func() time.Duration) error
 		case busy:
 			continue
 		}
-		// Every commit wakes the dispatcher, so it rests in proportion to what looking costs.
+		// Every commit wakes the dispatcher, so it rests in proportion to what a turn costs.
 		outage.Sleep(ctx, min(20*time.Since(start), longestRest))
 		select {
 		case <-ctx.Done():
@@ -110,7 +117,8 @@ func (d *Dispatcher) turn(ctx context.Context, steady func() time.Duration) (bus
 	var lost losses
 	if time.Since(d.audited) >= auditInterval {
 		d.audited = time.Now()
-		if lost, err = d.audit(ctx, steady()); err != nil {
+		lost, err = d.audit(ctx, steady())
+		if err != nil {
 			return false, err
 		}
 		d.countLosses(lost)
@@ -118,7 +126,7 @@ func (d *Dispatcher) turn(ctx context.Context, steady func() time.Duration) (bus
 	if err := d.reviseAll(ctx, live, lost); err != nil {
 		return false, err
 	}
-	if err := d.bury(ctx, live, lost); err != nil {
+	if err := d.clearLost(ctx, live, lost); err != nil {
 		return false, err
 	}
 	moved, err := d.refill(ctx, batches)
@@ -136,7 +144,8 @@ func (d *Dispatcher) countLosses(lost losses) {
 			n++
 		}
 	}
-	if d.Counts.Lost.Add(int64(n)); n > 0 && !d.pushFailed {
+	d.Counts.Lost.Add(int64(n))
+	if n > 0 && !d.pushFailed {
 		d.log.Warn("replacing lost tasks", "tasks", n)
 	}
 }
@@ -155,8 +164,8 @@ func (d *Dispatcher) survey(ctx context.Context) ([]ledger.Batch, map[round]ledg
 	return batches, live, err
 }
 
-// setAside keeps a batch whose pages are damaged from stopping the others.
-func (d *Dispatcher) setAside(b ledger.Batch, err error) error {
+// skipIfDamaged keeps a batch whose pages are damaged from stopping the others.
+func (d *Dispatcher) skipIfDamaged(b ledger.Batch, err error) error {
 	if !errors.Is(err, wire.ErrDamaged) {
 		return err
 	}
@@ -174,21 +183,40 @@ func (d *Dispatcher) Withdraw(ctx context.Context) error {
 	return err
 }
 
-// tidy does the chores that may be slow. One that fails is done the next time,
-// and the dispatcher reports the outage.
-func (d *Dispatcher) tidy(ctx context.Context, steady func() time.Duration) {
+// sweep does the housekeeping, which may be slow, apart from the turns. A step
+// that fails is tried again each second, and logged when it starts to fail.
+func (d *Dispatcher) sweep(ctx context.Context, steady func() time.Duration) {
+	failing := false
 	for outage.Sleep(ctx, time.Second) {
-		if d.litter.Load() > litterLimit && d.ledger.Vacuum(ctx) == nil {
-			d.litter.Store(0)
+		err := d.vacuum(ctx)
+		// Any sooner, others' silence may be an outage that has just ended.
+		if steady() >= 2*ledger.Lease {
+			err = errors.Join(err, d.deleteAbandoned(ctx), d.ledger.ForgetWorkers(ctx, time.Minute))
 		}
-		if steady() < 2*ledger.Lease {
-			continue // others' silence may be an outage that has just ended
+		if err != nil && !failing && ctx.Err() == nil {
+			d.log.Warn("housekeeping in Postgres failed; trying again each second", "error", err)
 		}
-		if n, _ := d.ledger.DeleteAbandoned(ctx, abandonAfter); n > 0 {
-			d.log.Info("deleted batches that had expired or lost their enqueuer", "batches", n)
-		}
-		_ = d.ledger.ForgetWorkers(ctx, time.Minute)
+		failing = err != nil
 	}
+}
+
+func (d *Dispatcher) vacuum(ctx context.Context) error {
+	if d.deadRows.Load() <= vacuumAfter {
+		return nil
+	}
+	if err := d.ledger.Vacuum(ctx); err != nil {
+		return err
+	}
+	d.deadRows.Store(0)
+	return nil
+}
+
+func (d *Dispatcher) deleteAbandoned(ctx context.Context) error {
+	n, err := d.ledger.DeleteAbandoned(ctx, abandonAfter)
+	if n > 0 {
+		d.log.Info("deleted batches that had expired or lost their enqueuer", "batches", n)
+	}
+	return err
 }
 
 // Backlog returns the number of tasks that wait in Redis, and how long the oldest has.

@@ -109,7 +109,7 @@ func TestOutagesUseNoAttempt(t *testing.T) {
 		f.audit(time.Hour)
 	}
 	for range 5 { // a worker is cut off from Postgres, and comes back
-		check(t, f.ledger.Pardon(t.Context(), f.dieOnSuspect(wire.Suspect, 0)))
+		check(t, f.ledger.RefundAttempts(t.Context(), f.dieOnSuspect(wire.Suspect, 0)))
 		check(t, f.redis.FlushAll(t.Context()).Err())
 		f.audit(time.Hour)
 	}

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
@@ -17,7 +16,7 @@ const (
 	sharedTasks, sharedJobs = 2048, 1 << 16
 	tasksPerSlot            = 32
 	packsPerSlot            = 4
-	// Past either of these in all, a batch gets only the fewest.
+	// Past either of these in all, a batch gets only fewestTasks.
 	mostTasks, mostJobs = 1 << 15, 1 << 19
 	fewestTasks         = 4
 	// A batch stops while so many of its cases wait for searches under way.
@@ -47,17 +46,17 @@ func (d *Dispatcher) room(b ledger.Batch, allowed int) int {
 
 // refill takes one step for each batch that has room, and reports whether any moved on.
 func (d *Dispatcher) refill(ctx context.Context, live []ledger.Batch) (moved bool, err error) {
-	hungry := slices.DeleteFunc(slices.Clone(live), func(b ledger.Batch) bool {
+	feedable := slices.DeleteFunc(slices.Clone(live), func(b ledger.Batch) bool {
 		return b.Priming || b.Dispatched == b.Total || d.damaged[roundOf(b)]
 	})
-	for _, b := range hungry {
-		share := d.share(b, len(hungry))
+	for _, b := range feedable {
+		share := d.share(b, len(feedable))
 		room := d.room(b, share)
 		if room == 0 || room < share/4 && d.loads[roundOf(b)].tasks > share/2 {
 			continue // wait until a step is worth its round trips
 		}
 		step, err := d.feed(ctx, b, room, b.Sealed)
-		if err = d.setAside(b, err); err != nil {
+		if err := d.skipIfDamaged(b, err); err != nil {
 			return moved, err
 		}
 		moved = moved || step.moved
@@ -79,14 +78,18 @@ func (d *Dispatcher) feed(ctx context.Context, b ledger.Batch, room int, whole b
 		return step{}, err
 	}
 	if len(jobs) > most {
-		jobs, end = jobs[:most], jobs[most].Position
+		end = jobs[most].Position
+		jobs = jobs[:most]
 	}
-	p, err := d.newPlan(ctx, b, jobs)
+	t, err := d.newTriage(ctx, b, jobs)
 	if err != nil {
 		return step{}, err
 	}
-	sorted := p.sort(jobs)
-	if full := len(sorted.fresh) / b.Pack * b.Pack; full < len(sorted.fresh) && (end < b.Total && full > 0 || end == b.Total && !whole) {
+	sorted := t.sort(jobs)
+	// Jobs that do not fill a pack wait for the next step, if it can bring more.
+	full := len(sorted.fresh) / b.Pack * b.Pack
+	moreToCome := end < b.Total && full > 0 || end == b.Total && !whole
+	if full < len(sorted.fresh) && moreToCome {
 		end = sorted.fresh[full].Position
 		sorted.cut(end)
 	}
@@ -95,12 +98,14 @@ func (d *Dispatcher) feed(ctx context.Context, b ledger.Batch, room int, whole b
 	}
 
 	outcome := sorted.outcome(wire.Task{Limits: b.Limits}, b.Pack)
-	if moved, err := d.ledger.Advance(ctx, b, end, outcome); err != nil || !moved {
+	moved, err := d.ledger.Advance(ctx, b, end, outcome)
+	if err != nil || !moved {
 		return step{}, err
 	}
 	behindOthers := d.loads[roundOf(b)] == load{} && d.total.tasks > 0
 	tasks := d.launch(roundOf(b), outcome)
-	if d.push(ctx, queue.Back, tasks); behindOthers {
+	d.push(ctx, tasks)
+	if behindOthers {
 		d.promote(ctx, d.searching(b, jobs[:min(len(jobs), expressJobs)]))
 	}
 	return step{moved: true, tasks: len(tasks)}, nil
@@ -111,7 +116,8 @@ func (d *Dispatcher) searching(b ledger.Batch, jobs []wire.Job) (ids []wire.Task
 	listed := map[wire.TaskID]bool{0: true}
 	for _, job := range jobs {
 		if id := d.searches[b.Limits][digestOf(job)]; !listed[id] {
-			ids, listed[id] = append(ids, id), true
+			ids = append(ids, id)
+			listed[id] = true
 		}
 	}
 	return ids

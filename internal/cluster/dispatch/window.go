@@ -46,7 +46,8 @@ func (l load) plus(e *entry, sign int) load {
 	if e.state == ledger.Waiting {
 		l.waiting += sign * len(e.keys)
 	} else {
-		l.tasks, l.jobs = l.tasks+sign, l.jobs+sign*len(e.keys)
+		l.tasks += sign
+		l.jobs += sign * len(e.keys)
 	}
 	return l
 }
@@ -67,12 +68,16 @@ func newWindow() window {
 }
 
 func (w *window) add(r round, state ledger.State, t wire.Task) {
-	e := &entry{id: t.ID, round: r, state: state, limits: t.Limits, keys: make([]digest, len(t.Jobs)), added: time.Now(), census: w.census}
+	e := &entry{
+		id: t.ID, round: r, state: state, limits: t.Limits, first: t.Jobs[0].Position,
+		keys: make([]digest, len(t.Jobs)), added: time.Now(), census: w.census,
+	}
 	for i := range t.Jobs {
 		e.keys[i] = digestOf(t.Jobs[i])
 	}
-	e.first = t.Jobs[0].Position
-	w.tasks[e.id], w.loads[r], w.total = e, w.loads[r].plus(e, +1), w.total.plus(e, +1)
+	w.tasks[e.id] = e
+	w.loads[r] = w.loads[r].plus(e, +1)
+	w.total = w.total.plus(e, +1)
 	if state == ledger.Waiting {
 		return
 	}
@@ -93,7 +98,8 @@ func (w *window) remove(id wire.TaskID) {
 	}
 	delete(w.tasks, id)
 	w.total = w.total.plus(e, -1)
-	if w.loads[e.round] = w.loads[e.round].plus(e, -1); w.loads[e.round] == (load{}) {
+	w.loads[e.round] = w.loads[e.round].plus(e, -1)
+	if w.loads[e.round] == (load{}) {
 		delete(w.loads, e.round)
 	}
 	if e.state == ledger.Waiting {
@@ -174,7 +180,7 @@ func (d *Dispatcher) reconcile(census ledger.Census) (unread []wire.TaskID) {
 	}
 	for id, e := range d.tasks {
 		if e.census != d.census {
-			d.litter.Add(int64(1 + len(e.keys)/32))
+			d.deadRows.Add(int64(1 + len(e.keys)/32))
 			d.remove(id)
 		}
 	}
@@ -203,7 +209,8 @@ func (d *Dispatcher) read(ctx context.Context, ids []wire.TaskID) ([]row, error)
 			rows = append(rows, row{s, task})
 			continue
 		}
-		d.log.Warn("a task in Postgres is damaged, so its batch's unfinished cases are dispatched again", "task", s.ID.String(), "batch", s.Batch.String())
+		d.log.Warn("a task in Postgres is damaged, so its batch's unfinished cases are dispatched again",
+			"task", s.ID.String(), "batch", s.Batch.String())
 		if err := d.ledger.Rewind(ctx, s.Batch, s.Round); err != nil {
 			return nil, err
 		}

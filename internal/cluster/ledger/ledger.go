@@ -22,9 +22,9 @@ import (
 	"github.com/fangems/fangems/store/postgres"
 )
 
-// patience bounds a call whose work is bounded, so that a link that drops
-// packets in silence is noticed.
-const patience = 8 * time.Second
+// callTimeout limits each call that does a bounded amount of work, so that a
+// link that drops packets in silence is noticed.
+const callTimeout = 8 * time.Second
 
 // ErrNotFound is the error for a batch that does not exist.
 var ErrNotFound = errors.New("no such batch")
@@ -36,6 +36,7 @@ type Ledger struct {
 	Outages      *outage.Monitor
 
 	pool     *pgxpool.Pool
+	log      *slog.Logger
 	listener listener
 }
 
@@ -45,7 +46,7 @@ func Open(ctx context.Context, url string, role pgdb.Role, log *slog.Logger) (*L
 	if err != nil {
 		return nil, err
 	}
-	l := &Ledger{pool: pool, Memo: postgres.New(pool), Outages: outage.NewMonitor("Postgres", log)}
+	l := &Ledger{pool: pool, Memo: postgres.New(pool), Outages: outage.NewMonitor("Postgres", log), log: log}
 	if err := l.queryRow(ctx, "read the installation's ID", `SELECT id FROM installation`, nil, &l.Installation); err != nil {
 		pool.Close()
 		return nil, err
@@ -91,7 +92,7 @@ func (l *Ledger) Bytes(ctx context.Context) (memo, batches int64, err error) {
 	return memo, batches, err
 }
 
-// Lookup asks the memo about jobs, within the ledger's patience.
+// Lookup asks the memo about jobs, within callTimeout.
 func (l *Ledger) Lookup(ctx context.Context, jobs []wire.Job) (results []engine.Result, err error) {
 	err = l.bounded(ctx, func(ctx context.Context) error {
 		results, err = l.Memo.Lookup(ctx, keysOf(jobs))
@@ -100,7 +101,7 @@ func (l *Ledger) Lookup(ctx context.Context, jobs []wire.Job) (results []engine.
 	return results, err
 }
 
-// Remember saves to the memo, within the ledger's patience.
+// Remember saves to the memo, within callTimeout.
 func (l *Ledger) Remember(ctx context.Context, entries []store.Entry) error {
 	return l.bounded(ctx, func(ctx context.Context) error {
 		_, err := l.Memo.Save(ctx, entries)
@@ -117,7 +118,7 @@ func keysOf(jobs []wire.Job) []engine.Key {
 }
 
 func (l *Ledger) bounded(ctx context.Context, call func(context.Context) error) error {
-	timed, cancel := context.WithTimeout(ctx, patience)
+	timed, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
 	err := call(timed)
 	if err != nil && errors.Is(timed.Err(), context.DeadlineExceeded) {

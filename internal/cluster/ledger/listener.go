@@ -23,18 +23,15 @@ type listener struct {
 // Watch signals each change to a batch, or to any batch if id is 0. Signals are
 // only hints that spare a wait, and may be lost, so watchers must also poll.
 func (l *Ledger) Watch(id BatchID) (changed <-chan struct{}, stop func()) {
-	s, signal := &l.listener, make(chan struct{}, 1)
+	s := &l.listener
+	signal := make(chan struct{}, 1)
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	if s.stop == nil {
-		var ctx context.Context
-		ctx, s.stop = context.WithCancel(context.Background())
+		ctx, cancel := context.WithCancel(context.Background())
+		s.stop = cancel
 		s.watchers = map[chan struct{}]BatchID{}
-		s.done.Go(func() {
-			for l.listen(ctx); outage.Sleep(ctx, time.Second); {
-				l.listen(ctx)
-			}
-		})
+		s.done.Go(func() { l.keepListening(ctx) })
 	}
 	s.watchers[signal] = id
 	return signal, func() {
@@ -44,23 +41,42 @@ func (l *Ledger) Watch(id BatchID) (changed <-chan struct{}, stop func()) {
 	}
 }
 
-// listen passes on notifications until its connection fails.
-func (l *Ledger) listen(ctx context.Context) {
+// keepListening connects again after each failure. It logs only the first of a run of failures.
+func (l *Ledger) keepListening(ctx context.Context) {
+	logged := false
+	for {
+		listened, err := l.listen(ctx)
+		if ctx.Err() != nil {
+			return
+		}
+		if listened || !logged {
+			l.log.Warn("cannot listen for notifications from Postgres; polling until they return", "error", err)
+			logged = true
+		}
+		if !outage.Sleep(ctx, time.Second) {
+			return
+		}
+	}
+}
+
+// listen passes on notifications until its connection fails, and reports whether it had begun to.
+func (l *Ledger) listen(ctx context.Context) (listened bool, err error) {
 	conn, err := pgx.ConnectConfig(ctx, l.pool.Config().ConnConfig)
 	if err != nil {
-		return
+		return false, err
 	}
 	defer conn.Close(ctx)
 	if _, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{"fangems_" + l.Installation}.Sanitize()); err != nil {
-		return
+		return false, err
 	}
-	for changed := int64(0); ; { // anything may have changed before now
-		l.listener.signal(BatchID(changed))
+	l.listener.signal(0) // anything may have changed before now
+	for {
 		notice, err := conn.WaitForNotification(ctx)
 		if err != nil {
-			return
+			return true, err
 		}
-		changed, _ = strconv.ParseInt(notice.Payload, 10, 64) // 0 wakes everyone
+		changed, _ := strconv.ParseInt(notice.Payload, 10, 64) // 0 wakes everyone
+		l.listener.signal(BatchID(changed))
 	}
 }
 

@@ -80,13 +80,16 @@ type answerColumns struct {
 // add makes a row of each run of answers that lie in one block.
 func (c *answerColumns) add(o Outcome) {
 	for rest := o.Answers; len(rest) > 0; {
-		block, n := rest[0].Position/wire.BlockSize, 1
+		block := rest[0].Position / wire.BlockSize
+		n := 1
 		for n < len(rest) && rest[n].Position/wire.BlockSize == block {
 			n++
 		}
-		c.tasks, c.blocks = append(c.tasks, int64(o.Task)), append(c.blocks, block)
+		c.tasks = append(c.tasks, int64(o.Task))
+		c.blocks = append(c.blocks, block)
 		c.data = append(c.data, wire.EncodeAnswers(rest[:n]))
-		c.counts, c.hits = append(c.counts, int32(n)), append(c.hits, int32(Count(rest[:n]).MemoHits))
+		c.counts = append(c.counts, int32(n))
+		c.hits = append(c.hits, int32(Count(rest[:n]).MemoHits))
 		rest = rest[n:]
 	}
 }
@@ -99,8 +102,10 @@ type failureColumns struct {
 
 func (c *failureColumns) add(o Outcome) {
 	for _, f := range o.Failures {
-		c.tasks, c.positions = append(c.tasks, int64(o.Task)), append(c.positions, f.Position)
-		c.keys, c.reasons = append(c.keys, pgtype.UUID{Bytes: f.Key, Valid: !f.Shared}), append(c.reasons, f.Reason)
+		c.tasks = append(c.tasks, int64(o.Task))
+		c.positions = append(c.positions, f.Position)
+		c.keys = append(c.keys, pgtype.UUID{Bytes: f.Key, Valid: !f.Shared})
+		c.reasons = append(c.reasons, f.Reason)
 	}
 }
 
@@ -112,7 +117,10 @@ type successorColumns struct {
 
 func (c *successorColumns) add(o Outcome) {
 	for _, s := range o.Successors {
-		c.parents, c.ids, c.runners = append(c.parents, int64(o.Task)), append(c.ids, int64(s.ID)), append(c.runners, int64(s.Runner))
-		c.states, c.payloads = append(c.states, string(s.State)), append(c.payloads, s.Encode())
+		c.parents = append(c.parents, int64(o.Task))
+		c.ids = append(c.ids, int64(s.ID))
+		c.runners = append(c.runners, int64(s.Runner))
+		c.states = append(c.states, string(s.State))
+		c.payloads = append(c.payloads, s.Encode())
 	}
 }

@@ -53,14 +53,20 @@ func (l *Ledger) Census(ctx context.Context) (Census, error) {
 			array_agg(id) FILTER (WHERE state = 'returned'), array_agg(id) FILTER (WHERE state = 'spilled'),
 			(SELECT coalesce(max(failed_at), 'epoch') FROM failures WHERE key IS NOT NULL)
 		FROM tasks`, nil, &queued, &waiting, &returned, &spilled, &c.LastFailure)
-	c.IDs = map[State][]wire.TaskID{Queued: taskIDs(queued), Waiting: taskIDs(waiting), Returned: taskIDs(returned), Spilled: taskIDs(spilled)}
+	c.IDs = map[State][]wire.TaskID{
+		Queued:   taskIDs(queued),
+		Waiting:  taskIDs(waiting),
+		Returned: taskIDs(returned),
+		Spilled:  taskIDs(spilled),
+	}
 	return c, err
 }
 
 // Tasks reads those of some tasks that still exist.
 func (l *Ledger) Tasks(ctx context.Context, ids []wire.TaskID) ([]Task, error) {
 	return query(ctx, l, "read tasks", func(row pgx.CollectableRow) (t Task, err error) {
-		err = row.Scan((*int64)(&t.ID), (*int64)(&t.Batch), &t.Round, (*string)(&t.State), (*int64)(&t.Runner), &t.Attempts, &t.Faults, &t.Fault, &t.Payload)
+		err = row.Scan((*int64)(&t.ID), (*int64)(&t.Batch), &t.Round, (*string)(&t.State),
+			(*int64)(&t.Runner), &t.Attempts, &t.Faults, &t.Fault, &t.Payload)
 		return t, err
 	}, `SELECT id, batch, round, state, coalesce(runner, 0), coalesce(cardinality(blamed), 0), faults, coalesce(fault, ''), payload
 		FROM tasks WHERE id = ANY ($1)`, numbers(ids))
@@ -73,7 +79,7 @@ func (l *Ledger) Age(ctx context.Context, ids []wire.TaskID) (age time.Duration,
 }
 
 // Sign records that a worker is about to search a task's only job, so that its
-// death can be laid to that job. It reports false if the task is gone.
+// death counts against that job. It reports false if the task is gone.
 func (l *Ledger) Sign(ctx context.Context, id wire.TaskID, worker WorkerID) (bool, error) {
 	return l.exec(ctx, "sign for a task", `UPDATE tasks SET runner = $2 WHERE id = $1`, int64(id), int64(worker))
 }

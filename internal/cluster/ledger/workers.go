@@ -75,7 +75,8 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 			(SELECT count(*) FROM workers WHERE seen_at > now() - $12::interval),
 			ARRAY(SELECT r FROM unnest($10::bigint[]) AS r WHERE NOT EXISTS (SELECT FROM tasks WHERE id = r)),
 			(`+pgdb.VersionQuery+`)`,
-		[]any{int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Searching, w.Searched, numbers(w.Held), numbers(running), candidate, Lease},
+		[]any{int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Searching, w.Searched,
+			numbers(w.Held), numbers(running), candidate, Lease},
 		&reply.Dispatching, &installation, &reply.Workers, &gone, &version)
 	if err != nil {
 		if !MayPass(err) { // perhaps a migration has changed the tables
@@ -92,9 +93,9 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 	return reply, pgdb.CheckVersion(version)
 }
 
-// Pardon gives back the attempts that were charged for a worker's silence, which
+// RefundAttempts gives back the attempts that were charged for a worker's silence, which
 // has turned out to be an outage or a freeze and not a death.
-func (l *Ledger) Pardon(ctx context.Context, id WorkerID) error {
+func (l *Ledger) RefundAttempts(ctx context.Context, id WorkerID) error {
 	_, err := l.exec(ctx, "give back attempts", `UPDATE tasks SET blamed = array_remove(blamed, $1) WHERE $1 = ANY (blamed)`, int64(id))
 	return err
 }
@@ -122,15 +123,20 @@ func (l *Ledger) Workers(ctx context.Context, within time.Duration) ([]Worker, e
 		FROM workers w, installation WHERE seen_at > now() - $1::interval ORDER BY started_at`, within)
 }
 
-// Attendance reports whether any worker is beating, and whether any has tried to
-// use Postgres lately. They differ while Postgres refuses writes.
-func (l *Ledger) Attendance(ctx context.Context) (beating, trying bool, err error) {
+// WorkerActivity reports whether any worker is beating, and whether any has tried
+// to use Postgres lately. They differ while Postgres refuses writes.
+func (l *Ledger) WorkerActivity(ctx context.Context) (beating, trying bool, err error) {
 	err = l.queryRow(ctx, "look for workers", `
 		SELECT EXISTS (SELECT FROM workers WHERE seen_at > now() - $1::interval),
 			EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database()
 				AND application_name = `+pgdb.WorkerSession+` AND state_change > now() - $1::interval / 2)`,
 		[]any{Lease}, &beating, &trying)
 	return beating, trying, err
+}
+
+// Attendance is [Ledger.WorkerActivity].
+func (l *Ledger) Attendance(ctx context.Context) (beating, trying bool, err error) {
+	return l.WorkerActivity(ctx)
 }
 
 // ForgetWorkers removes the workers that have been silent for so long.

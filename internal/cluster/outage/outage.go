@@ -36,17 +36,18 @@ func NewMonitor(service string, log *slog.Logger) *Monitor {
 func (m *Monitor) Note(activity string, err error) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	was := len(m.failing) > 0
+	wasOut := len(m.failing) > 0
 	if err == nil {
 		delete(m.failing, activity)
 	} else {
 		m.failing[activity] = true
 	}
-	switch is := len(m.failing) > 0; {
-	case is && !was:
+	isOut := len(m.failing) > 0
+	switch {
+	case isOut && !wasOut:
 		m.since = time.Now()
 		m.log.Warn(m.service+" is unavailable; trying again until it is back", "error", err)
-	case was && !is:
+	case wasOut && !isOut:
 		m.log.Info(m.service+" is back", "after", time.Since(m.since).Round(time.Millisecond).String())
 	}
 }

@@ -10,9 +10,13 @@ import (
 	"time"
 
 	"github.com/hibiken/asynq"
+	"github.com/redis/go-redis/v9"
 
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
+
+// pollInterval is how often an idle asynq server asks for a task.
+const pollInterval = 50 * time.Millisecond
 
 // A Delivery is a task as it arrived.
 type Delivery struct {
@@ -25,28 +29,27 @@ type Delivery struct {
 type Handler interface {
 	// Handle runs a task, which leaves Redis when it returns.
 	Handle(Delivery)
-	// Idle tells whether the queue was empty when last asked for a task.
-	Idle(bool)
 	// TooOld tells of a task in a newer format. The task goes back to the front
 	// of the queue, untouched, when the consumer is closed.
 	TooOld(error)
 }
 
-// A Consumer is an asynq server. It takes a task when it has a free slot, or up to shelfLife sooner.
+// A Consumer is an asynq server. It takes a task when it has a free slot.
 type Consumer struct {
 	handler Handler
 	server  *asynq.Server
-	link    *link
+	client  *redis.Client
 	closed  chan struct{}
 }
 
 // Consume starts to take tasks, so many at once.
 func (q *Queue) Consume(slots int, handler Handler) (*Consumer, error) {
-	c := &Consumer{handler: handler, link: newLink(q, handler.Idle), closed: make(chan struct{})}
-	c.server = asynq.NewServerFromRedisClient(c.link, asynq.Config{
+	c := &Consumer{handler: handler, client: q.options.connect(), closed: make(chan struct{})}
+	c.client.AddHook(backoff{})
+	c.server = asynq.NewServerFromRedisClient(c.client, asynq.Config{
 		Concurrency:       slots,
 		Queues:            map[string]int{q.Name: 1},
-		TaskCheckInterval: time.Millisecond, // the waiting is done by the link
+		TaskCheckInterval: pollInterval,
 		ShutdownTimeout:   500 * time.Millisecond,
 		Logger:            asynqLog{q.log},
 	})
@@ -58,22 +61,19 @@ func (q *Queue) Consume(slots int, handler Handler) (*Consumer, error) {
 }
 
 // Stop takes no more tasks, and lets those under way go on.
-func (c *Consumer) Stop() {
-	c.link.stopWaiting()
-	c.server.Stop()
-}
+func (c *Consumer) Stop() { c.server.Stop() }
 
 // Close waits briefly for the handlers, which the caller has told to return.
 func (c *Consumer) Close() {
-	c.Stop()
 	c.server.Shutdown()
 	close(c.closed)
-	c.link.close()
+	_ = c.client.Close() // fails only if it is closed already
 }
 
 func (c *Consumer) process(ctx context.Context, task *asynq.Task) error {
 	name, _ := asynq.GetTaskID(ctx)
-	d := decode(name, task)
+	d := Delivery{ID: wire.ParseTaskID(name)}
+	d.Task, d.Err = decode(d.ID, task)
 	if !errors.Is(d.Err, wire.ErrTooNew) {
 		c.handler.Handle(d)
 		return nil
@@ -84,20 +84,20 @@ func (c *Consumer) process(ctx context.Context, task *asynq.Task) error {
 	return d.Err
 }
 
-func decode(name string, task *asynq.Task) Delivery {
-	d := Delivery{ID: wire.ParseTaskID(name)}
-	suffix, ours := strings.CutPrefix(task.Type(), typePrefix)
-	switch version, err := strconv.Atoi(suffix); {
-	case !ours || err != nil:
-		d.Err = fmt.Errorf("unknown type %.40q", task.Type())
-	case version > wire.Version:
-		d.Err = wire.ErrTooNew
-	default:
-		if d.Task, d.Err = wire.DecodeTask(task.Payload()); d.Err == nil && d.Task.ID != d.ID {
-			d.Err = errors.New("it has another task's payload")
-		}
+func decode(id wire.TaskID, message *asynq.Task) (wire.Task, error) {
+	suffix, ours := strings.CutPrefix(message.Type(), typePrefix)
+	version, err := strconv.Atoi(suffix)
+	if !ours || err != nil {
+		return wire.Task{}, fmt.Errorf("unknown type %.40q", message.Type())
 	}
-	return d
+	if version > wire.Version {
+		return wire.Task{}, wire.ErrTooNew
+	}
+	task, err := wire.DecodeTask(message.Payload())
+	if err == nil && task.ID != id {
+		err = errors.New("it has another task's payload")
+	}
+	return task, err
 }
 
 // asynqLog demotes asynq's messages, which repeat throughout an outage that is reported once.

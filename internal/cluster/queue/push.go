@@ -3,12 +3,11 @@ package queue
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strconv"
 	"time"
 
 	"github.com/hibiken/asynq"
-	"github.com/redis/go-redis/v9"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
@@ -16,77 +15,42 @@ import (
 const (
 	// typePrefix and the format's version make a task's asynq type.
 	typePrefix = "fangems:search:v"
-	// forever stands in for asynq's 30 minutes. The worker enforces the real limit.
+	// forever replaces asynq's default timeout of 30 minutes. The worker enforces the real limit.
 	forever = 10 * 365 * 24 * time.Hour
 
-	commandsPerTrip = 512
+	// asynq enqueues one task to a round trip, so a large push uses several connections.
+	tasksPerConnection = 16
+	mostConnections    = 32
 )
 
-// An End is one end of the queue.
-type End bool
-
-// The ends.
-const (
-	Back  End = false
-	Front End = true
-)
-
-// Push adds tasks at one end of the queue, to be taken in the order given. After
-// an error any of them may be there, but none is at the wrong end.
-func (q *Queue) Push(ctx context.Context, end End, tasks []wire.Task) error {
-	if end == Front {
-		tasks = slices.Clone(tasks)
-		slices.Reverse(tasks)
+// Push adds tasks at the back of the queue. Up to tasksPerConnection keep their
+// order, and more keep it roughly. After an error any of them may be there.
+func (q *Queue) Push(ctx context.Context, tasks []wire.Task) error {
+	// Each client registers the queue once, so a new one makes up for a flush of Redis.
+	client := asynq.NewClientFromRedisClient(q.client)
+	group, ctx := errgroup.WithContext(ctx)
+	next := make(chan wire.Task, len(tasks))
+	for _, task := range tasks {
+		next <- task
 	}
-	for some := range slices.Chunk(tasks, commandsPerTrip) {
-		if err := q.push(ctx, end, some); err != nil {
-			return fmt.Errorf("push tasks to Redis: %w", err)
-		}
+	close(next)
+	for range min(1+(len(tasks)-1)/tasksPerConnection, mostConnections) {
+		group.Go(func() error {
+			for task := range next {
+				if err := q.enqueue(ctx, client, task); err != nil {
+					return fmt.Errorf("push tasks to Redis: %w", err)
+				}
+			}
+			return nil
+		})
 	}
-	return nil
+	return group.Wait()
 }
 
-func (q *Queue) push(ctx context.Context, end End, tasks []wire.Task) error {
-	link := &pipelined{UniversalClient: q.client, pipe: q.client.Pipeline()}
-	if end == Front {
-		link.pipe = q.client.TxPipeline()
-	}
-	// A new asynq client lists the queue again, in case Redis was flushed.
-	client := asynq.NewClientFromRedisClient(link)
-	for _, t := range tasks {
-		// The dispatcher replaces what fails, so asynq must not.
-		_, err := client.EnqueueContext(ctx, asynq.NewTask(typePrefix+strconv.Itoa(wire.Version), t.Encode()),
-			asynq.Queue(q.Name), asynq.TaskID(t.ID.String()), asynq.MaxRetry(0), asynq.Timeout(forever))
-		if err != nil {
-			return err
-		}
-		if end == Front {
-			link.pipe.LMove(ctx, q.pendingKey(), q.pendingKey(), "LEFT", "RIGHT")
-		}
-	}
-	_, err := link.pipe.Exec(ctx)
+func (q *Queue) enqueue(ctx context.Context, client *asynq.Client, task wire.Task) error {
+	message := asynq.NewTask(typePrefix+strconv.Itoa(wire.Version), task.Encode())
+	// The dispatcher replaces what fails, so asynq must not retry it.
+	_, err := client.EnqueueContext(ctx, message,
+		asynq.Queue(q.Name), asynq.TaskID(task.ID.String()), asynq.MaxRetry(0), asynq.Timeout(forever))
 	return err
-}
-
-// pipelined gives asynq the bulk enqueue that it lacks. It holds back each call
-// of the enqueue script and reports success. The script can only object to an
-// ID that is in use, and IDs are never used twice.
-type pipelined struct {
-	redis.UniversalClient
-	pipe   redis.Pipeliner
-	loaded bool // the pipe holds the script's text
-}
-
-func (p *pipelined) EvalSha(ctx context.Context, sha string, keys []string, args ...any) *redis.Cmd {
-	if !p.loaded {
-		return redis.NewCmdResult(nil, redis.ErrNoScript) // so go-redis calls Eval
-	}
-	p.pipe.EvalSha(ctx, sha, keys, args...)
-	return redis.NewCmdResult(int64(1), nil)
-}
-
-func (p *pipelined) Eval(ctx context.Context, script string, keys []string, args ...any) *redis.Cmd {
-	p.pipe.Eval(ctx, script, keys, args...)
-	p.loaded = true
-	return redis.NewCmdResult(int64(1), nil)
 }

@@ -22,6 +22,9 @@ import (
 
 const networkTimeout = 3 * time.Second
 
+// ErrFull is wrapped by the error for a Redis that has reached its maxmemory.
+var ErrFull = errors.New("no room for tasks")
+
 // Options are a Redis URL that has been read.
 type Options struct{ redis redis.Options }
 
@@ -34,8 +37,11 @@ func ParseURL(url string) (Options, error) {
 	o.DialTimeout = cmp.Or(o.DialTimeout, networkTimeout)
 	o.ReadTimeout = cmp.Or(o.ReadTimeout, networkTimeout)
 	// Callers back off themselves, and a dequeue is not safe to repeat.
-	o.MaxRetries, o.DialerRetries = cmp.Or(o.MaxRetries, -1), 1
-	o.ContextTimeoutEnabled, o.DisableIdentity = true, true
+	o.MaxRetries = cmp.Or(o.MaxRetries, -1)
+	o.DialerRetries = 1
+	o.PoolSize = cmp.Or(o.PoolSize, 2*mostConnections) // a push leaves some for other calls
+	o.ContextTimeoutEnabled = true
+	o.DisableIdentity = true
 	o.Protocol = cmp.Or(o.Protocol, 2)
 	o.MaintNotificationsConfig = &maintnotifications.Config{Mode: maintnotifications.ModeDisabled}
 	return Options{*o}, nil
@@ -57,7 +63,13 @@ type Queue struct {
 
 // New connects only when it has to. Outages are reported to log.
 func New(options Options, installation string, log *slog.Logger) *Queue {
-	return &Queue{Name: "fangems-" + installation, Outages: outage.NewMonitor("Redis", log), options: options, client: options.connect(), log: log}
+	return &Queue{
+		Name:    "fangems-" + installation,
+		Outages: outage.NewMonitor("Redis", log),
+		options: options,
+		client:  options.connect(),
+		log:     log,
+	}
 }
 
 // Close closes the connections.
@@ -81,6 +93,28 @@ func (q *Queue) Ping(ctx context.Context) error {
 		err = cause.Err
 	}
 	return &address.ServerError{Service: "Redis", Place: q.options.redis.Addr, Err: err}
+}
+
+// Probe checks that Redis accepts writes, which taking a task needs.
+func (q *Queue) Probe(ctx context.Context) error {
+	// The key never exists, so nothing is written.
+	err := q.client.SetXX(ctx, q.key("probe"), "", 0).Err()
+	if redis.IsOOMError(err) {
+		return fmt.Errorf("%w: %w", ErrFull, err)
+	}
+	return err
+}
+
+// DropNewest removes the newest quarter of the pending tasks, which the
+// dispatcher will replace. A full Redis refuses dequeues too, so one that the
+// tasks themselves have filled would otherwise never empty.
+func (q *Queue) DropNewest(ctx context.Context) error {
+	contents, err := q.Contents(ctx)
+	if err != nil {
+		return err
+	}
+	quarter := (len(contents.Pending) + 3) / 4
+	return q.Remove(ctx, contents.Pending[:quarter])
 }
 
 // Check is [Queue.Ping], and warns of a server that may evict tasks.

@@ -1,10 +1,12 @@
 package queue_test
 
 import (
+	"errors"
+	"fmt"
 	"log/slog"
 	"slices"
-	"strings"
 	"testing"
+	"time"
 
 	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
@@ -37,16 +39,19 @@ func newFixture(t *testing.T, tasks int) *fixture {
 		redis: redis.NewClient(&redis.Options{Addr: server.Addr()}), delivered: make(chan wire.TaskID)}
 	f.inspector = asynq.NewInspectorFromRedisClient(f.redis)
 	t.Cleanup(func() { f.Close(); check(t, f.redis.Close()) })
-	f.push(queue.Back, 1, tasks)
+	f.push(tasks)
 	return f
 }
 
-func (f *fixture) push(end queue.End, first, n int) {
+// push leaves tasks numbered from 1 in that order.
+func (f *fixture) push(n int) {
 	tasks := make([]wire.Task, n)
 	for i := range tasks {
-		tasks[i] = wire.Task{ID: wire.TaskID(first + i), Jobs: []wire.Job{{Board: make([]byte, 2000)}}}
+		tasks[i] = wire.Task{ID: wire.TaskID(1 + i), Jobs: []wire.Job{{Board: make([]byte, 2000)}}}
 	}
-	check(f.t, f.Push(f.t.Context(), end, tasks))
+	for some := range slices.Chunk(tasks, 16) {
+		check(f.t, f.Push(f.t.Context(), some))
+	}
 }
 
 func (f *fixture) Handle(d queue.Delivery) {
@@ -56,7 +61,6 @@ func (f *fixture) Handle(d queue.Delivery) {
 	}
 }
 
-func (f *fixture) Idle(bool)        {}
 func (f *fixture) TooOld(err error) { f.t.Error(err) }
 
 func (f *fixture) consume() {
@@ -72,7 +76,7 @@ func (f *fixture) info() *asynq.QueueInfo {
 }
 
 func TestTasksArriveInOrderAndAreAcknowledged(t *testing.T) {
-	const n = 700 // more than one round trip's worth
+	const n = 700 // more than one script's worth
 	f := newFixture(t, n)
 	check(t, f.Promote(t.Context(), []wire.TaskID{600, 9999, 3}))
 	check(t, f.Remove(t.Context(), []wire.TaskID{2}))
@@ -90,27 +94,39 @@ func TestTasksArriveInOrderAndAreAcknowledged(t *testing.T) {
 	clustertest.Await(t, "the acknowledgements", func() bool { info := f.info(); return info.Size == 0 && info.ProcessedTotal == n-1 })
 }
 
-func TestQuickTasksAreFetchedAheadAndNotHoarded(t *testing.T) {
-	const n, taken = 3000, 2001
-	f := newFixture(t, n)
-	f.consume()
-	for want := wire.TaskID(1); want < taken; want++ {
-		if got := <-f.delivered; got != want {
-			t.Fatalf("task %d came in place of %d", got, want)
-		}
+func TestALargePushDeliversEachTaskOnce(t *testing.T) {
+	f := newFixture(t, 0)
+	tasks := make([]wire.Task, 3000)
+	want := make([]wire.TaskID, len(tasks))
+	for i := range tasks {
+		want[i] = wire.TaskID(1 + i)
+		tasks[i] = wire.Task{ID: want[i], Jobs: []wire.Job{{}}}
 	}
-	// The one slot is now stuck on a task, as on a hard board.
-	clustertest.Await(t, "the stock to go back", func() bool {
-		info := f.info()
-		return info.Active == 1 && info.Pending == n-taken && info.ProcessedTotal == taken-1
-	})
-	if stats := f.redis.Info(t.Context(), "commandstats").Val(); !strings.Contains(stats, "cmdstat_lmove") {
-		t.Errorf("no task was fetched ahead:\n%s", stats)
-	}
+	check(t, f.Push(t.Context(), tasks))
 	contents, err := f.Contents(t.Context())
-	if slices.Reverse(contents.Pending); err != nil || !slices.IsSorted(contents.Pending) || contents.Active[0] != taken {
-		t.Errorf("the contents are %+v: %v", contents, err)
+	check(t, err)
+	if got := slices.Sorted(slices.Values(contents.Pending)); !slices.Equal(got, want) {
+		t.Errorf("the pending tasks are %v", got)
 	}
+}
+
+func TestConsumerPausesWhileRedisRefuses(t *testing.T) {
+	f := newFixture(t, 1)
+	check(t, f.redis.ConfigSet(t.Context(), "maxmemory", "1").Err())
+	refusals := func() (n int) {
+		_, err := fmt.Sscanf(f.redis.InfoMap(t.Context(), "stats").Item("Stats", "total_error_replies"), "%d", &n)
+		check(t, err)
+		return n
+	}
+	start := time.Now()
+	f.consume()
+	clustertest.Await(t, "some refusals", func() bool { return refusals() >= 30 })
+	// A busy machine only makes this longer.
+	if took := time.Since(start); took < 300*time.Millisecond {
+		t.Errorf("Redis refused %d commands in %v", refusals(), took)
+	}
+	check(t, f.redis.ConfigSet(t.Context(), "maxmemory", "0").Err())
+	<-f.delivered
 }
 
 func TestContentsAgreeWithAsynq(t *testing.T) {
@@ -130,22 +146,12 @@ func TestContentsAgreeWithAsynq(t *testing.T) {
 	}
 }
 
-func TestPushToTheFront(t *testing.T) {
-	f := newFixture(t, 0)
-	f.push(queue.Back, 701, 2)
-	check(t, f.redis.ScriptFlush(t.Context()).Err())
-	f.push(queue.Front, 1, 700)
-	contents, err := f.Contents(t.Context())
-	if slices.Reverse(contents.Pending); err != nil || len(contents.Pending) != 702 || !slices.IsSorted(contents.Pending) {
-		t.Errorf("the order is %v: %v", contents.Pending, err)
-	}
-}
-
 func TestPushAfterAFlush(t *testing.T) {
 	f := newFixture(t, 3)
 	check(t, f.redis.FlushAll(t.Context()).Err())
 	check(t, f.redis.ScriptFlush(t.Context()).Err())
-	if f.push(queue.Back, 1, 5); f.info().Pending != 5 {
+	f.push(5)
+	if f.info().Pending != 5 {
 		t.Errorf("asynq sees %+v", f.info())
 	}
 }
@@ -153,9 +159,13 @@ func TestPushAfterAFlush(t *testing.T) {
 func TestRedisThatTasksHaveFilledStillEmpties(t *testing.T) {
 	f := newFixture(t, 2000)
 	check(t, f.redis.ConfigSet(t.Context(), "maxmemory", "4mb").Err())
-	if f.redis.Set(t.Context(), "probe", 1, 0).Err() == nil {
-		t.Fatal("Redis is not full")
+	if err := f.Probe(t.Context()); !errors.Is(err, queue.ErrFull) {
+		t.Fatalf("the probe of a full Redis gave %v", err)
 	}
+	clustertest.Await(t, "room", func() bool {
+		check(t, f.DropNewest(t.Context()))
+		return f.Probe(t.Context()) == nil
+	})
 	f.consume()
 	if id := <-f.delivered; id != 1 {
 		t.Errorf("task %d came first", id)

@@ -18,7 +18,7 @@ const (
 	commitWeight = 4096 // a commit is due at this weight, and takes up to twice it
 	backlogLimit = 16384
 
-	// While there is other work, a report waits for company. It waits longer in
+	// A busy worker delays a commit to gather more reports. It lingers longer in
 	// a larger cluster, so that all the workers together make few small commits.
 	lingerPerWorker               = 25 * time.Millisecond
 	shortestLinger, longestLinger = 100 * time.Millisecond, time.Second
@@ -39,13 +39,13 @@ type committer struct {
 	wake    chan struct{}
 	workers atomic.Int64 // that are alive
 
-	mu      sync.Mutex
-	backlog []report // those being committed included
-	weight  int
-	urgent  int // reports in the backlog that must not linger
-	idle    bool
-	closed  bool
-	drained chan struct{} // closed and replaced after each commit
+	mu       sync.Mutex
+	backlog  []report // those being committed included
+	weight   int
+	urgent   int  // reports in the backlog that must not linger
+	flushing bool // until the backlog is empty
+	closed   bool
+	drained  chan struct{} // closed and replaced after each commit
 }
 
 func newCommitter(l *ledger.Ledger) *committer {
@@ -56,7 +56,8 @@ func newCommitter(l *ledger.Ledger) *committer {
 func (c *committer) add(r report) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	c.backlog, c.weight = append(c.backlog, r), c.weight+r.weight()
+	c.backlog = append(c.backlog, r)
+	c.weight += r.weight()
 	if r.committed != nil {
 		c.urgent++
 	}
@@ -69,7 +70,8 @@ func (c *committer) add(r report) {
 func (c *committer) throttle(ctx context.Context) {
 	for {
 		c.mu.Lock()
-		full, drained := c.weight >= backlogLimit, c.drained
+		full := c.weight >= backlogLimit
+		drained := c.drained
 		c.mu.Unlock()
 		if !full {
 			return
@@ -82,13 +84,12 @@ func (c *committer) throttle(ctx context.Context) {
 	}
 }
 
-// setIdle says whether the queue is empty, in which case no company is coming.
-func (c *committer) setIdle(idle bool) {
+// flush commits the backlog without waiting for more reports.
+func (c *committer) flush() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.idle = idle; idle {
-		c.signal()
-	}
+	c.flushing = len(c.backlog) > 0
+	c.signal()
 }
 
 // close makes run return once the backlog is empty.
@@ -99,7 +100,9 @@ func (c *committer) close() {
 	c.signal()
 }
 
-func (c *committer) due() bool { return c.idle || c.closed || c.urgent > 0 || c.weight >= commitWeight }
+func (c *committer) due() bool {
+	return c.flushing || c.closed || c.urgent > 0 || c.weight >= commitWeight
+}
 
 func (c *committer) signal() {
 	select {
@@ -125,7 +128,7 @@ func (c *committer) run(ctx context.Context) error {
 			return nil
 		}
 		if err := c.commit(ctx, group); err != nil {
-			return unlessStopped(ctx, explain(ctx, c.ledger, err))
+			return unlessStopped(ctx, preferSchemaError(ctx, c.ledger, err))
 		}
 		c.release(group)
 	}
@@ -134,15 +137,19 @@ func (c *committer) run(ctx context.Context) error {
 // await returns the next group when it is due, or nothing if there will be none.
 func (c *committer) await(ctx context.Context) []report {
 	var deadline <-chan time.Time
-	for late := false; ; {
+	late := false
+	for {
 		c.mu.Lock()
-		backlog, due, closed := c.backlog, c.due(), c.closed
+		backlog := c.backlog
+		due := c.due()
+		closed := c.closed
 		c.mu.Unlock()
 		switch {
 		case closed || len(backlog) > 0 && (due || late):
 			return firstGroup(backlog)
 		case len(backlog) > 0 && deadline == nil:
-			deadline = time.After(min(max(time.Duration(c.workers.Load())*lingerPerWorker, shortestLinger), longestLinger))
+			linger := time.Duration(c.workers.Load()) * lingerPerWorker
+			deadline = time.After(min(max(linger, shortestLinger), longestLinger))
 		}
 		select {
 		case <-ctx.Done():
@@ -174,9 +181,11 @@ func firstGroup(backlog []report) []report {
 
 // commit saves to the memo first, so that whoever finds a task gone finds its results there.
 func (c *committer) commit(ctx context.Context, group []report) error {
-	outcomes, n := make([]ledger.Outcome, len(group)), 0
+	outcomes := make([]ledger.Outcome, len(group))
+	n := 0
 	for i, r := range group {
-		outcomes[i], n = r.Outcome, n+len(r.entries)
+		outcomes[i] = r.Outcome
+		n += len(r.entries)
 	}
 	entries := make([]store.Entry, 0, n)
 	for _, r := range group {
@@ -186,7 +195,7 @@ func (c *committer) commit(ctx context.Context, group []report) error {
 		if err := c.ledger.Remember(ctx, entries); err != nil {
 			return err
 		}
-		entries = nil
+		entries = nil // so that another try does not save them again
 		_, err := c.ledger.Replace(ctx, outcomes, nil)
 		return err
 	})
@@ -195,7 +204,8 @@ func (c *committer) commit(ctx context.Context, group []report) error {
 func (c *committer) release(group []report) {
 	urgent, weight := 0, 0
 	for _, r := range group {
-		if weight += r.weight(); r.committed != nil {
+		weight += r.weight()
+		if r.committed != nil {
 			r.committed()
 			urgent++
 		}
@@ -203,7 +213,9 @@ func (c *committer) release(group []report) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.backlog = slices.Delete(c.backlog, 0, len(group))
-	c.weight, c.urgent = c.weight-weight, c.urgent-urgent
+	c.weight -= weight
+	c.urgent -= urgent
+	c.flushing = c.flushing && len(c.backlog) > 0
 	close(c.drained)
 	c.drained = make(chan struct{})
 }

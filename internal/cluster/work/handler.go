@@ -17,7 +17,7 @@ import (
 )
 
 // A pack that has run for packSlice hands back the jobs that it has not begun.
-// If one search keeps it from noticing, that is done for it after stuckAfter.
+// It checks between searches, so during a long one a timer splits it at stuckAfter.
 const (
 	packSlice  = 150 * time.Millisecond
 	stuckAfter = 250 * time.Millisecond
@@ -25,8 +25,6 @@ const (
 
 // handler is the worker as a [queue.Handler].
 type handler struct{ *worker }
-
-func (h handler) Idle(idle bool) { h.commits.setIdle(idle) }
 
 func (h handler) TooOld(err error) { h.fail(err) }
 
@@ -41,12 +39,9 @@ func (h handler) Handle(d queue.Delivery) {
 	case d.Err != nil:
 		h.reject(ctx, d)
 	case d.Task.Caution != wire.Trusted:
-		h.trySuspect(ctx, r, d.Task)
-	case h.gate.Acquire(ctx, 1) != nil:
-		r.end(ledger.Returned, nil)
+		h.runSuspect(ctx, r, d.Task)
 	default:
-		r.end(h.searchAll(ctx, r, d.Task), nil)
-		h.gate.Release(1)
+		h.runTrusted(ctx, r, d.Task)
 	}
 	h.commits.throttle(h.taking)
 }
@@ -55,22 +50,34 @@ func (h handler) Handle(d queue.Delivery) {
 func (h handler) reject(ctx context.Context, d queue.Delivery) {
 	h.metrics.failures.WithLabelValues(failedToDecode).Inc()
 	var ours bool
-	// If this fails, the audit finds the task lost.
-	_ = h.ledger.Retry(ctx, "reject", func() (err error) {
+	err := h.ledger.Retry(ctx, "reject", func() (err error) {
 		ours, err = h.ledger.Reject(ctx, d.ID, d.Err.Error())
 		return err
 	})
+	if err != nil && ctx.Err() == nil {
+		h.log.Warn("could not return a task; it will be replaced as lost", "task", d.ID.String(), "error", err)
+	}
 	h.log.Warn("a task cannot be decoded", "task", d.ID.String(), "known_to_postgres", ours, "error", d.Err)
 }
 
-// trySuspect runs a job that may have killed a worker. From its signing until
-// its result is committed, this worker's death is laid to it.
-func (h handler) trySuspect(ctx context.Context, r *run, task wire.Task) {
+func (h handler) runTrusted(ctx context.Context, r *run, task wire.Task) {
+	if err := h.gate.Acquire(ctx, 1); err != nil {
+		r.end(ledger.Returned, nil)
+		return
+	}
+	defer h.gate.Release(1)
+	rest := h.searchAll(ctx, r, task)
+	r.end(rest, nil)
+}
+
+// runSuspect runs a job that may have killed a worker. From its signing until
+// its result is committed, this worker's death counts against the job.
+func (h handler) runSuspect(ctx context.Context, r *run, task wire.Task) {
 	slots := int64(1)
 	if task.Caution == wire.Alone {
 		slots = int64(h.self.Slots)
 	}
-	if h.gate.Acquire(ctx, slots) != nil {
+	if err := h.gate.Acquire(ctx, slots); err != nil {
 		r.end(ledger.Returned, nil)
 		return
 	}
@@ -86,7 +93,8 @@ func (h handler) trySuspect(ctx context.Context, r *run, task wire.Task) {
 		return
 	}
 	committed := make(chan struct{})
-	r.end(h.searchAll(ctx, r, task), func() { close(committed) })
+	rest := h.searchAll(ctx, r, task)
+	r.end(rest, func() { close(committed) })
 	select {
 	case <-committed:
 	case <-h.taking.Done():
@@ -96,10 +104,15 @@ func (h handler) trySuspect(ctx context.Context, r *run, task wire.Task) {
 // searchAll works through a run's jobs, and says how any that are left go back.
 func (h handler) searchAll(ctx context.Context, r *run, task wire.Task) ledger.State {
 	if len(task.Jobs) > 1 {
-		defer time.AfterFunc(stuckAfter, r.split).Stop()
+		stuck := time.AfterFunc(stuckAfter, r.split)
+		defer stuck.Stop()
 	}
 	start := time.Now()
-	for job, ok := r.current(); ok; job, ok = r.current() {
+	for {
+		job, ok := r.current()
+		if !ok {
+			break
+		}
 		if h.taking.Err() != nil {
 			return ledger.Returned
 		}
@@ -112,13 +125,18 @@ func (h handler) searchAll(ctx context.Context, r *run, task wire.Task) ledger.S
 		default:
 			h.metrics.failures.WithLabelValues(failedToSearch).Inc()
 			h.log.Warn("gave up on a job", "key", job.Key.String(), "reason", err)
-			r.giveUp(ledger.Failure{Position: job.Position, Key: job.Key, Reason: strings.ToValidUTF8(strings.ReplaceAll(err.Error(), "\x00", ""), "?")})
+			r.giveUp(ledger.Failure{Position: job.Position, Key: job.Key, Reason: storableText(err.Error())})
 		}
 		if time.Since(start) > packSlice {
 			break
 		}
 	}
 	return ledger.Spilled
+}
+
+// storableText removes what a text column of Postgres refuses.
+func storableText(s string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "?")
 }
 
 func (h handler) search(ctx context.Context, job wire.Job, limits solve.Limits) (entry store.Entry, answer wire.Answer, err error) {

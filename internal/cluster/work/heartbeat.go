@@ -2,16 +2,22 @@ package work
 
 import (
 	"context"
+	"errors"
 	"sync"
 	"time"
 
 	"github.com/fangems/fangems/internal/cluster/dispatch"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/cluster/queue"
 )
 
-// longestGap between two beats still counts as unbroken contact.
-const longestGap = 3 * ledger.BeatInterval
+const (
+	// longestGap between two beats still counts as unbroken contact.
+	longestGap = 3 * ledger.BeatInterval
+	// probeInterval is how often a worker checks that it can use Redis.
+	probeInterval = 500 * time.Millisecond
+)
 
 // contact tracks the worker's unbroken run of beats.
 type contact struct {
@@ -25,7 +31,8 @@ func (c *contact) renew() (resumed bool) {
 	defer c.mu.Unlock()
 	now := time.Now()
 	if now.Sub(c.last) > longestGap {
-		c.first, resumed = now, !c.last.IsZero()
+		c.first = now
+		resumed = !c.last.IsZero()
 	}
 	c.last = now
 	return resumed
@@ -45,7 +52,7 @@ func (c *contact) steady() time.Duration {
 func (w *worker) heartbeat(ctx context.Context) {
 	var (
 		stopDispatching func() // nil unless it is dispatching
-		owed            bool   // a pardon
+		refundDue       bool   // the worker was silent, and may have been taken for dead
 	)
 	setDispatching := func(on bool) {
 		if on && stopDispatching == nil {
@@ -60,12 +67,14 @@ func (w *worker) heartbeat(ctx context.Context) {
 	for {
 		var reply ledger.Reply
 		err := w.ledger.Retry(ctx, "heartbeat", func() (err error) {
-			if reply, err = w.beat(ctx); err != nil {
+			reply, err = w.beat(ctx)
+			if err != nil {
 				return err
 			}
-			if owed = w.contact.renew() || owed; owed {
-				err = w.ledger.Pardon(ctx, w.self.ID)
-				owed = err != nil
+			resumed := w.contact.renew()
+			if resumed || refundDue {
+				err = w.ledger.RefundAttempts(ctx, w.self.ID)
+				refundDue = err != nil
 			}
 			return err
 		})
@@ -87,16 +96,28 @@ func (w *worker) beat(ctx context.Context) (ledger.Reply, error) {
 	self := w.self
 	held, running := w.runs.tasks()
 	self.Held = w.commits.appendTasks(held)
-	self.Searching, self.Searched = int(w.metrics.searching.Load()), w.metrics.searched.Load()
-	return w.ledger.Beat(ctx, self, running, w.taking.Err() == nil && !w.redisLost.Load())
+	self.Searching = int(w.metrics.searching.Load())
+	self.Searched = w.metrics.searched.Load()
+	mayDispatch := w.taking.Err() == nil && !w.redisLost.Load()
+	return w.ledger.Beat(ctx, self, running, mayDispatch)
 }
 
-// watchRedis keeps a worker that has lost its own link to Redis from holding the lease, and so the whole cluster.
+// watchRedis reports outages of Redis, and makes room in one that is full. A
+// worker that cannot use Redis gives up the lease, or it would stall the cluster.
 func (w *worker) watchRedis() {
-	for outage.Sleep(w.taking, ledger.BeatInterval) {
-		if err := w.queue.Ping(w.taking); w.taking.Err() == nil {
-			w.queue.Outages.Note("ping", err)
-			w.redisLost.Store(err != nil)
+	for outage.Sleep(w.taking, probeInterval) {
+		err := w.queue.Probe(w.taking)
+		if w.taking.Err() != nil {
+			return
+		}
+		w.queue.Outages.Note("probe", err)
+		full := errors.Is(err, queue.ErrFull)
+		w.redisLost.Store(err != nil && !full)
+		if !full {
+			continue
+		}
+		if err := w.queue.DropNewest(w.taking); err != nil {
+			w.log.Debug("could not make room in Redis", "error", err)
 		}
 	}
 }
@@ -111,7 +132,8 @@ func (w *worker) dispatch() (stop func()) {
 		defer w.metrics.dispatching.Store(0)
 		d := dispatch.New(w.ledger, w.queue, w.log)
 		d.Counts = &w.metrics.dispatched
-		w.fail(explain(ctx, w.ledger, d.Run(ctx, w.contact.steady)))
+		err := d.Run(ctx, w.contact.steady)
+		w.fail(preferSchemaError(ctx, w.ledger, err))
 	})
 	return func() {
 		cancel()
@@ -119,8 +141,8 @@ func (w *worker) dispatch() (stop func()) {
 	}
 }
 
-// explain prefers news of a migration to the error that it caused.
-func explain(ctx context.Context, l *ledger.Ledger, err error) error {
+// preferSchemaError replaces an error that a migration caused with one that says so.
+func preferSchemaError(ctx context.Context, l *ledger.Ledger, err error) error {
 	if err != nil {
 		if schema := l.Ping(ctx); schema != nil && !ledger.MayPass(schema) {
 			return schema

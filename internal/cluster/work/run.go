@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/queue"
@@ -26,7 +27,8 @@ type run struct {
 
 func newRun(d queue.Delivery, worker ledger.WorkerID, commits *committer, cancel context.CancelFunc) *run {
 	r := &run{delivered: d.ID, worker: worker, commits: commits, cancel: cancel, task: d.Task, recorded: d.Err == nil}
-	r.report.Answers, r.report.entries = make([]wire.Answer, 0, len(d.Task.Jobs)), make([]store.Entry, 0, len(d.Task.Jobs))
+	r.report.Answers = make([]wire.Answer, 0, len(d.Task.Jobs))
+	r.report.entries = make([]store.Entry, 0, len(d.Task.Jobs))
 	return r
 }
 
@@ -43,7 +45,8 @@ func (r *run) current() (wire.Job, bool) {
 func (r *run) answer(entry store.Entry, answer wire.Answer) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.report.entries, r.report.Answers = append(r.report.entries, entry), append(r.report.Answers, answer)
+	r.report.entries = append(r.report.entries, entry)
+	r.report.Answers = append(r.report.Answers, answer)
 	r.task.Jobs = r.task.Jobs[1:]
 }
 
@@ -71,7 +74,8 @@ func (r *run) split() {
 		defer r.mu.Unlock()
 		r.recorded = true
 	})
-	r.task, r.recorded = kept, false
+	r.task = kept
+	r.recorded = false
 }
 
 // end reports the results, and hands back any jobs that are left in that
@@ -89,50 +93,62 @@ func (r *run) send(state ledger.State, committed func()) {
 			committed = func() {} // other workers may be idle, so it must not linger
 		}
 	}
-	r.report.Task, r.report.committed = r.task.ID, committed
+	r.report.Task = r.task.ID
+	r.report.committed = committed
 	r.commits.add(r.report)
-	r.report, r.task.Jobs = report{}, nil
+	r.report = report{}
+	r.task.Jobs = nil
 }
+
+// A worker that has had no task for idleAfter takes the queue to be empty.
+const idleAfter = 10 * time.Millisecond
 
 // runs are all the runs under way.
 type runs struct {
-	mu   sync.Mutex
-	all  map[*run]struct{}
-	none chan struct{} // while someone waits: closed when the last run ends
+	mu    sync.Mutex
+	all   map[*run]struct{}
+	ended *sync.Cond  // signalled when the last run ends
+	idle  *time.Timer // runs while there is no run
+}
+
+// newRuns calls onIdle each time that there has been no run for idleAfter.
+func newRuns(onIdle func()) *runs {
+	s := &runs{all: map[*run]struct{}{}, idle: time.AfterFunc(idleAfter, onIdle)}
+	s.ended = sync.NewCond(&s.mu)
+	return s
 }
 
 func (s *runs) add(r *run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.all[r] = struct{}{}
+	s.idle.Stop()
 }
 
 func (s *runs) remove(r *run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if delete(s.all, r); len(s.all) == 0 && s.none != nil {
-		close(s.none)
-		s.none = nil
+	delete(s.all, r)
+	if len(s.all) == 0 {
+		s.idle.Reset(idleAfter)
+		s.ended.Broadcast()
 	}
 }
 
 // wait returns once no run is under way.
 func (s *runs) wait() {
-	none := make(chan struct{})
 	s.mu.Lock()
-	if len(s.all) == 0 {
-		close(none)
-	} else {
-		s.none = none
+	defer s.mu.Unlock()
+	for len(s.all) > 0 {
+		s.ended.Wait()
 	}
-	s.mu.Unlock()
-	<-none
 }
 
 // tasks lists all that the runs hold, and those that must have a row in Postgres unless they are withdrawn.
 func (s *runs) tasks() (held, recorded []wire.TaskID) {
 	s.each(func(r *run) {
-		if held = append(held, r.delivered); r.task.ID != r.delivered {
+		held = append(held, r.delivered)
+		if r.task.ID != r.delivered {
 			held = append(held, r.task.ID)
 		}
 		if r.recorded {

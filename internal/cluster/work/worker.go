@@ -14,14 +14,15 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/outage"
 	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/internal/version"
 )
 
-// A worker that is told to stop gives its searches the first of these to
-// finish, and Postgres the second to take what it has.
+// A worker that is told to stop waits searchGrace for its searches, and then
+// commitGrace for Postgres to take its results.
 const (
 	searchGrace = 2 * time.Second
 	commitGrace = 4 * time.Second
@@ -44,7 +45,7 @@ type worker struct {
 	gate      *semaphore.Weighted // a slot for each task, or all for one that runs alone
 	metrics   *metrics
 	commits   *committer
-	runs      runs
+	runs      *runs
 	contact   contact
 	redisLost atomic.Bool
 
@@ -82,10 +83,18 @@ func Run(ctx context.Context, config Config) error {
 	host, _ := os.Hostname() // it is only for show
 	settings := searches.Config()
 	w := &worker{
-		self: ledger.Worker{ID: ledger.NewWorkerID(), Host: host, PID: os.Getpid(), Version: version.String(), Kernel: settings.Kernel, Slots: settings.Jobs},
-		log:  log, ledger: l, queue: q, searcher: searches, gate: semaphore.NewWeighted(int64(settings.Jobs)),
-		commits: newCommitter(l), runs: runs{all: map[*run]struct{}{}},
+		self: ledger.Worker{
+			ID: ledger.NewWorkerID(), Host: host, PID: os.Getpid(),
+			Version: version.String(), Kernel: settings.Kernel, Slots: settings.Jobs,
+		},
+		log:      log,
+		ledger:   l,
+		queue:    q,
+		searcher: searches,
+		gate:     semaphore.NewWeighted(int64(settings.Jobs)),
+		commits:  newCommitter(l),
 	}
+	w.runs = newRuns(w.commits.flush)
 	w.metrics = newMetrics(w)
 	w.taking, w.stopTaking = context.WithCancel(ctx)
 	defer w.stopTaking()
@@ -126,7 +135,7 @@ func (w *worker) work(ctx context.Context) {
 
 	consumer, err := w.queue.Consume(w.self.Slots, handler{w})
 	w.fail(err)
-	w.summarise()
+	w.logProgress() // until the worker is to stop
 
 	w.log.Info("worker stopping")
 	cut := time.AfterFunc(searchGrace, w.stopSearching)
@@ -156,14 +165,10 @@ func (w *worker) fail(err error) {
 	}
 }
 
-// summarise logs the work of each minute that had some, until the worker is to stop.
-func (w *worker) summarise() {
-	for last := int64(0); ; {
-		select {
-		case <-w.taking.Done():
-			return
-		case <-time.After(time.Minute):
-		}
+// logProgress logs the work of each minute that had some, until the worker is to stop.
+func (w *worker) logProgress() {
+	var last int64
+	for outage.Sleep(w.taking, time.Minute) {
 		if searched := w.metrics.searched.Load(); searched > last {
 			w.log.Info("progress", "searched", searched, "in_last_minute", searched-last)
 			last = searched

@@ -65,20 +65,23 @@ func Faults() []Fault {
 	}
 }
 
-// Suffer throws a fault while the batch has work outstanding, and returns how
+// Inject throws a fault while the batch has work outstanding, and returns how
 // long the recovery took. The cluster is then whole again.
-func (t *Trial) Suffer(ctx context.Context, f Fault, hold time.Duration) (took time.Duration, err error) {
+func (t *Trial) Inject(ctx context.Context, f Fault, hold time.Duration) (took time.Duration, err error) {
 	defer func() {
 		if err != nil {
 			err = fmt.Errorf("%s: %w", f.Name, err)
 		}
 	}()
-	if batch, err := t.Program.Batch(ctx, t.batch); err != nil {
+	batch, err := t.Program.Batch(ctx, t.batch)
+	if err != nil {
 		return 0, err
-	} else if batch.Finished == batch.Total {
+	}
+	if batch.Finished == batch.Total {
 		return 0, errors.New("the batch has already finished")
 	}
-	if took, err = f.strike(ctx, t, hold); err != nil {
+	took, err = f.strike(ctx, t, hold)
+	if err != nil {
 		return 0, err
 	}
 	return took, t.check()
