@@ -15,6 +15,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/cluster/outage"
 	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
@@ -27,7 +28,7 @@ import (
 const callTimeout = 8 * time.Second
 
 // ErrNotFound is the error for a batch that does not exist.
-var ErrNotFound = errors.New("no such batch")
+var ErrNotFound = batch.ErrNotFound
 
 // A Ledger is safe for concurrent use.
 type Ledger struct {
