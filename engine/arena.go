@@ -4,7 +4,7 @@ import "unsafe"
 
 // An arena is a growing array that is paid for from a budget. Its memory may
 // lie outside Go's heap, so its items hold no pointers.
-type arena[T uint64 | link | plan | edge] struct {
+type arena[T uint64 | link | moveSet | edge] struct {
 	items  []T
 	memory []byte
 }
@@ -15,25 +15,34 @@ const (
 )
 
 // reserve makes the arena at least n items long, and keeps its contents.
-func (a *arena[T]) reserve(budget *Budget, n int) bool { return n <= len(a.items) || a.grow(budget, n) }
+// It reports false if the budget cannot pay.
+func (a *arena[T]) reserve(budget *Budget, n int) bool {
+	if n <= len(a.items) {
+		return true
+	}
+	return a.grow(budget, n)
+}
 
 func (a *arena[T]) grow(budget *Budget, n int) bool {
 	itemSize := int(unsafe.Sizeof(*new(T)))
 	need := n * itemSize
 
-	// Grow in strides, but not so far that one arena starves the others.
-	stride := max(need/4, hugePageSize)
+	// Take more than is needed, to grow seldom, but no more than an eighth of
+	// the free budget, which the other arenas need too.
+	headroom := max(need/4, hugePageSize)
 	if need < hugePageSize/16 {
-		stride = 3 * need
+		headroom = 3 * need
 	}
-	size := need + int(min(int64(stride), budget.free.Load()/8)) + pageSize - 1
-	if size -= size % pageSize; size-size%hugePageSize >= need {
+	size := need + int(min(int64(headroom), budget.free.Load()/8)) + pageSize - 1
+	size -= size % pageSize
+	if size-size%hugePageSize >= need {
 		size -= size % hugePageSize
 	}
 
 	memory, ok := growMemory(budget, a.memory, size)
 	if ok {
-		a.memory, a.items = memory, unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), size/itemSize)
+		a.memory = memory
+		a.items = unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(memory))), size/itemSize)
 	}
 	return ok
 }

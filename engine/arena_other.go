@@ -11,7 +11,7 @@ func growMemory(budget *Budget, old []byte, size int) (memory []byte, ok bool) {
 		return nil, false
 	}
 	if size >= 4*hugePageSize {
-		debug.FreeOSMemory() // what earlier calls left must not pile up beside the budget
+		debug.FreeOSMemory() // the arrays that were outgrown no longer count against the budget
 	}
 	memory = make([]byte, size)
 	copy(memory, old)

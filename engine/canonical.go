@@ -42,7 +42,7 @@ type Canonical struct {
 // fewest rows, and of those the least in the order of the binary form.
 func (b Board) Canonical() Canonical {
 	var rooms, first, second [maxCells]byte
-	frame := b.gemRooms(&rooms)
+	bounds := b.gemRooms(&rooms)
 
 	var (
 		least, spare = first[:0], second[:0]
@@ -50,12 +50,15 @@ func (b Board) Canonical() Canonical {
 		shape        view
 	)
 	for o := range Orientation(Orientations) {
-		v := frame.orient(o)
+		v := bounds.orient(o)
 		if v.rows > v.columns {
 			continue
 		}
-		if form, less := recolour(spare[:0], &rooms, v, least); less {
-			least, spare, chosen, shape = form, least, o, v
+		form, less := recolour(spare[:0], &rooms, v, least)
+		if less {
+			least, spare = form, least
+			chosen = o
+			shape = v
 		}
 	}
 
@@ -81,20 +84,25 @@ func (b Board) gemRooms(rooms *[maxCells]byte) view {
 	n := 0
 	for i := range len(b.cells) {
 		if isGem(b.cells[i]) {
-			rooms[i], queue[n] = cellCode(b.cells[i]), uint16(i)
+			rooms[i] = cellCode(b.cells[i])
+			queue[n] = uint16(i)
 			n++
 		}
 	}
 	if n == 0 {
 		return view{}
 	}
-	first, last, left, right := len(b.cells), 0, b.width, 0
+	first, last := len(b.cells), 0
+	left, right := b.width, 0
 	for at := 0; at < n; at++ {
-		i, column := int(queue[at]), int(queue[at]%uint16(b.width))
-		first, last, left, right = min(first, i), max(last, i), min(left, column), max(right, column)
+		i := int(queue[at])
+		column := int(queue[at] % uint16(b.width))
+		first, last = min(first, i), max(last, i)
+		left, right = min(left, column), max(right, column)
 		for _, j := range [...]int{i - 1, i + 1, i - b.width, i + b.width} {
 			if rooms[j] == wallCode && b.cells[j] != Wall {
-				rooms[j], queue[n] = cellCode(b.cells[j]), uint16(j)
+				rooms[j] = cellCode(b.cells[j])
+				queue[n] = uint16(j)
 				n++
 			}
 		}
@@ -105,10 +113,11 @@ func (b Board) gemRooms(rooms *[maxCells]byte) view {
 
 // recolour appends the codes that v sees to form, with the colours numbered in
 // order of appearance, which is the least of the six namings. It stops early
-// and reports false unless the form is less than rival, or rival is empty.
-func recolour(form []byte, rooms *[maxCells]byte, v view, rival []byte) ([]byte, bool) {
+// and reports false unless the form is less than least, or least is empty.
+func recolour(form []byte, rooms *[maxCells]byte, v view, least []byte) ([]byte, bool) {
 	names := [len(cellCharacters)]byte{wallCode: wallCode, floorCode: floorCode, flyerCode: flyerCode}
-	next, less := byte(firstGemCode), len(rival) == 0
+	next := byte(firstGemCode)
+	less := len(least) == 0
 	for r := range v.rows {
 		for c := range v.columns {
 			code := rooms[v.origin+r*v.down+c*v.across]
@@ -118,10 +127,10 @@ func recolour(form []byte, rooms *[maxCells]byte, v view, rival []byte) ([]byte,
 			}
 			code = names[code]
 			if !less {
-				if code > rival[len(form)] {
+				if code > least[len(form)] {
 					return form, false
 				}
-				less = code < rival[len(form)]
+				less = code < least[len(form)]
 			}
 			form = append(form, code)
 		}

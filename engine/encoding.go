@@ -20,7 +20,7 @@ const (
 	firstGemCode
 )
 
-// cellCodes holds one more than each character's code, and 0 for a stranger.
+// cellCodes holds one more than each character's code, and 0 for any other byte.
 var cellCodes = [256]byte{Wall: 1, Floor: 2, Flyer: 3, '1': 4, '2': 5, '3': 6}
 
 func cellCode(c byte) byte { return cellCodes[c] - 1 }
@@ -47,13 +47,15 @@ func (b Board) appendBinary(data []byte) []byte {
 	for r := 1; r < height-1; r++ {
 		for c := 1; c < b.width-1; c++ {
 			group = group*6 + cellCode(b.cells[r*b.width+c])
-			if digits++; digits == 3 {
-				data, group, digits = append(data, group), 0, 0
+			digits++
+			if digits == 3 {
+				data = append(data, group)
+				group, digits = 0, 0
 			}
 		}
 	}
 	if digits > 0 {
-		data = append(data, group*[...]byte{1: 36, 2: 6}[digits])
+		data = append(data, group*[...]byte{1: 36, 2: 6}[digits]) // padded with zero digits
 	}
 	return data
 }
@@ -63,8 +65,10 @@ func (b *Board) UnmarshalBinary(data []byte) error {
 	if len(data) < 2 {
 		return errDamagedBoard
 	}
-	height, width, groups := int(data[0]), int(data[1]), data[2:]
-	if !fits(height, width) || (height == 0) != (width == 0) || len(groups) != (max(height-2, 0)*max(width-2, 0)+2)/3 {
+	height, width := int(data[0]), int(data[1])
+	groups := data[2:]
+	inner := max(height-2, 0) * max(width-2, 0)
+	if !fits(height, width) || (height == 0) != (width == 0) || len(groups) != (inner+2)/3 {
 		return errDamagedBoard
 	}
 	var codes, squares [maxCells]byte
@@ -74,7 +78,8 @@ func (b *Board) UnmarshalBinary(data []byte) error {
 		}
 		codes[3*i], codes[3*i+1], codes[3*i+2] = group/36, group/6%6, group%6
 	}
-	cells, next := append(squares[:0], allWall[:height*width]...), 0
+	cells := append(squares[:0], allWall[:height*width]...)
+	next := 0
 	for r := 1; r < height-1; r++ {
 		for c := 1; c < width-1; c++ {
 			cells[r*width+c] = cellCharacters[codes[next]]
@@ -91,7 +96,8 @@ func (r Result) AppendBinary(data []byte) ([]byte, error) {
 	if err := r.checkShape(); err != nil {
 		return data, fmt.Errorf("encode result: %w", err)
 	}
-	data = binary.AppendUvarint(append(data, byte(r.Outcome)), uint64(r.Depth))
+	data = append(data, byte(r.Outcome))
+	data = binary.AppendUvarint(data, uint64(r.Depth))
 	n := 0
 	for _, moves := range r.Moves {
 		for i := range len(moves) {
@@ -119,7 +125,8 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	if n <= 0 || depth > math.MaxInt32 {
 		return errDamagedResult
 	}
-	result, packed := Result{Outcome: Outcome(data[0]), Depth: int(depth)}, data[1+n:]
+	result := Result{Outcome: Outcome(data[0]), Depth: int(depth)}
+	packed := data[1+n:]
 	length := 0
 	if result.Outcome == Solved {
 		length = result.Depth
@@ -142,5 +149,5 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	return nil
 }
 
-// moveCodes holds one more than each move's place in directions, and 0 for a stranger.
+// moveCodes holds one more than each move's place in directions, and 0 for any other byte.
 var moveCodes = [256]byte{'D': 1, 'L': 2, 'R': 3, 'U': 4}

@@ -7,14 +7,15 @@ type Lane struct {
 	Stranded                [2]bool // horizontally, vertically
 }
 
-// PlayBatch makes moves[i] on positions[i], all in one batch. The positions
+// PlayBundle makes moves[i] on positions[i], all in one bundle. The positions
 // have the walls of start, and the moves are in alphabetical order.
-func (s *Solver) PlayBatch(start Board, positions []Board, moves string) []Lane {
-	b := &s.search.batch
-	if b.sheet == nil {
-		b.sheet = new(sheet)
+func (s *Solver) PlayBundle(start Board, positions []Board, moves string) []Lane {
+	b := &s.search.bundle
+	if b.workspace == nil {
+		b.workspace = new(workspace)
 	}
-	l, width := &b.layout, b.kernel.width
+	l := &b.layout
+	width := b.kernel.width
 	l.reset(start, width)
 	field := func(cell int) (word, bit int) {
 		at := int(l.place[cell])/width - rowsAt
@@ -37,7 +38,8 @@ func (s *Solver) PlayBatch(start Board, positions []Board, moves string) []Lane 
 
 	lanes := make([]Lane, len(positions))
 	for i := range lanes {
-		state, cells := make([]uint64, l.words), []byte(start.cells)
+		state := make([]uint64, l.words)
+		cells := []byte(start.cells)
 		for w := range state {
 			state[w] = b.row(w)[i]
 		}
@@ -59,8 +61,8 @@ func (s *Solver) PlayBatch(start Board, positions []Board, moves string) []Lane 
 	return lanes
 }
 
-// Lanes is the size of a batch.
-func (s *Solver) Lanes() int { return s.search.batch.lanes() }
+// Lanes is the size of a bundle.
+func (s *Solver) Lanes() int { return s.search.bundle.lanes() }
 
 // Free is what is left of the budget.
 func (b *Budget) Free() int64 { return b.free.Load() }

@@ -8,17 +8,17 @@ import (
 //go:generate go run -C asmgen . -out ../kernel_amd64.s -stubs ../kernel_stubs_amd64.go -pkg engine
 
 // A kernel is the inner loops of the search, for one instruction set. They
-// take lists of groups, each a count and then that many places in the sheet.
+// take lists of groups, each a count and then that many places in the workspace.
 // kernel_portable.go defines what each loop does.
 type kernel struct {
 	name  string
 	width int // 64-bit words to a vector
 
-	transpose func(s *sheet, words int)
-	settle    func(s *sheet, lanes *vector, corridors []uint16, everywhere bool)
-	touching  func(s *sheet, pairs []uint16, lanes *vector)
-	survey    func(s *sheet, groups, neighbours []uint16, stranded, gems *vector)
-	hash      func(s *sheet, keys []uint64)
+	transpose func(s *workspace, words int)
+	slide     func(s *workspace, lanes *vector, corridors []uint16, everywhere bool)
+	touching  func(s *workspace, pairs []uint16, lanes *vector)
+	loneGems  func(s *workspace, groups, neighbours []uint16, stranded, gems *vector)
+	hash      func(s *workspace, keys []uint64)
 }
 
 // Kernels lists the slide kernels that this machine can run, fastest first.

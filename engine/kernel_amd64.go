@@ -7,11 +7,11 @@ import "golang.org/x/sys/cpu"
 var (
 	avx512Kernel = kernel{
 		name: "avx512", width: 8,
-		transpose: transposeAVX512, settle: settleAVX512, touching: touchingAVX512, survey: surveyAVX512, hash: hashAVX512,
+		transpose: transposeAVX512, slide: slideAVX512, touching: touchingAVX512, loneGems: loneGemsAVX512, hash: hashAVX512,
 	}
 	avx2Kernel = kernel{
 		name: "avx2", width: 4,
-		transpose: transposeAVX2, settle: settleAVX2, touching: touchingAVX2, survey: surveyAVX2, hash: hashAVX2,
+		transpose: transposeAVX2, slide: slideAVX2, touching: touchingAVX2, loneGems: loneGemsAVX2, hash: hashAVX2,
 	}
 )
 

@@ -226,9 +226,9 @@ step1:
 	VZEROUPPER
 	RET
 
-// func settleAVX2(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
+// func slideAVX2(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
 // Requires: AVX, AVX2
-TEXT ·settleAVX2(SB), NOSPLIT, $0-41
+TEXT ·slideAVX2(SB), NOSPLIT, $0-41
 	MOVQ    s+0(FP), AX
 	MOVQ    lanes+8(FP), CX
 	VMOVDQU (CX), Y0
@@ -1060,7 +1060,7 @@ bit:
 	CMPQ    DI, $0x0c
 	JE      pop
 
-	// A longer corridor keeps the bottom of its stack in the sheet.
+	// A longer corridor keeps the bottom of its stack in the workspace.
 	LEAQ -26(R8), R11
 	LEAQ -416(R9), R12
 	LEAQ 105472(AX), R15
@@ -1247,9 +1247,9 @@ pair:
 	VZEROUPPER
 	RET
 
-// func surveyAVX2(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
+// func loneGemsAVX2(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
 // Requires: AVX, AVX2
-TEXT ·surveyAVX2(SB), NOSPLIT, $0-72
+TEXT ·loneGemsAVX2(SB), NOSPLIT, $0-72
 	MOVQ  s+0(FP), AX
 	MOVQ  groups_base+8(FP), CX
 	MOVQ  groups_len+16(FP), DX
@@ -1590,9 +1590,9 @@ step1:
 	VZEROUPPER
 	RET
 
-// func settleAVX512(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
+// func slideAVX512(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
 // Requires: AVX, AVX512F
-TEXT ·settleAVX512(SB), NOSPLIT, $0-41
+TEXT ·slideAVX512(SB), NOSPLIT, $0-41
 	MOVQ      s+0(FP), AX
 	MOVQ      lanes+8(FP), CX
 	VMOVDQU64 (CX), Z0
@@ -2305,7 +2305,7 @@ bit:
 	CMPQ       DI, $0x12
 	JE         pop
 
-	// A longer corridor keeps the bottom of its stack in the sheet.
+	// A longer corridor keeps the bottom of its stack in the workspace.
 	LEAQ -38(R8), R11
 	LEAQ -1216(R9), R12
 	LEAQ 210944(AX), R15
@@ -2508,9 +2508,9 @@ pair:
 	VZEROUPPER
 	RET
 
-// func surveyAVX512(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
+// func loneGemsAVX512(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
 // Requires: AVX, AVX512F
-TEXT ·surveyAVX512(SB), NOSPLIT, $0-72
+TEXT ·loneGemsAVX512(SB), NOSPLIT, $0-72
 	MOVQ   s+0(FP), AX
 	MOVQ   groups_base+8(FP), CX
 	MOVQ   groups_len+16(FP), DX

@@ -5,11 +5,11 @@ import "slices"
 // The portable kernel works on 64 lanes, with one word for a vector.
 var portableKernel = kernel{
 	name: "portable", width: 1,
-	transpose: transposePortable, settle: settlePortable, touching: touchingPortable, survey: surveyPortable, hash: hashPortable,
+	transpose: transposePortable, slide: slidePortable, touching: touchingPortable, loneGems: loneGemsPortable, hash: hashPortable,
 }
 
 // transposePortable turns each row from a word a lane into a vector a bit, or back.
-func transposePortable(s *sheet, words int) {
+func transposePortable(s *workspace, words int) {
 	for w := range words {
 		row := (*[64]uint64)(s[rowsAt+w*rowStride:])
 		for i := range 16 {
@@ -24,7 +24,7 @@ func transposePortable(s *sheet, words int) {
 	}
 }
 
-// exchange4 does two of the six rounds of a 64 × 64 transposition on four words.
+// exchange4 does two of the six stages of a 64 × 64 transposition on four words.
 func exchange4(row *[64]uint64, i, step int, near, far uint64) {
 	a, b, c, d := row[i&63], row[(i+step)&63], row[(i+2*step)&63], row[(i+3*step)&63]
 	t, u := (a>>(2*step)^c)&far, (b>>(2*step)^d)&far
@@ -33,13 +33,13 @@ func exchange4(row *[64]uint64, i, step int, near, far uint64) {
 	row[i&63], row[(i+step)&63], row[(i+2*step)&63], row[(i+3*step)&63] = a^t<<step, b^t, c^u<<step, d^u
 }
 
-// settlePortable removes the gone gems of some lanes, and slides the other
+// slidePortable removes the gems marked as gone in some lanes, and slides the other
 // pieces to the front of their corridors. Unless everywhere is set, it skips
-// the corridors where nothing is gone, since those are settled already.
+// the corridors where nothing is gone, since those are at rest already.
 //
 // It reads a corridor from the back and pushes each piece on a stack. The
 // stack, from the top down, is then the corridor from the front.
-func settlePortable(s *sheet, lanes *vector, corridors []uint16, everywhere bool) {
+func slidePortable(s *workspace, lanes *vector, corridors []uint16, everywhere bool) {
 	type slot struct{ occupied, low, high uint64 }
 	var stack [maxCorridor + 1]slot
 	moving := lanes[0]
@@ -85,7 +85,7 @@ func settlePortable(s *sheet, lanes *vector, corridors []uint16, everywhere bool
 // touchingPortable marks as gone every gem with a neighbour of its own colour,
 // and sets lanes to those that have any. Each pair is a square and the square
 // above it. They come in reading order, with a wall after each corridor.
-func touchingPortable(s *sheet, pairs []uint16, lanes *vector) {
+func touchingPortable(s *workspace, pairs []uint16, lanes *vector) {
 	var leftLow, leftHigh, leftGone, all uint64
 	left := uint16(wallAt)
 	for i := 1; i < len(pairs); i += 2 {
@@ -95,21 +95,24 @@ func touchingPortable(s *sheet, pairs []uint16, lanes *vector) {
 		down := (low | high) &^ ((low ^ s[above+1]) | (high ^ s[above+2]))
 		s[left+goneAt] = leftGone | across
 		s[above+goneAt] |= down
-		left, leftLow, leftHigh, leftGone = at, low, high, across|down
+		left = at
+		leftLow, leftHigh = low, high
+		leftGone = across | down
 		all |= leftGone
 	}
 	lanes[0] = all
 }
 
-// surveyPortable sets gems to the lanes that have any gem, and stranded to
+// loneGemsPortable sets gems to the lanes that have any gem, and stranded to
 // those where some gem is the only one of its colour in its group and in that
 // group's neighbours. The neighbours are places of tallies, a list for each group.
-func surveyPortable(s *sheet, groups, neighbours []uint16, stranded, gems *vector) {
+func loneGemsPortable(s *workspace, groups, neighbours []uint16, stranded, gems *vector) {
 	var all, lone uint64
 	for tally := uint16(talliesAt); len(groups) > 0; tally += tallyStride {
 		var (
-			squares                               []uint16
-			one1, one2, one3, more1, more2, more3 uint64
+			squares             []uint16
+			one1, one2, one3    uint64 // the lanes with a gem of each colour
+			more1, more2, more3 uint64 // and those with several
 		)
 		squares, groups = nextGroup(groups)
 		for _, at := range squares {
@@ -131,12 +134,13 @@ func surveyPortable(s *sheet, groups, neighbours []uint16, stranded, gems *vecto
 		}
 		lone |= lone1 | lone2 | lone3
 	}
-	stranded[0], gems[0] = lone, all
+	stranded[0] = lone
+	gems[0] = all
 }
 
 // hashPortable hashes each lane of untransposed rows, with a key for each row.
 // This is the NH hash: a sum of products of half words.
-func hashPortable(s *sheet, keys []uint64) {
+func hashPortable(s *workspace, keys []uint64) {
 	hashes := (*[64]uint64)(s[hashesAt:])
 	clear(hashes[:])
 	for w, key := range keys {
@@ -147,6 +151,7 @@ func hashPortable(s *sheet, keys []uint64) {
 	}
 }
 
+// nextGroup splits the first group, less its count, from a list.
 func nextGroup(list []uint16) (group, rest []uint16) {
 	end := 1 + int(list[0])
 	return list[1:end], list[end:]

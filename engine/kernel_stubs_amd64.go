@@ -8,13 +8,13 @@ package engine
 func transposeAVX2(s *[65536]uint64, words int)
 
 //go:noescape
-func settleAVX2(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
+func slideAVX2(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
 
 //go:noescape
 func touchingAVX2(s *[65536]uint64, pairs []uint16, lanes *[8]uint64)
 
 //go:noescape
-func surveyAVX2(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
+func loneGemsAVX2(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
 
 //go:noescape
 func hashAVX2(s *[65536]uint64, keys []uint64)
@@ -23,13 +23,13 @@ func hashAVX2(s *[65536]uint64, keys []uint64)
 func transposeAVX512(s *[65536]uint64, words int)
 
 //go:noescape
-func settleAVX512(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
+func slideAVX512(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
 
 //go:noescape
 func touchingAVX512(s *[65536]uint64, pairs []uint16, lanes *[8]uint64)
 
 //go:noescape
-func surveyAVX512(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
+func loneGemsAVX512(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
 
 //go:noescape
 func hashAVX512(s *[65536]uint64, keys []uint64)

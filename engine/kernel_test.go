@@ -36,7 +36,7 @@ func TestKernelsAgreeWithThePlainRules(t *testing.T) {
 				positions[i], moves[i] = shuffled(rng, start), "DLRU"[rng.IntN(4)]
 			}
 			slices.Sort(moves)
-			for i, lane := range s.PlayBatch(start, positions, string(moves)) {
+			for i, lane := range s.PlayBundle(start, positions, string(moves)) {
 				checkLane(t, positions[i], string(moves[i]), lane)
 				if lane.Stranded[0] {
 					stranded++
@@ -69,7 +69,8 @@ func shuffled(rng *rand.Rand, b engine.Board) engine.Board {
 	var squares []int
 	for i, c := range cells {
 		if c != engine.Wall && c != '\n' {
-			if squares = append(squares, i); rng.Float64() > keep {
+			squares = append(squares, i)
+			if rng.Float64() > keep {
 				cells[i] = engine.Floor
 			}
 		}
@@ -94,7 +95,8 @@ func hasLoneGem(b engine.Board) bool {
 	for i := range cells {
 		if cells[i] != engine.Wall {
 			var counts [256]int
-			if flood(i, &counts); slices.Contains(counts['1':'4'], 1) {
+			flood(i, &counts)
+			if slices.Contains(counts['1':'4'], 1) {
 				return true
 			}
 		}

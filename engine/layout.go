@@ -3,17 +3,17 @@ package engine
 // A layout is the walls of one board, as the lists that a kernel follows.
 // Only the rooms that hold a gem take part: the others cannot change an answer.
 type layout struct {
-	board Board
-	width int              // of the kernel
-	place [maxCells]uint16 // of each cell in the sheet; 0, the wall's, if it takes no part
-	words int              // to a state
-	start [maxWords]uint64 // the state of the board
+	board       Board
+	vectorWidth int              // the kernel's width
+	place       [maxCells]uint16 // of each cell in the workspace; wallAt if it takes no part
+	words       int              // to a state
+	start       [maxWords]uint64 // the state of the board
 
-	rooms      []uint16
-	noRooms    []uint16    // an empty list of neighbours for each room
-	corridors  [4][]uint16 // for each move: the stretches between walls, each from its front
-	pairs      []uint16
-	neighbours [2][]uint16 // for each axis: the corridors beside each corridor; made on first use
+	rooms        []uint16    // the squares of each room
+	noNeighbours []uint16    // an empty list of neighbours for each room
+	corridors    [4][]uint16 // for each move: the stretches between walls, each from its front
+	pairs        []uint16    // each square with the one above it
+	neighbours   [2][]uint16 // for each axis: the corridors beside each corridor; made on first use
 
 	queue    [maxSquares]uint16 // scratch for findRooms
 	corridor [maxCells]uint16   // scratch for neighboursOn
@@ -26,6 +26,8 @@ const (
 	right
 	up
 )
+
+func opposite(move int) int { return 3 - move }
 
 // An axis is a pair of opposite moves.
 type axis int
@@ -42,7 +44,7 @@ func (a axis) forward() int { return [...]int{horizontal: left, vertical: up}[a]
 func (l *layout) lines(a axis) view {
 	v := view{rows: l.board.Height(), columns: l.board.width, down: l.board.width, across: 1}
 	if a == vertical {
-		return v.orient(transpose)
+		return v.orient(swapAxes)
 	}
 	return v
 }
@@ -51,8 +53,9 @@ func (l *layout) lines(a axis) view {
 var squareValues = [256]uint8{Flyer: 0b001, '1': 0b011, '2': 0b101, '3': 0b111}
 
 // reset lays out a board, reusing the lists of the last one.
-func (l *layout) reset(b Board, width int) {
-	l.board, l.width = b, width
+func (l *layout) reset(b Board, vectorWidth int) {
+	l.board = b
+	l.vectorWidth = vectorWidth
 	l.findRooms()
 	l.findCorridors(horizontal)
 	l.findCorridors(vertical)
@@ -69,25 +72,33 @@ func (l *layout) reset(b Board, width int) {
 
 // findRooms floods outwards from each gem, and gives each square its bits.
 func (l *layout) findRooms() {
-	cells, width := l.board.cells, l.board.width
+	cells := l.board.cells
+	width := l.board.width
 	clear(l.place[:len(cells)])
-	l.start, l.rooms, l.noRooms = [maxWords]uint64{}, l.rooms[:0], l.noRooms[:0]
+	l.start = [maxWords]uint64{}
+	l.rooms = l.rooms[:0]
+	l.noNeighbours = l.noNeighbours[:0]
 	n, word, bit := 0, 0, 0
 	reach := func(i int) {
 		if bit == squaresPerWord*squareBits {
-			word, bit = word+1, 0
+			word++
+			bit = 0
 		}
-		l.place[i] = uint16((rowsAt + word*rowStride + bit) * l.width)
+		l.place[i] = uint16((rowsAt + word*rowStride + bit) * l.vectorWidth)
 		l.start[word] |= uint64(squareValues[cells[i]]) << bit
-		l.rooms, l.queue[n] = append(l.rooms, l.place[i]), uint16(i)
-		n, bit = n+1, bit+squareBits
+		l.rooms = append(l.rooms, l.place[i])
+		l.queue[n] = uint16(i)
+		n++
+		bit += squareBits
 	}
 	for gem := range len(cells) {
 		if !isGem(cells[gem]) || l.place[gem] != wallAt {
 			continue
 		}
-		head, first := len(l.rooms), n
-		l.rooms, l.noRooms = append(l.rooms, 0), append(l.noRooms, 0)
+		head := len(l.rooms)
+		first := n
+		l.rooms = append(l.rooms, 0)
+		l.noNeighbours = append(l.noNeighbours, 0)
 		reach(gem)
 		for next := first; next < n; next++ {
 			i := int(l.queue[next])
@@ -104,15 +115,17 @@ func (l *layout) findRooms() {
 
 // findCorridors lists the corridors of an axis, once from each end.
 func (l *layout) findCorridors(a axis) {
-	forward, backward := l.corridors[a.forward()][:0], l.corridors[3-a.forward()][:0]
+	forward, backward := l.corridors[a.forward()][:0], l.corridors[opposite(a.forward())][:0]
 	v := l.lines(a)
 	for line := 1; line < v.rows-1; line++ {
-		for i, end := line*v.down, line*v.down+v.columns*v.across; i < end; i += v.across {
+		end := line*v.down + v.columns*v.across
+		for i := line * v.down; i < end; i += v.across {
 			if l.place[i] == wallAt {
 				continue
 			}
 			head := len(forward)
-			for forward = append(forward, 0); l.place[i] != wallAt; i += v.across {
+			forward = append(forward, 0) // its count, set below
+			for ; l.place[i] != wallAt; i += v.across {
 				forward = append(forward, l.place[i])
 			}
 			forward[head] = uint16(len(forward) - head - 1)
@@ -122,7 +135,7 @@ func (l *layout) findCorridors(a axis) {
 			}
 		}
 	}
-	l.corridors[a.forward()], l.corridors[3-a.forward()] = forward, backward
+	l.corridors[a.forward()], l.corridors[opposite(a.forward())] = forward, backward
 	l.neighbours[a] = l.neighbours[a][:0]
 }
 
@@ -140,7 +153,7 @@ func (l *layout) neighboursOn(a axis) []uint16 {
 			if l.place[i] != wallAt && l.place[i-v.across] == wallAt {
 				starts = append(starts, i)
 			}
-			l.corridor[i] = uint16((talliesAt + (len(starts)-1)*tallyStride) * l.width)
+			l.corridor[i] = uint16((talliesAt + (len(starts)-1)*tallyStride) * l.vectorWidth)
 		}
 	}
 	list := l.neighbours[a]

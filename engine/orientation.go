@@ -11,7 +11,7 @@ const Orientations = 8
 const (
 	mirrorColumns Orientation = 1 << iota
 	mirrorRows
-	transpose
+	swapAxes
 )
 
 // Orient returns the board in another orientation.
@@ -35,13 +35,16 @@ type view struct {
 
 func (v view) orient(o Orientation) view {
 	if o&mirrorColumns != 0 {
-		v.origin, v.across = v.origin+(v.columns-1)*v.across, -v.across
+		v.origin += (v.columns - 1) * v.across
+		v.across = -v.across
 	}
 	if o&mirrorRows != 0 {
-		v.origin, v.down = v.origin+(v.rows-1)*v.down, -v.down
+		v.origin += (v.rows - 1) * v.down
+		v.down = -v.down
 	}
-	if o&transpose != 0 {
-		v.rows, v.columns, v.down, v.across = v.columns, v.rows, v.across, v.down
+	if o&swapAxes != 0 {
+		v.rows, v.columns = v.columns, v.rows
+		v.down, v.across = v.across, v.down
 	}
 	return v
 }

@@ -72,12 +72,14 @@ func (r Result) Replay(b Board) error {
 		scratch [maxCells]byte
 	)
 	for o, moves := range r.Moves {
-		back, turned := turnedMoves[Orientation(o).inverse()], scratch[:0]
+		back := turnedMoves[Orientation(o).inverse()]
+		turned := scratch[:0]
 		for i := range len(moves) {
 			turned = append(turned, back[moveCodes[moves[i]]-1])
 		}
 		// The orientations mostly share a few paths, and each is played once.
-		if played[o] = string(turned); slices.Contains(played[:o], played[o]) {
+		played[o] = string(turned)
+		if slices.Contains(played[:o], played[o]) {
 			continue
 		}
 		cells := append(scratch[:0], b.cells...)

@@ -52,7 +52,8 @@ func TestReplayChecksEveryOrientation(t *testing.T) {
 	for o := range good.Moves {
 		for _, moves := range []string{"DDDD", "LUR", "LURX"} {
 			bad := good
-			if bad.Moves[o] = moves; bad.Replay(boards[0]) == nil {
+			bad.Moves[o] = moves
+			if bad.Replay(boards[0]) == nil {
 				t.Errorf("%s passed in orientation %d", moves, o)
 			}
 		}

@@ -14,7 +14,7 @@ const directions = "DLRU"
 // A Slide is the path of one piece.
 type Slide struct{ From, To Point }
 
-// A Step is one round of a move: the pieces slide, then touching gems vanish.
+// A Step is one part of a move's cascade: the pieces slide, then touching gems vanish.
 //
 //	before       Slid         After
 //	########     ########     ########
@@ -39,13 +39,14 @@ func (b Board) Play(moves string) (Board, error) {
 	return Board{cells: string(cells), width: b.width}, nil
 }
 
-// Steps plays one move and returns each round of its cascade.
+// Steps plays one move and returns each step of its cascade.
 func (b Board) Steps(move byte) ([]Step, error) {
 	if err := checkMoves(string([]byte{move})); err != nil {
 		return nil, err
 	}
 	var steps []Step
-	for cells := []byte(b.cells); ; {
+	cells := []byte(b.cells)
+	for {
 		var step Step
 		slide(cells, b.width, move, func(from, to int) {
 			step.Slides = append(step.Slides, Slide{From: b.point(from), To: b.point(to)})
@@ -55,7 +56,8 @@ func (b Board) Steps(move byte) ([]Step, error) {
 			step.Vanished = append(step.Vanished, b.point(i))
 		}
 		step.After = Board{cells: string(cells), width: b.width}
-		if steps = append(steps, step); step.Vanished == nil {
+		steps = append(steps, step)
+		if step.Vanished == nil {
 			return steps, nil
 		}
 	}
@@ -75,7 +77,8 @@ func play(cells []byte, width int, move byte) {
 	var scratch [32]int
 	for {
 		slide(cells, width, move, nil)
-		if len(vanish(cells, width, scratch[:0])) == 0 {
+		gone := vanish(cells, width, scratch[:0])
+		if len(gone) == 0 {
 			return
 		}
 	}

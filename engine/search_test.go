@@ -70,7 +70,8 @@ func TestSearchAgreesWithAPlainOne(t *testing.T) {
 	for i, b := range mixedBoards(1) {
 		limit := []int{18, 0, 1, 2, 5, 9}[i%6]
 		outcome, moves := plainSearch(b, limit, 3000)
-		if seen[outcome]++; outcome == engine.Unknown {
+		seen[outcome]++
+		if outcome == engine.Unknown {
 			continue
 		}
 		got := search(t, solvers[0], b, limit)
@@ -217,7 +218,8 @@ type countdown struct {
 }
 
 func (c *countdown) Err() error {
-	if c.left--; c.left < 0 {
+	c.left--
+	if c.left < 0 {
 		return context.Canceled
 	}
 	return nil

@@ -26,7 +26,7 @@ func NewSolver(opts Options) (*Solver, error) {
 	if opts.Budget == nil {
 		opts.Budget = NewBudget(math.MaxInt64)
 	}
-	s := &Solver{search: &search{budget: opts.Budget, batch: batch{kernel: k}}}
+	s := &Solver{search: &search{budget: opts.Budget, bundle: bundle{kernel: k}}}
 	runtime.AddCleanup(s, func(s *search) { s.graph.release(s.budget) }, s.search)
 	return s, nil
 }
@@ -45,15 +45,15 @@ func (s *Solver) Search(ctx context.Context, b Board, limit int) (Result, error)
 	if result, ok := b.Inspect(); ok {
 		return result, nil
 	}
-	if s.search.batch.sheet == nil {
-		s.search.batch.sheet = new(sheet)
+	if s.search.bundle.workspace == nil {
+		s.search.bundle.workspace = new(workspace)
 	}
 	result, err := s.search.run(ctx, b, limit)
 	if err != nil {
 		return Result{}, err
 	}
 	if err := result.Replay(b); err != nil {
-		return Result{}, fmt.Errorf("the %s kernel is at fault: %w", s.search.batch.kernel.name, err)
+		return Result{}, fmt.Errorf("the %s kernel is at fault: %w", s.search.bundle.kernel.name, err)
 	}
 	return result, nil
 }

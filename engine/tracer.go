@@ -17,16 +17,21 @@ func (t *tracer) answers(s *search) Result {
 	for _, turned := range turnedMoves {
 		state := uint32(0)
 		for back := depth; back > 0; back-- {
-			first, next := byte(0xff), uint32(0)
+			first := byte(0xff)
+			next := uint32(0)
 			for _, e := range t.edges[t.ends[back-1]:t.ends[back]] {
-				if move := turned[e.from.move()]; e.from.state() == state && move < first {
-					first, next = move, e.to
+				move := turned[e.from.move()]
+				if e.from.state() == state && move < first {
+					first = move
+					next = e.to
 				}
 			}
-			t.moves, state = append(t.moves, first), next
+			t.moves = append(t.moves, first)
+			state = next
 		}
 	}
-	result, all := Result{Outcome: Solved, Depth: depth}, string(t.moves)
+	result := Result{Outcome: Solved, Depth: depth}
+	all := string(t.moves)
 	for o := range result.Moves {
 		result.Moves[o] = all[o*depth:][:depth]
 	}
@@ -34,26 +39,29 @@ func (t *tracer) answers(s *search) Result {
 }
 
 func (t *tracer) markPaths(s *search) {
-	// The plans have served their purpose, and only the start has this one.
+	// The search is over, so a state's moves to try can be overwritten with a
+	// mark. Only the start, which is on every path, has this value already.
 	const marked = everyMove
 	g := &s.graph
-	t.edges, t.ends = t.edges[:0], append(t.ends[:0], 0)
+	t.edges = t.edges[:0]
+	t.ends = append(t.ends[:0], 0)
 	for _, goal := range s.goals {
 		t.edges = append(t.edges, edge{from: goal})
 	}
 	for depth := len(s.layers) - 2; ; depth-- {
 		onward := t.edges[t.ends[len(t.ends)-1]:]
-		if t.ends = append(t.ends, len(t.edges)); depth == 0 {
+		t.ends = append(t.ends, len(t.edges))
+		if depth == 0 {
 			return
 		}
 		for _, e := range onward {
-			if state := e.from.state(); g.plans.items[state] != marked {
-				g.plans.items[state] = marked
+			if state := e.from.state(); g.toTry.items[state] != marked {
+				g.toTry.items[state] = marked
 				t.edges = append(t.edges, edge{from: g.parent.items[state], to: state})
 			}
 		}
 		for _, e := range g.extra.items[s.layers[depth].extra:s.layers[depth+1].extra] {
-			if g.plans.items[e.to] == marked {
+			if g.toTry.items[e.to] == marked {
 				t.edges = append(t.edges, e)
 			}
 		}

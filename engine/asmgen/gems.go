@@ -7,7 +7,7 @@ import (
 )
 
 func (s isa) touching() {
-	sheet := s.begin("touching", "pairs []uint16, lanes *[8]uint64")
+	workspace := s.begin("touching", "pairs []uint16, lanes *[8]uint64")
 	next, last := list("pairs")
 	leftLow, leftHigh, leftGone, all := s.zero(), s.zero(), s.zero(), s.zero()
 	left := GP64()
@@ -16,21 +16,21 @@ func (s isa) touching() {
 	Label("pair")
 	at, above := entry(Mem{Base: next}), entry(Mem{Base: next, Disp: 2})
 	gem, across, down := s.vector(), s.vector(), s.vector()
-	s.xor(across, leftLow, s.at(sheet, at, 1))
-	s.orXor(across, leftHigh, s.at(sheet, at, 2))
-	s.move(leftLow, s.at(sheet, at, 1))
-	s.move(leftHigh, s.at(sheet, at, 2))
-	s.xor(down, leftLow, s.at(sheet, above, 1))
-	s.orXor(down, leftHigh, s.at(sheet, above, 2))
+	s.xor(across, leftLow, s.at(workspace, at, 1))
+	s.orXor(across, leftHigh, s.at(workspace, at, 2))
+	s.move(leftLow, s.at(workspace, at, 1))
+	s.move(leftHigh, s.at(workspace, at, 2))
+	s.xor(down, leftLow, s.at(workspace, above, 1))
+	s.orXor(down, leftHigh, s.at(workspace, above, 2))
 	s.or(gem, leftLow, leftHigh)
 	s.notAnd(across, across, gem)
 	s.notAnd(down, down, gem)
 	s.or(leftGone, leftGone, across)
-	s.move(s.at(sheet, left, goneAt), leftGone)
+	s.move(s.at(workspace, left, goneAt), leftGone)
 	s.or(leftGone, across, down)
 	s.or(all, all, leftGone)
-	s.or(down, down, s.at(sheet, above, goneAt))
-	s.move(s.at(sheet, above, goneAt), down)
+	s.or(down, down, s.at(workspace, above, goneAt))
+	s.move(s.at(workspace, above, goneAt), down)
 	MOVQ(at, left)
 	ADDQ(Imm(4), next)
 	CMPQ(next, last)
@@ -40,24 +40,26 @@ func (s isa) touching() {
 	s.end()
 }
 
-func (s isa) survey() {
-	sheet := s.begin("survey", "groups, neighbours []uint16, stranded, gems *[8]uint64")
-	s.tally(sheet)
-	s.findStranded(sheet)
+func (s isa) loneGems() {
+	workspace := s.begin("loneGems", "groups, neighbours []uint16, stranded, gems *[8]uint64")
+	s.tally(workspace)
+	s.findStranded(workspace)
 	s.end()
 }
 
 // tally stores, for each group and colour, the lanes with at least one gem and with exactly one.
-func (s isa) tally(sheet reg.Register) {
+func (s isa) tally(workspace reg.Register) {
 	next, last := list("groups")
-	tally, all := GP64(), s.zero()
-	LEAQ(s.after(sheet, talliesAt), tally)
+	tally := GP64()
+	all := s.zero()
+	LEAQ(s.after(workspace, talliesAt), tally)
 
 	Label("group")
 	first, _ := nextGroup(next)
-	one, more := [3]reg.VecVirtual{s.zero(), s.zero(), s.zero()}, [3]reg.VecVirtual{s.zero(), s.zero(), s.zero()}
+	one := [3]reg.VecVirtual{s.zero(), s.zero(), s.zero()}
+	more := [3]reg.VecVirtual{s.zero(), s.zero(), s.zero()}
 	each("square", first, next, func(place reg.Register) {
-		gem := [3]reg.VecVirtual{s.load(s.at(sheet, place, 1)), s.load(s.at(sheet, place, 2)), s.vector()}
+		gem := [3]reg.VecVirtual{s.load(s.at(workspace, place, 1)), s.load(s.at(workspace, place, 2)), s.vector()}
 		s.and(gem[2], gem[0], gem[1])
 		s.xor(gem[0], gem[0], gem[2])
 		s.xor(gem[1], gem[1], gem[2])
@@ -78,10 +80,11 @@ func (s isa) tally(sheet reg.Register) {
 	s.move(Mem{Base: Load(Param("gems"), GP64())}, all)
 }
 
-func (s isa) findStranded(sheet reg.Register) {
+func (s isa) findStranded(workspace reg.Register) {
 	next, last := list("neighbours")
-	tally, stranded := GP64(), s.zero()
-	LEAQ(s.after(sheet, talliesAt), tally)
+	tally := GP64()
+	stranded := s.zero()
+	LEAQ(s.after(workspace, talliesAt), tally)
 
 	Label("neighbours")
 	first, count := nextGroup(next)
@@ -90,7 +93,7 @@ func (s isa) findStranded(sheet reg.Register) {
 	JZ(LabelRef("alone"))
 	each("neighbour", first, next, func(place reg.Register) {
 		for colour, v := range near {
-			s.or(v, v, s.at(sheet, place, colour))
+			s.or(v, v, s.at(workspace, place, colour))
 		}
 	})
 	Label("alone")

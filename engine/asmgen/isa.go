@@ -10,7 +10,7 @@ import (
 type isa struct {
 	name  string
 	bytes int // to a vector
-	slots int // of settle's stack that fit in registers
+	slots int // of slide's stack that fit in registers
 }
 
 var (
@@ -18,7 +18,7 @@ var (
 	avx512 = isa{name: "AVX512", bytes: 64, slots: 18}
 )
 
-// begin starts a function whose first parameter is the sheet, and returns that.
+// begin starts a function whose first parameter is the workspace, and returns that.
 func (s isa) begin(name, parameters string) reg.Register {
 	TEXT(name+s.name, NOSPLIT, "func(s *[65536]uint64, "+parameters+")")
 	Pragma("noescape")
@@ -46,7 +46,8 @@ func entry(at Mem) reg.Register {
 
 // nextGroup reads the count of a group, and moves the list on past it.
 func nextGroup(list reg.Register) (first, count reg.Register) {
-	first, count = GP64(), entry(Mem{Base: list})
+	first = GP64()
+	count = entry(Mem{Base: list})
 	LEAQ(Mem{Base: list, Disp: 2}, first)
 	LEAQ(Mem{Base: first, Index: count, Scale: 2}, list)
 	return first, count
@@ -63,9 +64,9 @@ func each(label string, first, end reg.Register, body func(place reg.Register)) 
 	JB(LabelRef(label))
 }
 
-// at addresses the vector that lies so many vectors after a place in the sheet.
-func (s isa) at(sheet, place reg.Register, vectors int) Mem {
-	return Mem{Base: sheet, Index: place, Scale: 8, Disp: vectors * s.bytes}
+// at addresses the vector that lies so many vectors after a place in the workspace.
+func (s isa) at(workspace, place reg.Register, vectors int) Mem {
+	return Mem{Base: workspace, Index: place, Scale: 8, Disp: vectors * s.bytes}
 }
 
 // after addresses the vector that lies so many vectors after an address.

@@ -6,7 +6,7 @@ import (
 	. "github.com/mmcloughlin/avo/build"
 )
 
-// The parts of a sheet, in vectors, as in the engine's sheet.go.
+// The parts of a workspace, in vectors, as in the engine's workspace.go.
 const (
 	rowsAt      = 4
 	rowStride   = 65
@@ -22,9 +22,9 @@ func main() {
 	ConstraintExpr("!purego")
 	for _, set := range []isa{avx2, avx512} {
 		set.transpose()
-		set.settle()
+		set.slide()
 		set.touching()
-		set.survey()
+		set.loneGems()
 		set.hash()
 	}
 	Generate()

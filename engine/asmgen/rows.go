@@ -9,7 +9,7 @@ import (
 )
 
 // transpose treats each 64-bit column of a row's 64 vectors as a 64 × 64 matrix
-// of bits. Of the six rounds of exchanges, it does three at a time in registers.
+// of bits. Of the six stages of exchanges, it does three at a time in registers.
 func (s isa) transpose() {
 	row := s.begin("transpose", "words int")
 	words := Load(Param("words"), GP64())
@@ -21,9 +21,11 @@ func (s isa) transpose() {
 
 	Label("row")
 	for _, step := range []int{8, 1} {
-		label, at, left := fmt.Sprintf("step%d", step), GP64(), GP64()
+		label := fmt.Sprintf("step%d", step)
+		at := GP64()
+		remaining := GP64()
 		MOVQ(row, at)
-		MOVQ(U32(8), left)
+		MOVQ(U32(8), remaining)
 		Label(label)
 		var v [8]reg.VecVirtual
 		for i := range v {
@@ -40,7 +42,7 @@ func (s isa) transpose() {
 			s.move(s.after(at, i*step), v[i])
 		}
 		ADDQ(U32(8/step*s.bytes), at)
-		DECQ(left)
+		DECQ(remaining)
 		JNZ(LabelRef(label))
 	}
 	ADDQ(U32(rowStride*s.bytes), row)
@@ -68,7 +70,9 @@ func (s isa) exchange(a, b reg.VecVirtual, shift int, mask reg.VecVirtual) {
 }
 
 func (s isa) constant(value uint64) reg.VecVirtual {
-	r, x, v := GP64(), XMM(), s.vector()
+	r := GP64()
+	x := XMM()
+	v := s.vector()
 	MOVQ(U64(value), r)
 	VMOVQ(r, x)
 	VPBROADCASTQ(x, v)
@@ -79,8 +83,8 @@ func (s isa) constant(value uint64) reg.VecVirtual {
 func (s isa) hash() {
 	at := s.begin("hash", "keys []uint64")
 	keys, words := Load(Param("keys").Base(), GP64()), Load(Param("keys").Len(), GP64())
-	left := GP64()
-	MOVQ(U32(8), left)
+	remaining := GP64()
+	MOVQ(U32(8), remaining)
 
 	Label("lanes")
 	var sums [8]reg.VecVirtual
@@ -108,7 +112,7 @@ func (s isa) hash() {
 		s.move(s.after(at, hashesAt+i), sum)
 	}
 	ADDQ(U32(len(sums)*s.bytes), at)
-	DECQ(left)
+	DECQ(remaining)
 	JNZ(LabelRef("lanes"))
 	s.end()
 }

@@ -1,10 +1,10 @@
 package engine
 
-// A sheet is the working memory of a kernel: a batch of states, one to a lane.
+// A workspace is the memory of a kernel. It holds a bundle's states, one to a lane.
 //
 // A stored state gives each square three bits (occupied, and the two bits of a
-// gem's colour), 21 squares to a 64-bit word. A batch is loaded word by word,
-// so that row w of the sheet holds word w of every lane:
+// gem's colour), 21 squares to a 64-bit word. A bundle is loaded word by word,
+// so that row w of the workspace holds word w of every lane:
 //
 //	row w:  | lane 0 | lane 1 | lane 2 | ...            64 bits each
 //
@@ -16,8 +16,8 @@ package engine
 // In that form one AND or XOR works on every lane at once, and the walls cost
 // nothing, since they only decide which squares a kernel is told to visit.
 //
-// Places in a sheet are uint16 indexes, which need no bounds check.
-type sheet = [1 << 16]uint64
+// Places in a workspace are uint16 indexes, which need no bounds check.
+type workspace = [1 << 16]uint64
 
 // A vector has a bit for each lane. A kernel uses its first few words: lane l
 // is bit l/width of word l%width.
@@ -34,7 +34,7 @@ const (
 	maxCorridor    = MaxLongSide - 2
 )
 
-// The parts of a sheet, in vectors from its start. The assembly generator has a copy.
+// The parts of a workspace, in vectors from its start. The assembly generator has a copy.
 const (
 	// wallAt is a square that is always empty, and stands in for every wall.
 	wallAt = 0
@@ -45,12 +45,12 @@ const (
 	// goneAt is added to a square's place to find the lanes where it vanishes.
 	// All of these are zero between moves.
 	goneAt = 1632
-	// keptAt and deepAt are the scratch space of settle.
+	// keptAt and deepAt are the scratch space of slide.
 	keptAt = 2 * goneAt
 	deepAt = keptAt + maxCorridor
 	// hashesAt is one more row, for the hash of each lane.
 	hashesAt = deepAt + maxCorridor
-	// talliesAt is the scratch space of survey, with tallyStride vectors a group.
+	// talliesAt is the scratch space of loneGems, with tallyStride vectors a group.
 	talliesAt   = hashesAt + 64
 	tallyStride = 6
 )

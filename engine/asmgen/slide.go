@@ -9,19 +9,19 @@ import (
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A corridor is the registers that describe the corridor being settled.
+// A corridor is the registers that describe the corridor whose pieces slide.
 type corridor struct {
-	sheet      reg.Register
+	workspace  reg.Register
 	first, end reg.Register // its entries, from the front
 	count      reg.Register
 	kept       reg.Register // the end of its masks of the pieces that stay on the board
 	moving     reg.VecVirtual
 }
 
-// settle takes the three bits of a square one after another, so that the whole
+// slide takes the three bits of a square one after another, so that the whole
 // stack of one bit fits in registers.
-func (s isa) settle() {
-	c := corridor{sheet: s.begin("settle", "lanes *[8]uint64, corridors []uint16, everywhere bool")}
+func (s isa) slide() {
+	c := corridor{workspace: s.begin("slide", "lanes *[8]uint64, corridors []uint16, everywhere bool")}
 	c.moving = s.load(Mem{Base: Load(Param("lanes"), GP64())})
 	next, last := list("corridors")
 	everywhere := Load(Param("everywhere"), GP8())
@@ -35,13 +35,13 @@ func (s isa) settle() {
 
 	Comment("Skip the corridor if nothing in it is gone.")
 	gone := s.zero()
-	each("gone", c.first, next, func(place reg.Register) { s.or(gone, gone, s.at(c.sheet, place, goneAt)) })
+	each("gone", c.first, next, func(place reg.Register) { s.or(gone, gone, s.at(c.workspace, place, goneAt)) })
 	s.test(gone, c.moving)
 	JZ(LabelRef("corridor"))
 
 	Comment("Leave out the squares at the back that are empty in every lane.")
 	Label("trim")
-	s.test(c.moving, s.at(c.sheet, entry(Mem{Base: c.first, Index: c.count, Scale: 2, Disp: -2}), 0))
+	s.test(c.moving, s.at(c.workspace, entry(Mem{Base: c.first, Index: c.count, Scale: 2, Disp: -2}), 0))
 	JNZ(LabelRef("trimmed"))
 	DECQ(c.count)
 	JNZ(LabelRef("trim"))
@@ -52,18 +52,21 @@ func (s isa) settle() {
 		longer := fmt.Sprintf("over%d", length)
 		CMPQ(c.count, Imm(uint64(length)))
 		JA(LabelRef(longer))
-		s.settleShort(c, length)
+		s.slideShort(c, length)
 		Label(longer)
 	}
 	c.end, c.kept = GP64(), GP64()
 	LEAQ(Mem{Base: c.first, Index: c.count, Scale: 2}, c.end)
-	LEAQ(s.after(c.sheet, keptAt), c.kept)
+	LEAQ(s.after(c.workspace, keptAt), c.kept)
 	each("kept", c.first, c.end, func(place reg.Register) {
 		s.move(Mem{Base: c.kept}, s.kept(c, place))
 		ADDQ(Imm(uint64(s.bytes)), c.kept)
 	})
 
-	s.eachBit(c, "bit", func(bit reg.Register) { s.pop(c, bit, s.push(c, bit)) })
+	s.eachBit(c, "bit", func(bit reg.Register) {
+		stack := s.push(c, bit)
+		s.pop(c, bit, stack)
+	})
 
 	Label("done")
 	s.end()
@@ -71,21 +74,21 @@ func (s isa) settle() {
 
 // kept returns the moving lanes where a square holds a piece that is not gone.
 func (s isa) kept(c corridor, place reg.Register) reg.VecVirtual {
-	kept := s.load(s.at(c.sheet, place, goneAt))
-	s.notAnd(kept, kept, s.at(c.sheet, place, 0))
+	kept := s.load(s.at(c.workspace, place, goneAt))
+	s.notAnd(kept, kept, s.at(c.workspace, place, 0))
 	s.and(kept, kept, c.moving)
 	return kept
 }
 
 // eachBit emits a loop over the three bits of a square, and goes on to the next
-// corridor. The body gets the sheet's address, moved along to that bit.
+// corridor. The body gets the workspace's address, moved along to that bit.
 func (s isa) eachBit(c corridor, label string, body func(bit reg.Register)) {
 	bit := GP64()
-	LEAQ(s.after(c.sheet, 2), bit)
+	LEAQ(s.after(c.workspace, 2), bit)
 	Label(label)
 	body(bit)
 	SUBQ(Imm(uint64(s.bytes)), bit)
-	CMPQ(bit, c.sheet)
+	CMPQ(bit, c.workspace)
 	JAE(LabelRef(label))
 	JMP(LabelRef("corridor"))
 }
@@ -94,7 +97,7 @@ func (s isa) eachBit(c corridor, label string, body func(bit reg.Register)) {
 // work. Each length up to shortCorridor gets straight code, all in registers.
 const shortCorridor = 7
 
-func (s isa) settleShort(c corridor, length int) {
+func (s isa) slideShort(c corridor, length int) {
 	place := func(i int) reg.Register { return entry(Mem{Base: c.first, Disp: 2 * i}) }
 	kept := make([]reg.VecVirtual, length)
 	for i := range kept {
@@ -136,7 +139,8 @@ func (s isa) push(c corridor, bit reg.Register) []reg.VecVirtual {
 	stack := make([]reg.VecVirtual, s.slots)
 	for k := range stack {
 		// A slot that some path leaves unwritten would hold its register for the whole function.
-		if stack[k] = s.vector(); k > shortCorridor {
+		stack[k] = s.vector()
+		if k > shortCorridor {
 			stack[k] = s.zero()
 		}
 	}
@@ -145,14 +149,15 @@ func (s isa) push(c corridor, bit reg.Register) []reg.VecVirtual {
 		stopAt(c, depth, "pop")
 	}
 
-	Comment("A longer corridor keeps the bottom of its stack in the sheet.")
+	Comment("A longer corridor keeps the bottom of its stack in the workspace.")
 	at, mask, bottom, slot, top := GP64(), GP64(), GP64(), GP64(), GP64()
 	LEAQ(Mem{Base: c.end, Disp: -2 * (s.slots + 1)}, at)
 	LEAQ(s.after(c.kept, -1-s.slots), mask)
-	LEAQ(s.after(c.sheet, deepAt), top)
+	LEAQ(s.after(c.workspace, deepAt), top)
 	MOVQ(top, bottom)
 	Label("deep")
-	kept, carry := s.load(Mem{Base: mask}), s.vector()
+	kept := s.load(Mem{Base: mask})
+	carry := s.vector()
 	s.and(carry, kept, stack[s.slots-1])
 	MOVQ(top, slot)
 	JMP(LabelRef("deep_test"))

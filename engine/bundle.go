@@ -12,12 +12,12 @@ func newLink(state uint32, move int) link { return link(state<<2 | uint32(move))
 func (l link) state() uint32              { return uint32(l >> 2) }
 func (l link) move() int                  { return int(l & 3) }
 
-// A batch plays one move in each of its lanes, all at once. Lanes may make
-// different moves, but a batch of a single move is the cheapest.
-type batch struct {
-	kernel *kernel
-	layout layout
-	sheet  *sheet
+// A bundle plays one move in each of its lanes, all at once. Lanes may make
+// different moves, but a bundle of a single move is the cheapest.
+type bundle struct {
+	kernel    *kernel
+	layout    layout
+	workspace *workspace
 
 	links  []link    // what each lane plays
 	moving [4]vector // the lanes of each move
@@ -31,25 +31,31 @@ type batch struct {
 	active, spare vector // scratch, kept here so that it does not escape to the heap
 }
 
-func (b *batch) lanes() int { return 64 * b.kernel.width }
+func (b *bundle) lanes() int { return 64 * b.kernel.width }
 
 // lane is the number of the lowest lane in some bits from word w of a vector.
-func (b *batch) lane(w int, some uint64) int { return bits.TrailingZeros64(some)*b.kernel.width + w }
+func (b *bundle) lane(w int, some uint64) int { return bits.TrailingZeros64(some)*b.kernel.width + w }
 
 // row returns word w of every lane.
-func (b *batch) row(w int) []uint64 {
-	return b.sheet[(rowsAt+w*rowStride)*b.kernel.width:][:b.lanes()]
+func (b *bundle) row(w int) []uint64 {
+	return b.workspace[(rowsAt+w*rowStride)*b.kernel.width:][:b.lanes()]
 }
 
-func (b *batch) reset() { b.links, b.moving = b.links[:0], [4]vector{} }
+func (b *bundle) reset() {
+	b.links = b.links[:0]
+	b.moving = [4]vector{}
+}
 
 // add gives lanes to as many links as fit, all of one move, and returns the rest.
-func (b *batch) add(links []link) []link {
-	first, n := len(b.links), min(len(links), b.lanes()-len(b.links))
+func (b *bundle) add(links []link) []link {
+	first := len(b.links)
+	n := min(len(links), b.lanes()-len(b.links))
 	b.links = append(b.links, links[:n]...)
-	width, moving := b.kernel.width, &b.moving[links[0].move()]
+	width := b.kernel.width
+	moving := &b.moving[links[0].move()]
 	shift := bits.TrailingZeros(uint(width))
 	for w := range width {
+		// The new lanes are these bits of word w.
 		from, to := (first+width-1-w)>>shift, (first+n+width-1-w)>>shift
 		moving[w] |= (uint64(1)<<to - 1) &^ (uint64(1)<<from - 1)
 	}
@@ -57,19 +63,21 @@ func (b *batch) add(links []link) []link {
 }
 
 // play loads each lane's state, makes its move with the whole cascade, and
-// judges the outcome. The rows are left transposed.
-func (b *batch) play(states []uint64) {
-	k, l := b.kernel, &b.layout
+// sets vanished, cleared and live. The rows are left transposed.
+func (b *bundle) play(states []uint64) {
+	k := b.kernel
+	l := &b.layout
 	for w := range l.words {
 		gather(b.row(w), states[w:], b.links, l.words)
 	}
-	k.transpose(b.sheet, l.words)
+	k.transpose(b.workspace, l.words)
 
 	var used vector
 	for w := range k.width {
 		used[w] = b.moving[down][w] | b.moving[left][w] | b.moving[right][w] | b.moving[up][w]
 	}
 	b.active = used
+	// Each pass is a step of the cascade, in the lanes where gems last vanished.
 	for first := true; ; first = false {
 		for move := range b.moving {
 			var some uint64
@@ -78,10 +86,10 @@ func (b *batch) play(states []uint64) {
 				some |= b.spare[w]
 			}
 			if some != 0 {
-				k.settle(b.sheet, &b.spare, l.corridors[move], first)
+				k.slide(b.workspace, &b.spare, l.corridors[move], first)
 			}
 		}
-		k.touching(b.sheet, l.pairs, &b.active)
+		k.touching(b.workspace, l.pairs, &b.active)
 		if first {
 			b.vanished = b.active
 		}
@@ -91,14 +99,16 @@ func (b *batch) play(states []uint64) {
 	}
 
 	// No piece leaves its room, so a gem that is alone of its colour there can never vanish.
-	k.survey(b.sheet, l.rooms, l.noRooms, &b.live, &b.cleared)
+	hopeless, gems := &b.active, &b.spare
+	k.loneGems(b.workspace, l.rooms, l.noNeighbours, hopeless, gems)
 	for w := range k.width {
-		hopeless, gems := b.live[w], b.cleared[w]
-		b.live[w], b.cleared[w] = gems&^hopeless, used[w]&^gems
+		b.live[w] = gems[w] &^ hopeless[w]
+		b.cleared[w] = used[w] &^ gems[w]
 	}
 	b.stranded = [2]vector{}
 }
 
+// gather copies one word of each link's state into its lane of a row.
 func gather(row, states []uint64, links []link, words int) {
 	clear(row[len(links):])
 	for lane := range row[:len(links)] {
@@ -116,17 +126,17 @@ func gather(row, states []uint64, links []link, words int) {
 //	# 2   #    the 1s are two rows apart
 //	#   1 #
 //	#######
-func (b *batch) lookAhead() {
+func (b *bundle) lookAhead() {
 	for _, a := range [...]axis{horizontal, vertical} {
-		b.kernel.survey(b.sheet, b.layout.corridors[a.forward()], b.layout.neighboursOn(a), &b.stranded[a], &b.spare)
+		b.kernel.loneGems(b.workspace, b.layout.corridors[a.forward()], b.layout.neighboursOn(a), &b.stranded[a], &b.spare)
 	}
 }
 
 // unload turns the rows back into states, and returns a hash of each lane.
-func (b *batch) unload() []uint64 {
-	b.kernel.transpose(b.sheet, b.layout.words)
-	b.kernel.hash(b.sheet, hashKeys[:b.layout.words])
-	return b.sheet[hashesAt*b.kernel.width:][:b.lanes()]
+func (b *bundle) unload() []uint64 {
+	b.kernel.transpose(b.workspace, b.layout.words)
+	b.kernel.hash(b.workspace, hashKeys[:b.layout.words])
+	return b.workspace[hashesAt*b.kernel.width:][:b.lanes()]
 }
 
 // hashKeys are fixed arbitrary numbers. No result depends on them.
