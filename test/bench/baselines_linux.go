@@ -64,7 +64,8 @@ func bareLookups(ctx context.Context, database string) (float64, error) {
 	if err != nil {
 		return 0, err
 	}
-	found, start := 0, time.Now()
+	found := 0
+	start := time.Now()
 	for some := range slices.Chunk(keys, 4096) {
 		rows, _ := conn.Query(ctx, "SELECT key, result FROM memo WHERE key = ANY ($1)", some)
 		for rows.Next() {

@@ -59,12 +59,12 @@ func TestAPeerIsPinnedAndItsAnswersAreChecked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantAll(t, out, "Skipped judge: it needs --tuned PATH", "| One core against published", "≥ 100×", "| Cold memo", runtime.Version())
+	wantAll(t, out, "Skipped judge: it needs --tuned PATH", "| One core against published", "| Cold memo", runtime.Version())
 	svg, err := os.ReadFile(chart)
 	var picture struct {
 		Text []string `xml:"text"`
 	}
-	if err != nil || xml.NewDecoder(bytes.NewReader(svg)).Decode(&picture) != nil || !slices.Contains(picture.Text, "≥ 100×") {
+	if err != nil || xml.NewDecoder(bytes.NewReader(svg)).Decode(&picture) != nil || !slices.Contains(picture.Text, "One core against published, modest200") {
 		t.Errorf("the chart is %s, %v", svg, err)
 	}
 
@@ -81,7 +81,7 @@ func TestTheClusterRowsRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantAll(t, out, "≤ 2.5×", "≤ 1.4×", "empty asynq tasks", "bare look-ups", "≤ 12×", "Peak memory of Redis", "3 workers",
+	wantAll(t, out, "Cluster against embedded", "The same with --pack 256", "empty asynq tasks", "bare look-ups", "Ten times as many", "Peak memory of Redis", "3 workers",
 		"20 boards behind", "one pack", "all from the memo")
 }
 
@@ -101,8 +101,10 @@ func TestRaceAlternatesAndTakesMedians(t *testing.T) {
 		faster("", used[0], used[1], 3): true, faster("", used[0], used[1], 3.1): false,
 		slower("", used[1], used[0], 3): true, slower("", used[1], used[0], 2.9): false,
 	} {
-		if figure.met() != want || figure.measured() != "3.00×" {
-			t.Errorf("%s against %s: met is %v", figure.measured(), figure.target(), figure.met())
+		var misses strings.Builder
+		(&report{table: []row{figure}}).printMisses(&misses)
+		if met := misses.Len() == 0; met != want || figure.measured() != "3.00×" {
+			t.Errorf("%s against %s: met is %v", figure.measured(), figure.target(), met)
 		}
 	}
 }

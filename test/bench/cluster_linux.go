@@ -69,7 +69,7 @@ func (b *bench) million(ctx context.Context) error {
 
 // millionTwice sends the whole input through an installation, cold and then from the memo.
 func (b *bench) millionTwice(ctx context.Context, c *installation, whole input, embedded usage, tenth input, small usage) error {
-	if err := c.hire(ctx, 1, c.program, "worker"); err != nil {
+	if err := c.startWorkers(ctx, 1, c.program, "worker"); err != nil {
 		return err
 	}
 	cold, err := c.pass(ctx, whole, packed)
@@ -130,11 +130,12 @@ func (b *bench) manyWorkers(ctx context.Context) error {
 			return err
 		}
 		err = b.install(ctx, func(c *installation) error {
-			if err := c.hire(ctx, n, rig.Program{Path: self, Env: c.program.Env}, waitingWorkerCommand); err != nil {
+			if err := c.startWorkers(ctx, n, rig.Program{Path: self, Env: c.program.Env}, waitingWorkerCommand); err != nil {
 				return err
 			}
 			p, err := c.pass(ctx, in, 1)
-			if rate[n] = perSecond(in.boards, p.wall); err == nil && n == many {
+			rate[n] = perSecond(in.boards, p.wall)
+			if err == nil && n == many {
 				b.addCost(fmt.Sprint(many, " waiting workers"), in, embedded, p)
 			}
 			return err
@@ -182,7 +183,7 @@ func (b *bench) behind(ctx context.Context, c *installation, huge input, pack in
 	if err != nil {
 		return err
 	}
-	if err := c.hire(ctx, 1, c.program, "worker"); err != nil {
+	if err := c.startWorkers(ctx, 1, c.program, "worker"); err != nil {
 		return err
 	}
 	busy, err := race(b.repeats, small)
@@ -218,7 +219,8 @@ func (b *bench) longPack(ctx context.Context) error {
 	var p passage
 	used, err := race(1, b.solver(ctx, in, 1), func() (usage, error) {
 		err := b.install(ctx, func(c *installation) (err error) {
-			if err = c.hire(ctx, 2, c.program, "worker", "--jobs=1"); err == nil {
+			err = c.startWorkers(ctx, 2, c.program, "worker", "--jobs=1")
+			if err == nil {
 				p, err = c.pass(ctx, in, packed)
 			}
 			return err

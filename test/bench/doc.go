@@ -1,4 +1,5 @@
-// Command fangems-bench measures fangems against its speed targets and prints the table.
+// Command bench measures fangems and prints the tables of docs/performance.md.
+// Standard error names each figure that misses its target.
 //
 // Each figure is a ratio of whole processes that take turns in one run, and no
 // run counts unless its output equals the others'. It needs Linux, and Redis and

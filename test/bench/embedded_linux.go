@@ -35,10 +35,12 @@ func (b *bench) againstPeer(ctx context.Context, name, peer, corpus string, vari
 }
 
 func (b *bench) judgeAgainstTuned(ctx context.Context) error {
-	kernels, variants := []string{"auto"}, [][]string{nil}
+	kernels := []string{"auto"}
+	variants := [][]string{nil}
 	for _, kernel := range []string{"avx2", "portable"} {
 		if slices.Contains(engine.Kernels(), kernel) {
-			kernels, variants = append(kernels, kernel), append(variants, []string{"--kernel", kernel})
+			kernels = append(kernels, kernel)
+			variants = append(variants, []string{"--kernel", kernel})
 		} else {
 			b.note("This machine has no %s kernel.", kernel)
 		}
@@ -47,9 +49,10 @@ func (b *bench) judgeAgainstTuned(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.add(faster("One core against tuned, judge2000", used[1], used[0], 3))
+	b.add(fasterThanPeer("One core against tuned, judge2000", used[1], used[0], 3))
+	targets := map[string]float64{"avx2": 1.5, "portable": 0.5}
 	for i, kernel := range kernels[1:] {
-		b.add(faster("The same with --kernel "+kernel, used[i+2], used[0], map[string]float64{"avx2": 1.5, "portable": 0.5}[kernel]))
+		b.add(fasterThanPeer("The same with --kernel "+kernel, used[i+2], used[0], targets[kernel]))
 	}
 	return nil
 }
@@ -59,7 +62,7 @@ func (b *bench) denseAgainstTuned(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.add(faster("One core against tuned, dense20", used[1], used[0], 3))
+	b.add(fasterThanPeer("One core against tuned, dense20", used[1], used[0], 3))
 	b.add(row{
 		what: "Peak memory against tuned, dense20", figure: float64(used[1].peak) / float64(used[0].peak), unit: "×", atMost: 0.5,
 		raw: fmt.Sprintf("%.0f MiB against %.0f MiB", mebibytes(used[1].peak), mebibytes(used[0].peak)),
@@ -72,7 +75,7 @@ func (b *bench) againstPublished(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	b.add(faster("One core against published, modest200", used[1], used[0], 100))
+	b.add(fasterThanPeer("One core against published, modest200", used[1], used[0], 100))
 	return nil
 }
 

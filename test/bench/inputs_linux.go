@@ -64,7 +64,8 @@ func (b *bench) generate(name string, family boardtest.Family, boards int, serie
 	if err != nil {
 		return input{}, err
 	}
-	out, rng := bufio.NewWriter(file), rand.New(rand.NewPCG(b.seed, series))
+	out := bufio.NewWriter(file)
+	rng := rand.New(rand.NewPCG(b.seed, series))
 	fmt.Fprintln(out, boards)
 	for range boards {
 		board := family(rng)

@@ -35,16 +35,19 @@ type installation struct {
 // install runs use on an installation with no workers, and then removes it.
 func (b *bench) install(ctx context.Context, use func(*installation) error) (err error) {
 	if b.postgres == nil {
-		if b.postgres, err = testserver.StartPostgres(testserver.PostgresOptions{Durable: true, Settings: postgresSettings}); err != nil {
+		b.postgres, err = testserver.StartPostgres(testserver.PostgresOptions{Durable: true, Settings: postgresSettings})
+		if err != nil {
 			return err
 		}
 	}
 	c := &installation{postgres: b.postgres}
-	if c.redis, err = testserver.StartRedis("--maxmemory-policy", "noeviction"); err != nil {
+	c.redis, err = testserver.StartRedis("--maxmemory-policy", "noeviction")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, c.remove(context.WithoutCancel(ctx))) }()
-	if c.database, err = b.postgres.CreateDatabase(ctx); err != nil {
+	c.database, err = b.postgres.CreateDatabase(ctx)
+	if err != nil {
 		return err
 	}
 	c.program = rig.Program{Path: b.program}.Using(c.redis.URL(), c.database)
@@ -75,8 +78,8 @@ func (c *installation) remove(ctx context.Context) error {
 	return err
 }
 
-// hire starts workers, and waits until the cluster knows them all.
-func (c *installation) hire(ctx context.Context, n int, program rig.Program, args ...string) error {
+// startWorkers starts workers, and waits until the cluster knows them all.
+func (c *installation) startWorkers(ctx context.Context, n int, program rig.Program, args ...string) error {
 	for range n {
 		w, err := program.Start(args...)
 		if err != nil {
@@ -131,14 +134,17 @@ func (c *installation) pass(ctx context.Context, in input, pack int) (p passage,
 	p.collector, err = c.command("collect", batch).answer(ctx, in)
 	p.wall = time.Since(start)
 	p.redis, p.postgres, p.workers = servers()
-	p.redis, p.postgres, p.workers = p.redis-redis, p.postgres-postgres, p.workers-worker
+	p.redis -= redis
+	p.postgres -= postgres
+	p.workers -= worker
 	return p, err
 }
 
 // coldPass sends an input through a new installation with one worker.
 func (b *bench) coldPass(ctx context.Context, in input, pack int) (p passage, err error) {
 	err = b.install(ctx, func(c *installation) (err error) {
-		if err = c.hire(ctx, 1, c.program, "worker"); err == nil {
+		err = c.startWorkers(ctx, 1, c.program, "worker")
+		if err == nil {
 			p, err = c.pass(ctx, in, pack)
 		}
 		return err

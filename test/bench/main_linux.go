@@ -63,7 +63,7 @@ func main() {
 	err := run(ctx, os.Args[1:], os.Stdout, os.Stderr)
 	stop()
 	if err != nil && !errors.Is(err, pflag.ErrHelp) {
-		fmt.Fprintln(os.Stderr, "fangems-bench:", err)
+		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(1)
 	}
 }
@@ -73,12 +73,12 @@ func parse(args []string) (o options, err error) {
 	for _, e := range experiments {
 		names = append(names, e.name)
 	}
-	flags := pflag.NewFlagSet("fangems-bench", pflag.ContinueOnError)
+	flags := pflag.NewFlagSet("scripts/bench", pflag.ContinueOnError)
 	flags.StringVar(&o.tuned, "tuned", "", "`PATH` of the fast peer, which reads boards on standard input")
 	flags.StringVar(&o.published, "published", "", "`PATH` of the published peer, likewise")
 	flags.StringVar(&o.program, "program", "", "`PATH` of fangems (default: build ./cmd/fangems)")
 	flags.StringVar(&o.corpora, "corpora", "testdata/corpora", "`DIR` with judge2000, dense20 and modest200")
-	flags.StringVar(&o.chart, "chart", "", "also draw the table into this SVG `FILE`")
+	flags.StringVar(&o.chart, "chart", "", "also draw the speeds against the peers into this SVG `FILE`")
 	flags.StringSliceVar(&o.rows, "rows", names, "the experiments to run")
 	flags.Float64Var(&o.scale, "scale", 1, "multiplies the number of generated boards")
 	flags.IntVar(&o.repeats, "repeats", 5, "turns for each process, of which the median counts; the longest rows take fewer")
@@ -103,10 +103,12 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 		return waitingWorker(ctx)
 	}
 	b := &bench{log: stderr, inputs: map[string]input{}}
-	if b.options, err = parse(args); err != nil {
+	b.options, err = parse(args)
+	if err != nil {
 		return err
 	}
-	if b.dir, err = os.MkdirTemp("", "fangems-bench"); err != nil {
+	b.dir, err = os.MkdirTemp("", "fangems-bench")
+	if err != nil {
 		return err
 	}
 	defer func() { err = errors.Join(err, b.close()) }()
@@ -124,7 +126,8 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 			continue
 		}
 		start := time.Now()
-		switch err := e.run(b, ctx); {
+		err := e.run(b, ctx)
+		switch {
 		case errors.Is(err, errSkipped), errors.Is(err, testserver.ErrNotInstalled):
 			b.note("Skipped %s: %v.", e.name, err)
 		case err != nil:
@@ -134,6 +137,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err erro
 		fmt.Fprintf(b.log, "%s took %v\n", e.name, time.Since(start).Round(100*time.Millisecond))
 	}
 	b.print(stdout, b.setting())
+	b.printMisses(b.log)
 	if b.chart != "" {
 		failures = append(failures, os.WriteFile(b.chart, b.draw(processor()), 0o644))
 	}

@@ -8,6 +8,6 @@ import (
 )
 
 func main() {
-	fmt.Fprintln(os.Stderr, "fangems-bench: it pins and measures processes in ways that only Linux offers")
+	fmt.Fprintln(os.Stderr, "bench: it pins and measures processes in ways that only Linux offers")
 	os.Exit(1)
 }

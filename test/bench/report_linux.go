@@ -26,13 +26,22 @@ type report struct {
 type row struct {
 	what, unit, raw string
 	figure          float64
+	peer            bool // the figure is a speed against another solver's
 	atLeast, atMost float64
 }
 
 // faster compares speeds.
 func faster(what string, ours, other usage, atLeast float64) row {
 	r := slower(what, ours, other, 0)
-	r.figure, r.atLeast = 1/r.figure, atLeast
+	r.figure = 1 / r.figure
+	r.atLeast = atLeast
+	return r
+}
+
+// fasterThanPeer compares speeds with another solver, and goes into the chart.
+func fasterThanPeer(what string, ours, peer usage, atLeast float64) row {
+	r := faster(what, ours, peer, atLeast)
+	r.peer = true
 	return r
 }
 
@@ -45,15 +54,12 @@ func rates(what string, ours, other, atLeast float64) row {
 	return row{what: what, figure: ours / other, unit: "×", atLeast: atLeast, raw: humanize.Comma(int64(ours)) + "/s against " + humanize.Comma(int64(other)) + "/s"}
 }
 
-// margin is how many times better than its target the figure is.
-func (r row) margin() float64 {
+func (r row) met() bool {
 	if r.atMost > 0 {
-		return r.atMost / r.figure
+		return r.figure <= r.atMost
 	}
-	return r.figure / r.atLeast
+	return r.figure >= r.atLeast
 }
-
-func (r row) met() bool { return r.margin() >= 1 }
 
 func (r row) measured() string { return significant(r.figure) + r.unit }
 
@@ -74,8 +80,11 @@ func (r *report) note(format string, args ...any) {
 func (r *report) addCost(how string, in input, embedded usage, passages ...passage) {
 	var redis, postgres, workers, enqueuer, collector time.Duration
 	for _, p := range passages {
-		redis, postgres, workers = redis+p.redis, postgres+p.postgres, workers+p.workers
-		enqueuer, collector = enqueuer+p.enqueuer.cpu, collector+p.collector.cpu
+		redis += p.redis
+		postgres += p.postgres
+		workers += p.workers
+		enqueuer += p.enqueuer.cpu
+		collector += p.collector.cpu
 	}
 	cells := []string{in.name + ", " + how}
 	for _, cpu := range []time.Duration{redis, postgres, workers, enqueuer, collector, embedded.cpu * time.Duration(len(passages))} {
@@ -89,16 +98,21 @@ func (r *report) print(w io.Writer, setting string) {
 	fmt.Fprintf(w, "%s\n", setting)
 	var lines [][]string
 	for _, figure := range r.table {
-		met := "NO"
-		if figure.met() {
-			met = "yes"
-		}
-		lines = append(lines, []string{figure.what, figure.measured(), figure.target(), met, figure.raw})
+		lines = append(lines, []string{figure.what, figure.measured(), figure.raw})
 	}
-	printTable(w, []string{"Measure", "Figure", "Target", "Met", "Raw"}, lines)
+	printTable(w, []string{"Measure", "Figure", "Raw"}, lines)
 	printTable(w, []string{"CPU for each case, in µs", "Redis", "Postgres", "Worker", "Enqueuer", "Collector", "Embedded"}, r.costs)
 	for _, note := range r.notes {
 		fmt.Fprintf(w, "\n%s\n", note)
+	}
+}
+
+// printMisses names each figure that falls short of its target.
+func (r *report) printMisses(w io.Writer) {
+	for _, figure := range r.table {
+		if !figure.met() {
+			fmt.Fprintf(w, "missed: %s is %s, and the target is %s\n", figure.what, figure.measured(), figure.target())
+		}
 	}
 }
 

@@ -95,7 +95,8 @@ func Disguises(b engine.Board) []engine.Board {
 // scatter puts each piece on the first free square of a shuffled list, but no
 // gem beside its own colour. A piece that finds no square is left out.
 func scatter(rng *rand.Rand, height, width int, gems string, walls, flyers int) engine.Board {
-	grid, free := emptyGrid(height, width), rng.Perm((height-2)*(width-2))
+	grid := emptyGrid(height, width)
+	free := rng.Perm((height - 2) * (width - 2))
 	for _, piece := range []byte(gems + strings.Repeat("#", walls) + strings.Repeat("@", flyers)) {
 		for i, square := range free {
 			r, c := 1+square/(width-2), 1+square%(width-2)

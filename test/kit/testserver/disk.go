@@ -31,7 +31,8 @@ type disk struct {
 
 func mountDisk(over string, size int64, owner *account) (*disk, error) {
 	shell := exec.Command("unshare", "--map-root-user", "--mount", "sh", "-c", diskScript, "disk", over, strconv.FormatInt(size, 10))
-	shell.Dir, shell.SysProcAttr = "/", detached(owner)
+	shell.Dir = "/"
+	shell.SysProcAttr = detached(owner)
 	input, err := shell.StdinPipe()
 	if err != nil {
 		return nil, err
@@ -56,7 +57,9 @@ func (d *disk) ballast() string { return filepath.Join(d.dir, "ballast") }
 // fill takes all the free space, as the disk's owner, the only user it knows.
 func (d *disk) fill() error {
 	cmd := exec.Command("cp", "--sparse=never", "/dev/zero", d.ballast())
-	cmd.Dir, cmd.SysProcAttr, cmd.Env = "/", d.shell.SysProcAttr, []string{"LC_ALL=C"}
+	cmd.Dir = "/"
+	cmd.SysProcAttr = d.shell.SysProcAttr
+	cmd.Env = []string{"LC_ALL=C"}
 	output, err := cmd.CombinedOutput()
 	if !bytes.Contains(bytes.ToLower(output), []byte(syscall.ENOSPC.Error())) {
 		return fmt.Errorf("fill a disk: %w: %s", err, output)

@@ -40,7 +40,8 @@ func newKeeper(name, signal string) (*keeper, error) {
 	}
 	k := &keeper{dir: dir, shell: exec.Command("sh", "-c", keeperScript, "keeper", dir, signal)}
 	k.shell.SysProcAttr = detached(nil)
-	if k.input, err = k.shell.StdinPipe(); err == nil {
+	k.input, err = k.shell.StdinPipe()
+	if err == nil {
 		err = k.shell.Start()
 	}
 	if err != nil {

@@ -99,7 +99,8 @@ func (p *Postgres) startFresh(diskSize int64) (err error) {
 		return err
 	}
 	if diskSize > 0 {
-		if p.disk, err = mountDisk(p.dir, diskSize, p.owner); err != nil && !errors.Is(err, errNoDisk) {
+		p.disk, err = mountDisk(p.dir, diskSize, p.owner)
+		if err != nil && !errors.Is(err, errNoDisk) {
 			return err
 		}
 	}
@@ -121,7 +122,8 @@ func (o PostgresOptions) settings() []string {
 // programs, which is outside PATH.
 func findPostgres() (dir string, ok bool) {
 	if path, err := exec.LookPath("initdb"); err == nil {
-		if path, err = filepath.EvalSymlinks(path); err == nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err == nil {
 			return filepath.Dir(path), true
 		}
 	}
@@ -142,7 +144,8 @@ func (p *Postgres) dataDir() string {
 
 func (p *Postgres) program(name string, args ...string) *exec.Cmd {
 	cmd := exec.Command(filepath.Join(p.programs, name), args...)
-	cmd.Dir, cmd.SysProcAttr = p.dir, detached(p.owner)
+	cmd.Dir = p.dir
+	cmd.SysProcAttr = detached(p.owner)
 	cmd.Env = []string{"LC_ALL=C", "PATH=" + os.Getenv("PATH")}
 	return cmd
 }

@@ -80,7 +80,8 @@ func (s *server) Start() error {
 	}
 	s.watch(cmd.Process)
 	exited := make(chan struct{})
-	s.process, s.exited = cmd.Process, exited
+	s.process = cmd.Process
+	s.exited = exited
 	go func() {
 		_ = cmd.Wait() // Servers are killed on purpose, and the log has any other cause.
 		s.watch(nil)
@@ -99,10 +100,12 @@ func (s *server) Start() error {
 // startOnFreePort tries a few ports, since another program may take one first.
 func (s *server) startOnFreePort() (err error) {
 	for range 5 {
-		if s.port, err = freePort(); err != nil {
+		s.port, err = freePort()
+		if err != nil {
 			return err
 		}
-		if err = s.Start(); err == nil || !strings.Contains(s.Log(), "in use") {
+		err = s.Start()
+		if err == nil || !strings.Contains(s.Log(), "in use") {
 			return err
 		}
 	}
@@ -141,7 +144,8 @@ func freePort() (port int, err error) {
 	for range 100 {
 		port = lowest + rand.IntN(highest-lowest)
 		var l net.Listener
-		if l, err = net.Listen("tcp", loopback(port)); err == nil {
+		l, err = net.Listen("tcp", loopback(port))
+		if err == nil {
 			return port, l.Close()
 		}
 	}

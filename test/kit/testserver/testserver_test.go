@@ -138,7 +138,8 @@ func TestAMissingServerSkipsAloudOrFails(t *testing.T) {
 	if want := "skipped " + t.Name() + ": redis-server is not installed"; err != nil || !strings.Contains(string(output), want) {
 		t.Errorf("error %v, output %q, want %q", err, output, want)
 	}
-	if output, err = rerun(t, "PATH=", requireVariable+"=1").CombinedOutput(); err == nil {
+	output, err = rerun(t, "PATH=", requireVariable+"=1").CombinedOutput()
+	if err == nil {
 		t.Errorf("passed with a server missing: %q", output)
 	}
 }
