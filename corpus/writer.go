@@ -3,6 +3,7 @@ package corpus
 import (
 	"bufio"
 	"bytes"
+	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io"
@@ -127,7 +128,7 @@ func (a *Answer) appendField(line []byte, field Field, appendText func([]byte, s
 	case FieldError:
 		return appendText(line, a.Error)
 	case FieldKey:
-		return appendText(line, a.Key.String())
+		return hex.AppendEncode(line, a.Key[:]) // Key.String would allocate
 	case FieldID:
 		return append(line, a.ID...)
 	default:
@@ -147,7 +148,11 @@ func (w *Writer) appendJSON(line []byte, a *Answer) []byte {
 			line = append(line, ',')
 		}
 		line = append(append(append(line, '"'), field...), '"', ':')
-		line = a.appendField(line, field, appendJSONText)
+		if field == FieldKey {
+			line = append(a.appendField(append(line, '"'), field, nil), '"')
+		} else {
+			line = a.appendField(line, field, appendJSONText)
+		}
 	}
 	return append(line, '}')
 }
