@@ -2,10 +2,15 @@ package dispatch
 
 import (
 	"context"
+	"time"
 
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
+
+// pushGrace is how long a push may go on after the dispatcher is told to stop.
+// The tasks of one that is cut short are missing until an audit replaces them.
+const pushGrace = 2 * time.Second
 
 // launch adds the successors of a recorded outcome to the window, and returns those to push.
 func (d *Dispatcher) launch(r round, o ledger.Outcome) (queued []wire.Task) {
@@ -23,7 +28,11 @@ func (d *Dispatcher) push(ctx context.Context, tasks []wire.Task) {
 	if len(tasks) == 0 {
 		return
 	}
-	err := d.queue.Push(ctx, tasks)
+	pushing, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(pushGrace, cancel) })
+	defer stop()
+	err := d.queue.Push(pushing, tasks)
 	d.pushFailed = err != nil
 	if ctx.Err() == nil {
 		d.queue.Outages.Note("push", err)
