@@ -1,7 +1,6 @@
 package solve
 
 import (
-	"context"
 	"sync/atomic"
 	"unsafe"
 
@@ -9,27 +8,27 @@ import (
 	"github.com/fangems/fangems/engine"
 )
 
-// A chunk is some consecutive cases, and a link in the list of a run.
+// A chunk is some consecutive cases, which travel through a run together.
 type chunk struct {
-	slots []slot
-	bytes int64 // its share of the window
+	answers []corpus.Answer
+	slots   []slot // one for each answer
+	bytes   int64  // its share of the window
 
-	work     []*slot      // the slots that wait for a searcher
-	claimed  atomic.Int32 // how many of work are taken
-	left     atomic.Int32 // how many of work are not finished
-	finished chan struct{}
+	work     []int         // the indexes that wait for a searcher
+	claimed  atomic.Int32  // how many of work are taken
+	left     atomic.Int32  // how many of work are not finished
+	finished chan struct{} // closed when none is left
 
-	next   *chunk // nil after the last; read it only once linked is closed
-	linked chan struct{}
+	written int // the writer has passed every answer before this index
 }
 
-// A slot is a case on its way to an answer.
+// A slot says how far a case has come.
 type slot struct {
-	answer      corpus.Answer
 	job         *job // with a memo: the search that answers it, unless that is known already
 	orientation engine.Orientation
-	repeat      bool        // job belongs to an earlier slot, which is written first
+	repeat      bool        // job belongs to an earlier case
 	busy        atomic.Bool // a searcher has yet to finish with it
+	written     bool
 }
 
 // A job is the one search of a puzzle in a run with a memo.
@@ -37,77 +36,44 @@ type job struct {
 	key   engine.Key
 	board engine.Board
 	finding
+	done atomic.Bool // finding is set
 }
+
+// caseBytes is about what a case takes beyond its text. The 400 are for the job
+// that it may need, with its board, its moves and its place in a map.
+const caseBytes = int(unsafe.Sizeof(corpus.Answer{})+unsafe.Sizeof(slot{})) + 400
 
 func newChunk(capacity int) *chunk {
-	return &chunk{
-		slots:    make([]slot, 0, capacity),
-		bytes:    int64(capacity)*int64(unsafe.Sizeof(slot{})) + 512,
-		finished: make(chan struct{}),
-		linked:   make(chan struct{}),
-	}
+	return &chunk{answers: make([]corpus.Answer, 0, capacity), bytes: 512, finished: make(chan struct{})}
 }
 
-// jobBytes is about what a job takes, with its board, its moves and its place in a map.
-const jobBytes = 400
-
-// add charges for the case, and for the job that it may need.
 func (c *chunk) add(next corpus.Case) {
-	c.slots = c.slots[:len(c.slots)+1]
-	c.slots[len(c.slots)-1].answer.Case = next
-	c.bytes += int64(jobBytes + 2*next.Board.Height()*next.Board.Width() + len(next.ID) + len(next.Invalid))
+	c.answers = append(c.answers, corpus.Answer{Case: next})
+	c.bytes += int64(caseBytes + 2*next.Board.Height()*next.Board.Width() + len(next.ID) + len(next.Invalid))
 }
 
-// queue leaves a slot to the searchers.
-func (c *chunk) queue(s *slot) {
-	if c.work == nil {
-		c.work = make([]*slot, 0, len(c.slots))
+// queue leaves a case to the searchers.
+func (c *chunk) queue(i int) {
+	c.slots[i].busy.Store(true)
+	c.work = append(c.work, i)
+	c.left.Add(1)
+}
+
+// claim takes the first case that no searcher has.
+func (c *chunk) claim() (index int, ok bool) {
+	n := int(c.claimed.Add(1))
+	if n > len(c.work) {
+		return 0, false
 	}
-	s.busy.Store(true)
-	c.work = append(c.work, s)
+	return c.work[n-1], true
 }
 
-// link hands next to the searchers and the writer. Nil ends the list.
-func (c *chunk) link(next *chunk) {
-	if next != nil {
-		if next.left.Store(int32(len(next.work))); len(next.work) == 0 {
-			close(next.finished)
-		}
-	}
-	c.next = next
-	close(c.linked)
-}
-
-// following waits for the next chunk. It is nil after the last, or if ctx ends.
-func (c *chunk) following(ctx context.Context) *chunk {
-	select {
-	case <-c.linked:
-		return c.next
-	case <-ctx.Done():
-		return nil
-	}
-}
-
-// claim takes the first slot that no searcher has, or returns nil.
-func (c *chunk) claim() *slot {
-	if i := int(c.claimed.Add(1)); i <= len(c.work) {
-		return c.work[i-1]
-	}
-	return nil
-}
-
-func (c *chunk) finish(s *slot) {
-	s.busy.Store(false)
+func (c *chunk) finish(i int) {
+	c.slots[i].busy.Store(false)
 	if c.left.Add(-1) == 0 {
 		close(c.finished)
 	}
 }
 
-func isClosed(c <-chan struct{}) bool {
-	select {
-	case <-c:
-		return true
-	default:
-		return false
-	}
-}
+// ready reports whether the case's answer can be written.
+func (s *slot) ready() bool { return !s.busy.Load() && (s.job == nil || s.job.done.Load()) }

@@ -19,33 +19,39 @@ const (
 // A guard keeps a memo's failures from becoming a run's. A memo that cannot be
 // written is still read, but one that cannot be read is not written.
 type guard struct {
-	memo store.Memo
-	warn func(error)
+	memo       store.Memo // nil means none
+	warn       func(error)
+	warnAlways bool // and not only of the first failure
 
 	mu                    sync.Mutex
 	warned                bool
 	readAgain, writeAgain time.Time
 }
 
-// lookup returns nil if the memo has nothing to say.
-func (g *guard) lookup(ctx context.Context, keys []engine.Key) []engine.Result {
-	if len(keys) == 0 || g.resting(&g.readAgain) {
-		return nil
+// lookup is a [Lookup] that never fails.
+func (g *guard) lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+	if g.memo == nil || g.resting(&g.readAgain) {
+		return nil, nil
 	}
 	results, err := g.memo.Lookup(ctx, keys)
-	if err != nil {
-		if ctx.Err() == nil {
-			g.fail(err, &g.readAgain, &g.writeAgain)
-		}
-		return nil
+	if err == nil {
+		return results, nil
 	}
-	return results
+	if ctx.Err() == nil {
+		g.fail(err, &g.readAgain, &g.writeAgain)
+	}
+	return nil, nil
 }
 
-// save goes on after ctx ends, so that an interrupted run keeps its results.
-func (g *guard) save(ctx context.Context, entries []store.Entry) bool {
-	if g.resting(&g.writeAgain) {
+// save reports whether the memo has the jobs' results. It goes on after ctx
+// ends, so that an interrupted run keeps them.
+func (g *guard) save(ctx context.Context, jobs []*job) bool {
+	if g.memo == nil || g.resting(&g.writeAgain) {
 		return false
+	}
+	entries := make([]store.Entry, len(jobs))
+	for i, j := range jobs {
+		entries[i] = store.Entry{Key: j.key, Board: j.board, Result: j.result, Engine: engine.Version}
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
@@ -68,7 +74,7 @@ func (g *guard) fail(err error, untils ...*time.Time) {
 	for _, until := range untils {
 		*until = time.Now().Add(rest)
 	}
-	if !g.warned && g.warn != nil {
+	if g.warn != nil && (g.warnAlways || !g.warned) {
 		g.warn(err)
 	}
 	g.warned = true

@@ -60,7 +60,8 @@ func (r *reader) read(ctx context.Context, cases corpus.Cases) error {
 		c, err := cases.Next()
 		if errors.Is(err, io.EOF) {
 			return nil
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		r.mu.Lock()
@@ -68,7 +69,8 @@ func (r *reader) read(ctx context.Context, cases corpus.Cases) error {
 			r.open = newChunk(r.capacity)
 			r.timer.Reset(linger)
 		}
-		if r.open.add(c); len(r.open.slots) == cap(r.open.slots) || r.open.bytes >= chunkBytes {
+		r.open.add(c)
+		if len(r.open.answers) == cap(r.open.answers) || r.open.bytes >= chunkBytes {
 			r.send(ctx)
 		}
 		r.mu.Unlock()
@@ -78,19 +80,16 @@ func (r *reader) read(ctx context.Context, cases corpus.Cases) error {
 
 // send waits for room in the window. The caller holds mu.
 func (r *reader) send(ctx context.Context) {
-	c := take(&r.open)
+	c := r.open
 	if c == nil {
 		return
 	}
+	r.open = nil
 	r.timer.Stop()
-	r.capacity = min(max(2*len(c.slots), smallestChunk), largestChunk)
+	r.capacity = min(max(2*len(c.answers), smallestChunk), largestChunk)
 	c.bytes = min(c.bytes, windowBytes)
-	if r.window.Acquire(ctx, c.bytes) != nil {
-		return
-	}
-	select {
-	case r.chunks <- c:
-	case <-ctx.Done():
+	if r.window.Acquire(ctx, c.bytes) == nil {
+		send(ctx, r.chunks, c)
 	}
 }
 
@@ -99,10 +98,8 @@ func (r *reader) send(ctx context.Context) {
 func (r *reader) wait() error {
 	select {
 	case <-r.done:
+		return r.err
 	case <-time.After(readerGrace):
-	}
-	if !isClosed(r.done) {
 		return nil
 	}
-	return r.err
 }

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/store"
 )
 
 const (
@@ -16,15 +15,15 @@ const (
 	saveEvery = 500 * time.Millisecond
 	// backlog is how many results may wait before the searchers do.
 	backlog = saveGroup * 3 / 2
-	// strays is how many jobs that the memo does not hold are kept for their
+	// mostUnsaved is how many jobs that the memo does not hold are kept for their
 	// repeats: those given up, and those that it failed to save.
-	strays = 8192
+	mostUnsaved = 8192
 )
 
 // A recorder knows each job of a run from its first case until the memo has
 // its result, and saves results in groups.
 type recorder struct {
-	memo guard
+	memo *guard
 	wake chan struct{} // a group is full; closed when no more will come
 	done chan struct{}
 
@@ -32,12 +31,12 @@ type recorder struct {
 	room     sync.Cond // finished has been emptied
 	jobs     map[engine.Key]*job
 	finished []*job
-	strays   int
+	unsaved  int
 }
 
-func startRecorder(ctx context.Context, memo store.Memo, warn func(error)) *recorder {
+func startRecorder(ctx context.Context, memo *guard) *recorder {
 	r := &recorder{
-		memo: guard{memo: memo, warn: warn},
+		memo: memo,
 		wake: make(chan struct{}, 1),
 		done: make(chan struct{}),
 		jobs: map[engine.Key]*job{},
@@ -47,11 +46,12 @@ func startRecorder(ctx context.Context, memo store.Memo, warn func(error)) *reco
 		defer close(r.done)
 		ticker := time.NewTicker(saveEvery)
 		defer ticker.Stop()
-		for more := true; more; r.save(ctx) {
+		for more := true; more; {
 			select {
 			case _, more = <-r.wake:
 			case <-ticker.C:
 			}
+			r.save(ctx)
 		}
 	}()
 	return r
@@ -63,18 +63,25 @@ func (r *recorder) close() {
 	<-r.done
 }
 
-// job returns the job for a key, or nil.
-func (r *recorder) job(key engine.Key) *job {
+// among returns the jobs for those of some keys that have one.
+func (r *recorder) among(keys []engine.Key) map[engine.Key]*job {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	return r.jobs[key]
+	found := map[engine.Key]*job{}
+	for _, key := range keys {
+		if j := r.jobs[key]; j != nil {
+			found[key] = j
+		}
+	}
+	return found
 }
 
 // open returns the job for a key, and whether it was there already.
 func (r *recorder) open(key engine.Key, board engine.Board) (j *job, repeat bool) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if j, repeat = r.jobs[key]; !repeat {
+	j, repeat = r.jobs[key]
+	if !repeat {
 		j = &job{key: key, board: board}
 		r.jobs[key] = j
 	}
@@ -85,13 +92,14 @@ func (r *recorder) finish(j *job) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if j.gaveUp != "" {
-		r.strand(j)
+		r.keepUnsaved(j)
 		return
 	}
 	for len(r.finished) >= backlog {
 		r.room.Wait()
 	}
-	if r.finished = append(r.finished, j); len(r.finished) == saveGroup {
+	r.finished = append(r.finished, j)
+	if len(r.finished) == saveGroup {
 		select {
 		case r.wake <- struct{}{}:
 		default:
@@ -99,10 +107,10 @@ func (r *recorder) finish(j *job) {
 	}
 }
 
-// strand keeps a job that the memo lacks, if there is room. The caller holds mu.
-func (r *recorder) strand(j *job) {
-	if r.strays < strays {
-		r.strays++
+// keepUnsaved keeps a job that the memo lacks, if there is room. The caller holds mu.
+func (r *recorder) keepUnsaved(j *job) {
+	if r.unsaved < mostUnsaved {
+		r.unsaved++
 	} else {
 		delete(r.jobs, j.key)
 	}
@@ -118,11 +126,7 @@ func (r *recorder) save(ctx context.Context) {
 		return
 	}
 
-	entries := make([]store.Entry, len(group))
-	for i, j := range group {
-		entries[i] = store.Entry{Key: j.key, Board: j.board, Result: j.result, Engine: engine.Version}
-	}
-	saved := r.memo.save(ctx, entries)
+	saved := r.memo.save(ctx, group)
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -130,7 +134,7 @@ func (r *recorder) save(ctx context.Context) {
 		if saved {
 			delete(r.jobs, j.key)
 		} else {
-			r.strand(j)
+			r.keepUnsaved(j)
 		}
 	}
 }

@@ -2,7 +2,6 @@ package solve
 
 import (
 	"context"
-	"time"
 
 	"golang.org/x/sync/semaphore"
 
@@ -10,40 +9,52 @@ import (
 	"github.com/fangems/fangems/engine"
 )
 
-// peekEvery is how often the writer looks into a chunk that is slow to finish.
-const peekEvery = 25 * time.Millisecond
-
 // A run is one call of [Solver.Run]. Its methods are the stages.
 type run struct {
 	*Solver
 	limits   Limits
-	window   *semaphore.Weighted
-	recorder *recorder // nil without a memo
+	room     *semaphore.Weighted // the window, in bytes
+	recorder *recorder           // nil without a memo
+
+	toSearch, toWrite chan *chunk // closed after the last
 }
 
-// route decides which cases need a search, and links their chunks after last.
-func (r *run) route(ctx context.Context, chunks <-chan *chunk, last *chunk) {
+// route decides which cases need a search, and passes their chunks on.
+func (r *run) route(ctx context.Context, chunks <-chan *chunk) {
+	defer close(r.toSearch)
+	defer close(r.toWrite)
 	for {
 		var c *chunk
 		select {
 		case c = <-chunks:
 		case <-ctx.Done():
+		}
+		if c == nil {
 			return
 		}
-		switch {
-		case c == nil:
-			last.link(nil)
-			return
-		case r.recorder != nil:
+		c.slots = make([]slot, len(c.answers))
+		c.work = make([]int, 0, len(c.answers))
+		if r.recorder != nil {
 			r.consult(ctx, c)
-		default:
+		} else {
 			// The searchers inspect these themselves, which spreads that over the cores too.
-			for i := range c.slots {
-				c.queue(&c.slots[i])
+			for i := range c.answers {
+				c.queue(i)
 			}
 		}
-		last.link(c)
-		last = c
+		send(ctx, r.toWrite, c)
+		// Each searcher that could find work in the chunk is offered it.
+		for range min(r.jobs, len(c.work)) {
+			send(ctx, r.toSearch, c)
+		}
+	}
+}
+
+// send gives up if ctx ends.
+func send(ctx context.Context, to chan<- *chunk, c *chunk) {
+	select {
+	case to <- c:
+	case <-ctx.Done():
 	}
 }
 
@@ -52,133 +63,55 @@ func (r *run) route(ctx context.Context, chunks <-chan *chunk, last *chunk) {
 // on timing: the recorder forgets a job only once the memo has its result, and
 // the memo is asked after the recorder.
 func (r *run) consult(ctx context.Context, c *chunk) {
-	var (
-		unknown = make([]*slot, 0, len(c.slots))
-		keys    = make([]engine.Key, 0, len(c.slots))
-		boards  = make([]engine.Board, 0, len(c.slots))
-	)
-	for i := range c.slots {
-		s := &c.slots[i]
-		var form engine.Canonical
-		if s.answer, form = corpus.Inspect(s.answer.Case); s.answer.Status != corpus.Pending {
-			continue
-		}
-		s.orientation, s.job = form.Orientation, r.recorder.job(form.Key)
-		if s.repeat = s.job != nil; !s.repeat {
-			unknown, keys, boards = append(unknown, s), append(keys, form.Key), append(boards, form.Board)
-		}
+	var underWay map[engine.Key]*job
+	lookup := func(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+		underWay = r.recorder.among(keys)
+		return r.recorder.memo.lookup(ctx, keys)
 	}
-	known := r.recorder.memo.lookup(ctx, keys)
-	for i, s := range unknown {
-		if known != nil && s.answer.Settle(known[i], s.orientation, r.limits.MaxMoves, corpus.FromMemo) {
-			continue
+	misses, _ := Recall(ctx, lookup, c.answers, r.limits.MaxMoves) // a guard never fails
+	for _, miss := range misses {
+		s := &c.slots[miss.Index]
+		s.orientation = miss.Orientation
+		s.job, s.repeat = underWay[miss.Key]
+		if !s.repeat {
+			s.job, s.repeat = r.recorder.open(miss.Key, miss.Board)
 		}
-		if s.job, s.repeat = r.recorder.open(keys[i], boards[i]); !s.repeat {
-			c.queue(s)
+		if !s.repeat {
+			c.queue(miss.Index)
 		}
 	}
 }
 
-func (r *run) search(ctx context.Context, c *chunk) {
-	for ; c != nil; c = c.following(ctx) {
-		for s := c.claim(); s != nil; s = c.claim() {
-			if r.solve(ctx, s) != nil {
+// search claims a case at a time, so a hard board holds up only the searcher that has it.
+func (r *run) search(ctx context.Context) {
+	for c := range r.toSearch {
+		for i, ok := c.claim(); ok; i, ok = c.claim() {
+			if r.solve(ctx, &c.answers[i], c.slots[i].job) != nil {
 				return
 			}
-			c.finish(s)
+			c.finish(i)
 		}
 	}
 }
 
-// solve finishes a slot. The error is ctx's.
-func (r *run) solve(ctx context.Context, s *slot) (err error) {
-	if s.job != nil {
-		if s.job.finding, err = r.find(ctx, s.job.board, r.limits); err == nil {
-			r.recorder.finish(s.job)
+// solve finishes a job, or without a memo an answer. The error is ctx's.
+func (r *run) solve(ctx context.Context, answer *corpus.Answer, j *job) (err error) {
+	if j != nil {
+		j.finding, err = r.find(ctx, j.board, r.limits)
+		if err == nil {
+			j.done.Store(true)
+			r.recorder.finish(j)
 		}
 		return err
 	}
 	var form engine.Canonical
-	if s.answer, form = corpus.Inspect(s.answer.Case); s.answer.Status != corpus.Pending {
+	*answer, form = corpus.Inspect(answer.Case)
+	if answer.Status != corpus.Pending {
 		return nil
 	}
 	found, err := r.find(ctx, form.Board, r.limits)
 	if err == nil {
-		found.settle(&s.answer, form.Orientation, r.limits, corpus.FromSearch)
+		found.settle(answer, form.Orientation, r.limits, corpus.FromSearch)
 	}
 	return err
-}
-
-func (r *run) write(ctx context.Context, c *chunk, out Output) error {
-	w := writer{Output: out}
-	for {
-		if !isClosed(c.linked) {
-			if err := w.flush(); err != nil {
-				return err
-			}
-		}
-		if c = c.following(ctx); c == nil || ctx.Err() != nil {
-			break
-		}
-		for i := range c.slots {
-			if err := w.await(ctx, c, &c.slots[i]); err != nil {
-				return err
-			}
-			if err := w.write(r.answer(&c.slots[i])); err != nil {
-				return err
-			}
-		}
-		r.window.Release(c.bytes)
-	}
-	if err := w.flush(); err != nil {
-		return err
-	}
-	return ctx.Err()
-}
-
-// answer completes a finished slot.
-func (r *run) answer(s *slot) corpus.Answer {
-	switch {
-	case s.repeat:
-		s.job.settle(&s.answer, s.orientation, r.limits, corpus.FromMemo)
-	case s.job != nil:
-		s.job.settle(&s.answer, s.orientation, r.limits, corpus.FromSearch)
-	}
-	return s.answer
-}
-
-// A writer flushes its output before it waits, if it has written since the last time.
-type writer struct {
-	Output
-	unflushed bool
-}
-
-func (w *writer) write(a corpus.Answer) error {
-	w.unflushed = true
-	return w.Write(a)
-}
-
-func (w *writer) flush() error {
-	if !w.unflushed || w.Flush == nil {
-		return nil
-	}
-	w.unflushed = false
-	return w.Flush()
-}
-
-// await waits for a slot. Being woken for each one would cost more than an easy
-// search, so it waits for the whole chunk, and peeks now and then.
-func (w *writer) await(ctx context.Context, c *chunk, s *slot) error {
-	for s.busy.Load() {
-		if err := w.flush(); err != nil {
-			return err
-		}
-		select {
-		case <-c.finished:
-		case <-time.After(peekEvery):
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	return nil
 }

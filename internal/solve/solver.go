@@ -1,16 +1,17 @@
-// Package solve solves a stream of cases in one process.
+// Package solve answers cases in one process: a [Pool] runs searches within a
+// memory budget, [Recall] settles what needs none, and a [Solver] streams cases
+// through both.
 //
 //	reader ─▶ router ─▶ searchers ─▶ writer
 //	            ▲           │
 //	            └── memo ◀─ recorder
 //
 // Cases travel in chunks, so that no stage pays for a channel or a query for
-// each board. The router links the chunks into one list, which every searcher
-// walks, claiming a board at a time: a hard board holds up only the searcher
-// that has it. The writer walks the same list, and frees room for the reader.
+// each board. The writer frees room for the reader.
 package solve
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -26,6 +27,8 @@ const (
 	// windowBytes is the least bound on the cases that are read and not yet
 	// written, which is about ten thousand of them.
 	windowBytes = 8 << 20
+	// chunksAhead may wait between two stages.
+	chunksAhead = 64
 	// readerGrace is how long a run that ends early waits for a call of Next.
 	readerGrace = 200 * time.Millisecond
 )
@@ -37,6 +40,7 @@ type Solver struct {
 	window   int64 // how far one run may read ahead, in bytes
 	memo     store.Memo
 	warn     func(error)
+	shared   bool // see Sharing
 }
 
 // NewSolver takes a nil memo for none. warn, if not nil, hears of the memo's
@@ -52,16 +56,20 @@ func NewSolver(p *Pool, memo store.Memo, warn func(error)) *Solver {
 	return s
 }
 
-// Sharing returns a solver for runs that are many at once. Each reads ahead as
-// little as may be, and asks searcher for so many searches at a time.
+// Sharing returns a solver for a server, whose runs are many and long. Each
+// reads ahead as little as may be, asks searcher for so many searches at a
+// time, and warns of every failure of the memo.
 func (s *Solver) Sharing(searcher Searcher, jobs int) *Solver {
-	return &Solver{searcher: searcher, jobs: jobs, window: windowBytes, memo: s.memo, warn: s.warn}
+	return &Solver{searcher: searcher, jobs: jobs, window: windowBytes, memo: s.memo, warn: s.warn, shared: true}
 }
 
-// An Output takes answers in order, on the goroutine that called [Solver.Run].
-type Output struct {
-	Write func(corpus.Answer) error
-	Flush func() error // if not nil, called when no further answer is ready
+// Lookup asks the memo, if there is one. A failure is only warned of.
+func (s *Solver) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+	return s.newGuard().lookup(ctx, keys)
+}
+
+func (s *Solver) newGuard() *guard {
+	return &guard{memo: s.memo, warn: s.warn, warnAlways: s.shared}
 }
 
 // Run writes one answer for each case. If the stream fails, it answers the cases
@@ -73,24 +81,22 @@ type Output struct {
 // cases.Next is blocked, that call is left to return by itself.
 func (s *Solver) Run(ctx context.Context, cases corpus.Cases, limits Limits, out Output) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &run{Solver: s, limits: limits, window: semaphore.NewWeighted(s.window)}
-	if s.memo != nil {
-		r.recorder = startRecorder(ctx, s.memo, s.warn)
+	r := &run{
+		Solver:   s,
+		limits:   limits,
+		room:     semaphore.NewWeighted(s.window),
+		toSearch: make(chan *chunk, chunksAhead*s.jobs),
+		toWrite:  make(chan *chunk, chunksAhead),
 	}
-	in := startReader(ctx, cases, r.window)
+	if s.memo != nil {
+		r.recorder = startRecorder(ctx, s.newGuard())
+	}
+	in := startReader(ctx, cases, r.room)
 
 	var stages sync.WaitGroup
-	last := newChunk(0)
-	walk := func(stage func(context.Context, *chunk)) {
-		from := last
-		stages.Go(func() {
-			// The list behind a stage is garbage only if nothing holds its head.
-			stage(ctx, take(&from))
-		})
-	}
-	walk(func(ctx context.Context, last *chunk) { r.route(ctx, in.chunks, last) })
+	stages.Go(func() { r.route(ctx, in.chunks) })
 	for range s.jobs {
-		walk(r.search)
+		stages.Go(func() { r.search(ctx) })
 	}
 	defer func() { // also if out panics
 		cancel()
@@ -98,41 +104,30 @@ func (s *Solver) Run(ctx context.Context, cases corpus.Cases, limits Limits, out
 		if r.recorder != nil {
 			r.recorder.close()
 		}
-		if readErr := in.wait(); err == nil {
-			err = readErr
-		}
+		err = cmp.Or(err, in.wait())
 	}()
-	return r.write(ctx, take(&last), out)
-}
-
-func take(c **chunk) *chunk {
-	taken := *c
-	*c = nil
-	return taken
+	w := writer{run: r, out: out}
+	return w.writeAll(ctx)
 }
 
 // One answers a single case on the calling goroutine. The error is ctx's.
 func (s *Solver) One(ctx context.Context, c corpus.Case, limits Limits) (corpus.Answer, error) {
-	answer, form := corpus.Inspect(c)
-	if answer.Status != corpus.Pending {
-		return answer, nil
+	memo := s.newGuard()
+	answers := []corpus.Answer{{Case: c}}
+	misses, err := Recall(ctx, memo.lookup, answers, limits.MaxMoves)
+	if err != nil || len(misses) == 0 {
+		return answers[0], err
 	}
-	memo := guard{memo: s.memo, warn: s.warn}
-	if s.memo != nil {
-		known := memo.lookup(ctx, []engine.Key{form.Key})
-		if known != nil && answer.Settle(known[0], form.Orientation, limits.MaxMoves, corpus.FromMemo) {
-			return answer, nil
-		}
-	}
-	found, err := s.find(ctx, form.Board, limits)
+	j := &job{key: misses[0].Key, board: misses[0].Board}
+	j.finding, err = s.find(ctx, j.board, limits)
 	if err != nil {
 		return corpus.Answer{}, err
 	}
-	if s.memo != nil && found.gaveUp == "" {
-		memo.save(ctx, []store.Entry{{Key: form.Key, Board: form.Board, Result: found.result, Engine: engine.Version}})
+	if j.gaveUp == "" {
+		memo.save(ctx, []*job{j})
 	}
-	found.settle(&answer, form.Orientation, limits, corpus.FromSearch)
-	return answer, nil
+	j.settle(&answers[0], misses[0].Orientation, limits, corpus.FromSearch)
+	return answers[0], nil
 }
 
 // A finding is how a search ended.
