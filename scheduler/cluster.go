@@ -6,26 +6,14 @@
 package scheduler
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"iter"
 	"log/slog"
-	"sync/atomic"
+	"time"
 
-	"github.com/fangems/fangems/internal/cluster/dispatch"
-	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/queue"
-	"github.com/fangems/fangems/internal/db/pgdb"
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/store"
-)
-
-// Errors about a batch wrap these.
-var (
-	// ErrNotFound means that no batch has that ID.
-	ErrNotFound = ledger.ErrNotFound
-	// ErrLoading means that the batch's input is not all in, and may never be.
-	ErrLoading = errors.New("its input has not been loaded whole")
 )
 
 // Config says where a cluster is. The zero Config means the servers of docker-compose.yml.
@@ -37,58 +25,97 @@ type Config struct {
 
 // A Cluster is a connection to one installation. It is safe for concurrent
 // use. None of its errors holds a password.
-type Cluster struct {
-	ledger       *ledger.Ledger
-	queue        *queue.Queue
-	log          *slog.Logger
-	redisChecked atomic.Bool
-}
+type Cluster struct{ client *cluster.Client }
 
 // Open connects to Postgres, whose schema must be up to date (see
 // [github.com/fangems/fangems/store/postgres.Migrate]). Redis is not
 // tried until it is needed, so answers can be collected while it is down.
 func Open(ctx context.Context, config Config) (*Cluster, error) {
-	log := cmp.Or(config.Logger, slog.Default())
-	options, err := queue.ParseURL(config.Redis)
+	client, err := cluster.Open(ctx, config.Redis, config.Postgres, config.Logger)
 	if err != nil {
 		return nil, err
 	}
-	l, err := ledger.Open(ctx, config.Postgres, pgdb.Client, log)
-	if err != nil {
-		return nil, err
-	}
-	return &Cluster{ledger: l, queue: queue.New(options, l.Installation, log), log: log}, nil
+	return &Cluster{client: client}, nil
 }
 
 // Close closes the connections. Batches go on without them.
-func (c *Cluster) Close() {
-	c.queue.Close()
-	c.ledger.Close()
-}
+func (c *Cluster) Close() { c.client.Close() }
 
 // Memo returns the memo that the cluster shares.
-func (c *Cluster) Memo() store.Memo { return c.ledger.Memo }
+func (c *Cluster) Memo() store.Memo { return c.client.Memo() }
 
 // Ping checks that Postgres and Redis both answer. Its first success also logs
 // a warning if Redis may evict tasks.
-func (c *Cluster) Ping(ctx context.Context) error {
-	if err := c.ledger.Ping(ctx); err != nil {
-		return err
-	}
-	if c.redisChecked.Load() {
-		return c.queue.Ping(ctx)
-	}
-	err := c.queue.Check(ctx)
-	c.redisChecked.Store(err == nil)
-	return err
+func (c *Cluster) Ping(ctx context.Context) error { return c.client.Ping(ctx) }
+
+// Submit streams cases into a new batch, and returns once the batch needs
+// nothing more of this process. Workers start on it while it loads. After an
+// error there is no batch. A call of cases.Next that blocks must end with ctx.
+func (c *Cluster) Submit(ctx context.Context, cases corpus.Cases, options SubmitOptions) (Batch, error) {
+	return c.client.Submit(ctx, cases, options)
 }
 
-func (c *Cluster) dispatcher() *dispatch.Dispatcher { return dispatch.New(c.ledger, c.queue, c.log) }
-
-// about names the batch in an error that is about it rather than about a service.
-func about(id string, err error) error {
-	if errors.Is(err, ErrNotFound) || errors.Is(err, ErrLoading) {
-		return fmt.Errorf("batch %.40q: %w", id, err)
-	}
-	return err
+// Collect yields a batch's answers in order, each as soon as all before it are
+// there. The unfinished cases of a cancelled batch are pending. An error is the
+// last thing yielded: it wraps [ErrLoading] if the input's end is not there and
+// cannot be waited for.
+//
+// While it waits it rides out any outage of Postgres, and logs a warning when no
+// worker is up. It changes nothing, so it can be stopped and run again.
+func (c *Cluster) Collect(ctx context.Context, id string, options CollectOptions) iter.Seq2[corpus.Answer, error] {
+	return c.client.Collect(ctx, id, options)
 }
+
+// Outlines yields an outline of every case so far, in order, without waiting.
+// It reads no board, so it is much cheaper than [Cluster.Collect]. An error is
+// the last thing yielded.
+func (c *Cluster) Outlines(ctx context.Context, id string) iter.Seq2[Outline, error] {
+	return c.client.Outlines(ctx, id)
+}
+
+// Pick returns the answers at some positions, in the order given, without waiting.
+func (c *Cluster) Pick(ctx context.Context, id string, positions []int64) ([]corpus.Answer, error) {
+	return c.client.Pick(ctx, id, positions)
+}
+
+// Batch describes one batch.
+func (c *Cluster) Batch(ctx context.Context, id string) (Batch, error) {
+	return c.client.Batch(ctx, id)
+}
+
+// Batches describes every batch that has no lifetime, newest first.
+func (c *Cluster) Batches(ctx context.Context) ([]Batch, error) { return c.client.Batches(ctx) }
+
+// Cancel stops a batch, and those of its searches that no other batch needs.
+// It keeps the answers so far, and changes nothing in a batch that has ended.
+func (c *Cluster) Cancel(ctx context.Context, id string) (Batch, error) {
+	return c.client.Cancel(ctx, id)
+}
+
+// Retry searches a batch's given-up cases again, and resumes it if it was
+// cancelled. It returns the number of cases that are now to be searched, which
+// is 0 if there was nothing to retry. It fails with [ErrLoading] for a batch
+// that was never loaded whole.
+func (c *Cluster) Retry(ctx context.Context, id string, options RetryOptions) (int64, error) {
+	return c.client.Retry(ctx, id, options)
+}
+
+// Delete cancels a batch and forgets it. The memo keeps what it proved.
+func (c *Cluster) Delete(ctx context.Context, id string) error { return c.client.Delete(ctx, id) }
+
+// DeleteOlderThan forgets the batches that ended at least so long ago, and returns how many.
+func (c *Cluster) DeleteOlderThan(ctx context.Context, age time.Duration) (int64, error) {
+	return c.client.DeleteOlderThan(ctx, age)
+}
+
+// Status gathers what the other methods report. It works while Redis is down.
+func (c *Cluster) Status(ctx context.Context) (Status, error) { return c.client.Status(ctx) }
+
+// Workers lists the live workers, oldest first.
+func (c *Cluster) Workers(ctx context.Context) ([]Worker, error) { return c.client.Workers(ctx) }
+
+// Queue measures the queue.
+func (c *Cluster) Queue(ctx context.Context) (Queue, error) { return c.client.Queue(ctx) }
+
+// Bytes measures the tables, without reading them.
+func (c *Cluster) Bytes(ctx context.Context) (Bytes, error) { return c.client.Bytes(ctx) }

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/internal/batch/local"
+	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/web"
 )
 
@@ -118,7 +119,8 @@ func (c *serveCommand) run(ctx context.Context) (err error) {
 
 // configure checks the flags, completes c.config, and returns the address to listen on.
 func (c *serveCommand) configure() (address *net.TCPAddr, err error) {
-	if c.config.Logger, err = c.log.logger(c.app); err != nil {
+	c.config.Logger, err = c.log.logger(c.app)
+	if err != nil {
 		return nil, err
 	}
 	address, err = net.ResolveTCPAddr("tcp", c.listen)
@@ -139,7 +141,9 @@ func (c *serveCommand) configure() (address *net.TCPAddr, err error) {
 		}
 		c.config.PublicURL = public
 	}
-	if c.config.Limits, c.config.Token = c.limits.Limits, c.token; c.token == autoToken {
+	c.config.Limits = c.limits.Limits
+	c.config.Token = c.token
+	if c.token == autoToken {
 		c.config.Token = rand.Text()
 	}
 	if host, _, _ := net.SplitHostPort(c.listen); host != "" {
@@ -155,15 +159,18 @@ func (c *serveCommand) openBackend(ctx context.Context) (backend web.Backend, cl
 	if !c.onCluster {
 		return c.openEmbedded(ctx)
 	}
-	cluster, err := c.cluster.openWith(ctx, c.config.Logger)
+	client, err := cluster.Open(ctx, c.cluster.redis, c.cluster.postgres, c.config.Logger)
 	if err != nil {
+		return nil, nil, asUsage(err)
+	}
+	if err := client.Ping(ctx); err != nil {
+		client.Close()
 		return nil, nil, err
 	}
-	if err := cluster.Ping(ctx); err != nil {
-		cluster.Close()
-		return nil, nil, err
-	}
-	return web.OnCluster(cluster), func() error { cluster.Close(); return nil }, nil
+	return client, func() error {
+		client.Close()
+		return nil
+	}, nil
 }
 
 func (c *serveCommand) openEmbedded(ctx context.Context) (web.Backend, func() error, error) {

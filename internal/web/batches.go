@@ -10,12 +10,13 @@ import (
 	"unicode"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/internal/batch"
 )
 
 func (s *Server) submit(x *exchange, q *query) error {
-	limits, read := q.limits(s.config.Limits, s.config.MaxTimeout), s.readOptions(q)
-	options := scheduler.SubmitOptions{Name: q.name(), MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Pack: q.number("pack", 1, 1, scheduler.MaxPack)}
+	limits := q.limits(s.config.Limits, s.config.MaxTimeout)
+	read := s.readOptions(q)
+	options := batch.SubmitOptions{Name: q.name(), MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Pack: q.number("pack", 1, 1, batch.MaxPack)}
 	if q.err != nil {
 		return q.err
 	}
@@ -27,13 +28,13 @@ func (s *Server) submit(x *exchange, q *query) error {
 		return err
 	}
 	defer s.uploads.give()
-	batch, err := s.backend.Submit(x.request.Context(), corpus.NewReader(upload, read), options)
+	b, err := s.backend.Submit(x.request.Context(), corpus.NewReader(upload, read), options)
 	if err != nil {
 		return err
 	}
-	s.config.Logger.Info("batch submitted", "batch", batch.ID, "cases", batch.Total)
-	x.Header().Set("Location", "/api/v1/batches/"+batch.ID)
-	return x.replyJSON(http.StatusAccepted, batch)
+	s.config.Logger.Info("batch submitted", "batch", b.ID, "cases", b.Total)
+	x.Header().Set("Location", "/api/v1/batches/"+b.ID)
+	return x.replyJSON(http.StatusAccepted, b)
 }
 
 func (s *Server) status(x *exchange, _ *query) error {
@@ -45,26 +46,28 @@ func (s *Server) status(x *exchange, _ *query) error {
 }
 
 func (s *Server) batch(x *exchange, _ *query) error {
-	batch, err := s.backend.Batch(x.request.Context(), x.request.PathValue("id"))
+	b, err := s.backend.Batch(x.request.Context(), x.request.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	return x.replyJSON(http.StatusOK, batch)
+	return x.replyJSON(http.StatusOK, b)
 }
 
 func (s *Server) cancel(x *exchange, _ *query) error {
-	batch, err := s.backend.Cancel(x.request.Context(), x.request.PathValue("id"))
+	b, err := s.backend.Cancel(x.request.Context(), x.request.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	return x.replyJSON(http.StatusOK, batch)
+	return x.replyJSON(http.StatusOK, b)
 }
 
 func (s *Server) retry(x *exchange, q *query) error {
-	var options scheduler.RetryOptions
-	if timeout := q.timeout(0, s.config.MaxTimeout); q.err != nil {
+	var options batch.RetryOptions
+	timeout := q.timeout(0, s.config.MaxTimeout)
+	if q.err != nil {
 		return q.err
-	} else if timeout > 0 {
+	}
+	if timeout > 0 {
 		options.Timeout = &timeout
 	}
 	if _, err := s.backend.Retry(x.request.Context(), x.request.PathValue("id"), options); err != nil {
@@ -89,29 +92,30 @@ func (s *Server) answers(x *exchange, q *query) error {
 		return q.err
 	}
 	ctx := x.request.Context()
-	batch, err := s.backend.Batch(ctx, x.request.PathValue("id"))
+	b, err := s.backend.Batch(ctx, x.request.PathValue("id"))
 	if err != nil {
 		return err
 	}
-	out, err := newStream(x, options)
+	out, err := newAnswerReply(x, options)
 	if err != nil {
 		return err
 	}
 	_, extension := describeFormat(options.Format)
-	x.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": downloadName(batch) + extension}))
-	out.noteMissing(batch.Files)
+	x.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": downloadName(b) + extension}))
+	out.noteMissing(b.Files)
 	if x.request.Method == http.MethodHead {
 		return nil
 	}
-	return out.end(collect(ctx, s.backend, batch.ID, scheduler.CollectOptions{NoWait: noWait}, out.output()))
+	collect := batch.CollectOptions{NoWait: noWait, BeforeWait: func(batch.Batch) error { return out.flush() }}
+	return out.end(batch.WriteAll(s.backend.Collect(ctx, b.ID, collect), out.output()))
 }
 
 // downloadName is the batch's name without its folder and extensions, and
 // without any character that a file system or a shell might act on.
-func downloadName(batch scheduler.Batch) string {
-	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(batch.Name, `\`, "/")), ".")
+func downloadName(b batch.Batch) string {
+	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(b.Name, `\`, "/")), ".")
 	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
-	return cmp.Or(strings.Join(words, "-"), batch.ID) + "-answers"
+	return cmp.Or(strings.Join(words, "-"), b.ID) + "-answers"
 }
 
 type ticketReply struct {

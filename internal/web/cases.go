@@ -11,7 +11,7 @@ import (
 	"slices"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/internal/batch"
 )
 
 const (
@@ -62,16 +62,17 @@ func (s *Server) cases(x *exchange, q *query) error {
 	if err != nil {
 		return err
 	}
-	if page.Cases, err = withBoards(answers); err != nil {
+	page.Cases, err = withBoards(answers)
+	if err != nil {
 		return err
 	}
 	return x.replyJSON(http.StatusOK, page)
 }
 
-func (s selection) matches(o scheduler.Outline) bool { return s.status == "" || o.Status == s.status }
+func (s selection) matches(o batch.Outline) bool { return s.status == "" || o.Status == s.status }
 
 // rank orders cases before their positions do. Those with no solution come last either way.
-func (s selection) rank(o scheduler.Outline) int {
+func (s selection) rank(o batch.Outline) int {
 	switch {
 	case cmp.Or(s.sort, "case") == "case" || o.Status != corpus.Solved:
 		return math.MaxInt
@@ -84,25 +85,25 @@ func (s selection) rank(o scheduler.Outline) int {
 // ranks returns how many matching cases have each rank.
 func (s selection) ranks(counts tally) map[int]int64 {
 	ranks := map[int]int64{}
-	add := func(o scheduler.Outline, n int64) {
+	add := func(o batch.Outline, n int64) {
 		if s.matches(o) {
 			ranks[s.rank(o)] += n
 		}
 	}
 	for status, n := range counts.Statuses {
 		if status != corpus.Solved {
-			add(scheduler.Outline{Status: status}, n)
+			add(batch.Outline{Status: status}, n)
 		}
 	}
 	for length, n := range counts.Lengths {
-		add(scheduler.Outline{Status: corpus.Solved, Length: length}, n)
+		add(batch.Outline{Status: corpus.Solved, Length: length}, n)
 	}
 	return ranks
 }
 
 // locate is the second pass, which stops once the page is full. If the batch
 // has moved on since the first, the page may be short.
-func (s selection) locate(outlines iter.Seq2[scheduler.Outline, error], ranks map[int]int64) ([]int64, error) {
+func (s selection) locate(outlines iter.Seq2[batch.Outline, error], ranks map[int]int64) ([]int64, error) {
 	// Each rank that reaches into the page has a span of places in the sorted order.
 	type span struct{ next, end int64 }
 	spans, total := map[int]*span{}, int64(0)
@@ -130,10 +131,12 @@ func (s selection) locate(outlines iter.Seq2[scheduler.Outline, error], ranks ma
 		if places.next >= s.offset {
 			positions[places.next-s.offset] = o.Position
 		}
-		if places.next++; places.next == places.end {
-			if delete(spans, s.rank(o)); len(spans) == 0 {
-				break
-			}
+		places.next++
+		if places.next == places.end {
+			delete(spans, s.rank(o))
+		}
+		if len(spans) == 0 {
+			break
 		}
 	}
 	return slices.DeleteFunc(positions, func(position int64) bool { return position < 0 }), nil

@@ -9,15 +9,15 @@ import (
 )
 
 func TestTicketsExpire(t *testing.T) {
-	office, now := newTicketOffice(), time.Unix(1000, 0)
+	office, now := newTicketSigner(), time.Unix(1000, 0)
 	ticket, late := office.issue("a", now), now.Add(ticketLife+time.Second)
-	if !office.honours(ticket, "a", now.Add(ticketLife)) {
+	if !office.accepts(ticket, "a", now.Add(ticketLife)) {
 		t.Error("a ticket was refused within its life")
 	}
-	if office.honours(ticket, "a", late) || office.honours(strings.Replace(ticket, "1060.", "9060.", 1), "a", late) {
+	if office.accepts(ticket, "a", late) || office.accepts(strings.Replace(ticket, "1060.", "9060.", 1), "a", late) {
 		t.Error("a ticket outlived its life")
 	}
-	if newTicketOffice().honours(ticket, "a", now) {
+	if newTicketSigner().accepts(ticket, "a", now) {
 		t.Error("another server's ticket was honoured")
 	}
 }

@@ -103,7 +103,8 @@ func (b *body) Read(p []byte) (int, error) {
 		return 0, b.end
 	}
 	n, err := b.x.request.Body.Read(p)
-	switch b.read += int64(n); {
+	b.read += int64(n)
+	switch {
 	case b.read > b.limit:
 		n, b.end = 0, tooLarge(b.limit)
 	case errors.Is(err, io.EOF):

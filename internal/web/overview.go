@@ -6,19 +6,19 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/store"
 )
 
 // An overview is what the page's Cluster view shows.
 type overview struct {
-	Mode       string             `json:"mode"`
-	Workers    []scheduler.Worker `json:"workers"`
-	Queue      *scheduler.Queue   `json:"queue,omitempty"`
-	QueueError string             `json:"queue_error,omitempty"`
-	Pending    int64              `json:"pending"` // unfinished cases of running batches
-	Memo       *store.Stats       `json:"memo,omitempty"`
-	Throughput []reading          `json:"throughput"`
+	Mode       string         `json:"mode"`
+	Workers    []batch.Worker `json:"workers"`
+	Queue      *batch.Queue   `json:"queue,omitempty"`
+	QueueError string         `json:"queue_error,omitempty"`
+	Pending    int64          `json:"pending"` // unfinished cases of running batches
+	Memo       *store.Stats   `json:"memo,omitempty"`
+	Throughput []reading      `json:"throughput"`
 }
 
 func (s *Server) overview(x *exchange, _ *query) error {
@@ -29,12 +29,13 @@ func (s *Server) overview(x *exchange, _ *query) error {
 	}
 	reply := overview{Mode: s.backend.Mode(), Workers: status.Workers, Queue: status.Queue, QueueError: status.QueueError, Throughput: s.throughput.history()}
 	for _, b := range status.Batches {
-		if b.State == scheduler.Running {
+		if b.State == batch.Running {
 			reply.Pending += b.Total - b.Finished
 		}
 	}
 	if memo := s.backend.Memo(); memo != nil {
-		if reply.Memo, err = s.memoStats.of(ctx, memo); err != nil && ctx.Err() == nil {
+		reply.Memo, err = s.memoStats.of(ctx, memo)
+		if err != nil && ctx.Err() == nil {
 			s.logFailure("the memo cannot be counted", x.request, err)
 		}
 	}

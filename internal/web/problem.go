@@ -6,12 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"log/slog"
 	"net/http"
-	"sync"
 	"time"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/internal/batch"
 )
 
 const (
@@ -58,12 +58,12 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return problemf(http.StatusRequestEntityTooLarge, "%v", err)
 	case badInput:
 		return &problem{status: http.StatusBadRequest, Message: input.Error(), Line: input.Line}
-	case errors.Is(err, scheduler.ErrNotFound):
+	case errors.Is(err, batch.ErrNotFound):
 		return problemf(http.StatusNotFound, "there is no batch %.40q", r.PathValue("id"))
-	case errors.Is(err, scheduler.ErrLoading):
+	case errors.Is(err, batch.ErrLoading):
 		return problemf(http.StatusConflict, "the batch's input has not been loaded whole")
-	case errors.Is(err, ErrNoWorkers):
-		return problemf(http.StatusServiceUnavailable, "%v", ErrNoWorkers)
+	case errors.Is(err, batch.ErrNoWorkers), errors.Is(err, batch.ErrWorkersStalled):
+		return problemf(http.StatusServiceUnavailable, "a board needs a search, and %v", err)
 	}
 	s.logFailure("request failed", r, err)
 	if s.ping(context.WithoutCancel(r.Context())) != nil {
@@ -76,24 +76,8 @@ func errUnreachable() *problem {
 	return problemf(http.StatusServiceUnavailable, "the server cannot reach its database or its queue; its log has the cause")
 }
 
-// logFailure does not repeat itself within a minute, since pages and probes go on asking through an outage.
 func (s *Server) logFailure(message string, r *http.Request, err error) {
-	s.logged.Lock()
-	defer s.logged.Unlock()
-	if time.Since(s.logged.since) > time.Minute {
-		s.logged.causes, s.logged.since = map[string]bool{}, time.Now()
-	}
-	if cause := err.Error(); !s.logged.causes[cause] {
-		s.logged.causes[cause] = true
-		s.config.Logger.Error(message, "route", r.Pattern, "error", cause)
-	}
-}
-
-// recentFailures are the causes that have been logged since some time.
-type recentFailures struct {
-	sync.Mutex
-	causes map[string]bool
-	since  time.Time
+	s.faults.Report(message, err, slog.String("route", r.Pattern))
 }
 
 // fail replies with a problem. If the reply has begun it is too late for a
@@ -129,8 +113,10 @@ func (x *exchange) fail(p *problem) (cut bool) {
 // until it has sent everything would show it a broken pipe and not the reason.
 func (x *exchange) refuseUpload(p *problem) {
 	x.Header().Set("Connection", "close")
-	if x.control.EnableFullDuplex() == nil && x.replyJSON(p.status, p) == nil && x.flush() == nil &&
-		x.control.SetReadDeadline(time.Now().Add(discardFor)) == nil {
-		_, _ = io.Copy(io.Discard, x.request.Body)
-	}
+	// A connection that fails one of these steps fails the rest, and nobody is left to tell.
+	_ = x.control.EnableFullDuplex()
+	_ = x.replyJSON(p.status, p)
+	_ = x.flush()
+	_ = x.control.SetReadDeadline(time.Now().Add(discardFor))
+	_, _ = io.Copy(io.Discard, x.request.Body)
 }

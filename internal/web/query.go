@@ -120,9 +120,10 @@ func (q *query) writeOptions() corpus.WriteOptions {
 	if format := q.choice("format", string(corpus.JSONL), string(corpus.Judge), string(corpus.CSV)); format != "" {
 		options.Format = corpus.Format(format)
 	}
-	var err error
-	if options.Fields, err = corpus.ParseFields(q.values.Get("fields")); err != nil {
+	fields, err := corpus.ParseFields(q.values.Get("fields"))
+	if err != nil {
 		q.refuse("fields", err.Error())
 	}
+	options.Fields = fields
 	return options
 }

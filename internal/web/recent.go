@@ -52,7 +52,8 @@ func (c *recentResults) recall(keys []engine.Key, limit int) ([]engine.Result, b
 	}
 	results := make([]engine.Result, len(keys))
 	for i, key := range keys {
-		if results[i] = c.results[key]; results[i].Within(limit) == engine.Unknown {
+		results[i] = c.results[key]
+		if results[i].Within(limit) == engine.Unknown {
 			return nil, false
 		}
 	}

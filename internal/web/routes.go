@@ -83,14 +83,18 @@ func (s *Server) serveRoute(route route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
 		x := &exchange{ResponseWriter: w, request: r, control: http.NewResponseController(w), patience: s.config.Patience}
-		q, err := &query{}, s.admit(r, route.access)
+		q := &query{}
+		err := s.admit(r, route.access)
 		if err == nil && !lenient {
 			q, err = parseQuery(r.URL.RawQuery, parameters)
 		}
 		if err == nil {
 			err = route.handle(x, q)
 		}
-		cut := err != nil && x.fail(s.explain(x, err))
+		cut := false
+		if err != nil {
+			cut = x.fail(s.explain(x, err))
+		}
 		s.metrics.observe(route.pattern, x.status, time.Since(start))
 		if cut {
 			panic(http.ErrAbortHandler)
@@ -106,7 +110,7 @@ func (s *Server) admit(r *http.Request, need access) error {
 	if err := s.guard.checkOrigin(r); err != nil || need == probe {
 		return err
 	}
-	if need == withTicket && s.tickets.honours(r.URL.Query().Get("ticket"), r.PathValue("id"), time.Now()) {
+	if need == withTicket && s.tickets.accepts(r.URL.Query().Get("ticket"), r.PathValue("id"), time.Now()) {
 		return nil
 	}
 	return s.guard.checkToken(r)

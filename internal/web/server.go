@@ -13,6 +13,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fangems/fangems/internal/faultlog"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -51,7 +52,7 @@ type Server struct {
 	config  Config
 	backend Backend
 	guard   guard
-	tickets ticketOffice
+	tickets ticketSigner
 	mux     *http.ServeMux
 	metrics *metrics
 
@@ -59,7 +60,7 @@ type Server struct {
 	throughput        throughput
 	memoStats         memoStats
 	tallies           lastTally
-	logged            recentFailures
+	faults            *faultlog.Log
 	searches, uploads slots
 }
 
@@ -74,8 +75,9 @@ func New(backend Backend, config Config) *Server {
 		config.MaxTimeout = max(config.MaxTimeout, config.Limits.Timeout)
 	}
 	s := &Server{
-		config: config, backend: backend, guard: newGuard(config), tickets: newTicketOffice(),
+		config: config, backend: backend, guard: newGuard(config), tickets: newTicketSigner(),
 		recent:   recentResults{memo: newSharedLookups(backend.Memo())},
+		faults:   faultlog.New(config.Logger, slog.LevelError),
 		searches: make(slots, config.MaxSearches), uploads: make(slots, config.MaxSearches),
 	}
 	s.metrics = newMetrics(s)
@@ -89,7 +91,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	requests, stopRequests := context.WithCancelCause(context.WithoutCancel(ctx))
 	defer stopRequests(nil)
 	var work sync.WaitGroup // the sampler and every connection
-	web := &http.Server{
+	server := &http.Server{
 		Handler:        http.HandlerFunc(s.dispatch),
 		BaseContext:    func(net.Listener) context.Context { return requests },
 		ReadTimeout:    s.config.Patience, // each read of a body moves it on
@@ -107,7 +109,7 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	}
 	work.Go(func() { s.sampleThroughput(requests) })
 	failed := make(chan error, 1)
-	work.Go(func() { failed <- web.Serve(listener) })
+	work.Go(func() { failed <- server.Serve(listener) })
 
 	var err error
 	select {
@@ -118,12 +120,12 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	drain := func(limit time.Duration) {
 		waiting, cancel := context.WithTimeout(context.WithoutCancel(ctx), limit)
 		defer cancel()
-		_ = web.Shutdown(waiting) // a firmer step follows either way
+		_ = server.Shutdown(waiting) // a firmer step follows either way
 	}
 	drain(s.config.Grace)
 	stopRequests(errShuttingDown)
 	drain(time.Second)
-	err = errors.Join(err, web.Close())
+	err = errors.Join(err, server.Close())
 	work.Wait()
 	return err
 }

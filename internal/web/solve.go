@@ -22,16 +22,16 @@ const (
 	headStart = 500 * time.Millisecond
 )
 
-// A solving is one request to /solve.
-type solving struct {
+// A solveRequest is one request to /solve.
+type solveRequest struct {
 	*Server
 	limits solve.Limits
 	read   corpus.ReadOptions
-	out    *stream
+	out    *answerReply
 }
 
 func (s *Server) solve(x *exchange, q *query) error {
-	job := solving{Server: s, limits: q.limits(s.config.Limits, s.config.Limits.Timeout), read: s.readOptions(q)}
+	request := solveRequest{Server: s, limits: q.limits(s.config.Limits, s.config.Limits.Timeout), read: s.readOptions(q)}
 	options := q.writeOptions()
 	if q.err != nil {
 		return q.err
@@ -40,13 +40,14 @@ func (s *Server) solve(x *exchange, q *query) error {
 	if err != nil {
 		return err
 	}
-	if job.out, err = newStream(x, options); err != nil {
+	request.out, err = newAnswerReply(x, options)
+	if err != nil {
 		return err
 	}
 	if size := x.request.ContentLength; size >= 0 && size <= smallBody {
-		return job.out.end(job.small(x.request.Context(), upload))
+		return request.out.end(request.small(x.request.Context(), upload))
 	}
-	return job.out.end(job.large(x.request.Context(), upload))
+	return request.out.end(request.large(x.request.Context(), upload))
 }
 
 func (s *Server) readOptions(q *query) corpus.ReadOptions {
@@ -58,69 +59,56 @@ func (s *Server) readOptions(q *query) corpus.ReadOptions {
 }
 
 // small takes no slot and starts no goroutine if the memo has every answer.
-func (j *solving) small(ctx context.Context, upload *body) error {
+func (r *solveRequest) small(ctx context.Context, upload *body) error {
 	content := bytes.NewBuffer(make([]byte, 0, upload.x.request.ContentLength+bytes.MinRead))
 	if _, err := content.ReadFrom(upload); err != nil {
 		return err
 	}
-	cases := &rewound{Cases: corpus.NewReader(content, j.read)}
+	cases := &rewound{Cases: corpus.NewReader(content, r.read)}
 	if err := cases.readAhead(smallCases); err != nil {
 		return err
 	}
 	if cases.ended {
-		j.out.noteMissing(cases.Files())
-		if answers, ok := j.recall(ctx, cases.ahead); ok {
+		r.out.noteMissing(cases.Files())
+		if answers, ok := r.recall(ctx, cases.ahead); ok {
 			for _, a := range answers {
-				if err := j.write(a); err != nil {
+				if err := r.write(a); err != nil {
 					return err
 				}
 			}
 			return nil
 		}
 	}
-	if err := j.searches.take("search"); err != nil {
+	if err := r.searches.take("search"); err != nil {
 		return err
 	}
-	defer j.searches.give()
-	return j.search(ctx, cases)
+	defer r.searches.give()
+	return r.search(ctx, cases)
 }
 
 // recall answers every case by inspection or from the memo, or reports false.
 // A memo that fails is left to the backend, which may do without it.
-func (j *solving) recall(ctx context.Context, cases []corpus.Case) ([]corpus.Answer, bool) {
-	answers, turns := make([]corpus.Answer, len(cases)), make([]engine.Orientation, len(cases))
-	var keys []engine.Key
+func (r *solveRequest) recall(ctx context.Context, cases []corpus.Case) ([]corpus.Answer, bool) {
+	answers := make([]corpus.Answer, len(cases))
 	for i, c := range cases {
-		var form engine.Canonical
-		if answers[i], form = corpus.Inspect(c); answers[i].Status == corpus.Pending {
-			keys, turns[i] = append(keys, form.Key), form.Orientation
+		answers[i].Case = c
+	}
+	lookup := func(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+		if r.backend.Memo() == nil {
+			return nil, nil
 		}
+		return r.recent.lookup(ctx, keys, r.limits.MaxMoves)
 	}
-	if len(keys) == 0 || j.backend.Memo() == nil {
-		return answers, len(keys) == 0
-	}
-	results, err := j.recent.lookup(ctx, keys, j.limits.MaxMoves)
-	if err != nil {
-		return nil, false
-	}
-	for i := range answers {
-		if answers[i].Status != corpus.Pending {
-			continue
-		}
-		if !answers[i].Settle(results[0], turns[i], j.limits.MaxMoves, corpus.FromMemo) {
-			return nil, false
-		}
-		results = results[1:]
-	}
-	return answers, true
+	misses, err := solve.Recall(ctx, lookup, answers, r.limits.MaxMoves)
+	return answers, err == nil && len(misses) == 0
 }
 
 // large answers while the upload is still arriving.
-func (j *solving) large(ctx context.Context, upload *body) error {
-	if err := j.searches.take("search"); err != nil {
+func (r *solveRequest) large(ctx context.Context, upload *body) error {
+	if err := r.searches.take("search"); err != nil {
 		return err
 	}
-	defer j.searches.give()
+	defer r.searches.give()
 	spooled, err := newSpool()
 	if err != nil {
 		return err
@@ -137,7 +125,8 @@ func (j *solving) large(ctx context.Context, upload *body) error {
 	arrived := make(chan struct{})
 	go func() {
 		defer close(arrived)
-		if failure = spooled.fill(upload); failure != nil {
+		failure = spooled.fill(upload)
+		if failure != nil {
 			cancel()
 		}
 	}()
@@ -146,34 +135,36 @@ func (j *solving) large(ctx context.Context, upload *body) error {
 	case <-ctx.Done():
 	case <-time.After(headStart):
 	}
-	if err = ctx.Err(); err == nil {
-		err = j.search(ctx, corpus.NewReader(spooled, j.read))
+	err = ctx.Err()
+	if err == nil {
+		err = r.search(ctx, corpus.NewReader(spooled, r.read))
 	}
 
 	uploadFailed := ctx.Err() != nil
 	if !upload.x.bodyRead.Load() {
 		upload.abandon()
 	}
-	if <-arrived; uploadFailed && failure != nil {
+	<-arrived
+	if uploadFailed && failure != nil {
 		return failure
 	}
 	return err
 }
 
-func (j *solving) search(ctx context.Context, cases corpus.Cases) error {
-	out := j.out.output()
-	out.Write = j.write
-	if err := j.backend.Solve(ctx, cases, j.limits, out); err != nil {
+func (r *solveRequest) search(ctx context.Context, cases corpus.Cases) error {
+	out := r.out.output()
+	out.Write = r.write
+	if err := r.backend.Solve(ctx, cases, r.limits, out); err != nil {
 		return err
 	}
-	j.out.noteMissing(cases.Files())
+	r.out.noteMissing(cases.Files())
 	return nil
 }
 
-func (j *solving) write(a corpus.Answer) error {
-	j.metrics.answered(a)
-	j.throughput.solved.Add(1)
-	return j.out.writer.Write(a)
+func (r *solveRequest) write(a corpus.Answer) error {
+	r.metrics.answered(a)
+	r.throughput.solved.Add(1)
+	return r.out.writer.Write(a)
 }
 
 // rewound is a stream whose first cases have been looked at already.
@@ -186,9 +177,11 @@ type rewound struct {
 func (r *rewound) readAhead(most int) error {
 	for len(r.ahead) <= most {
 		c, err := r.Cases.Next()
-		if r.ended = errors.Is(err, io.EOF); r.ended {
+		if errors.Is(err, io.EOF) {
+			r.ended = true
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return err
 		}
 		r.ahead = append(r.ahead, c)

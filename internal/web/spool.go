@@ -1,6 +1,7 @@
 package web
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -39,9 +40,7 @@ func (s *spool) fill(r io.Reader) error {
 	_, err := io.Copy(s, r)
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.end = err; err == nil {
-		s.end = io.EOF
-	}
+	s.end = cmp.Or(err, io.EOF)
 	s.changed.Broadcast()
 	return err
 }

@@ -36,7 +36,8 @@ func (l *lastTally) of(ctx context.Context, batches Batches, id string) (tally, 
 		if err != nil {
 			return tally{}, err
 		}
-		if counts.Statuses[o.Status]++; o.Status == corpus.Solved {
+		counts.Statuses[o.Status]++
+		if o.Status == corpus.Solved {
 			counts.Lengths[o.Length]++
 		}
 	}

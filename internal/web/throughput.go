@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/fangems/fangems/scheduler"
+	"github.com/fangems/fangems/internal/batch"
 )
 
 const (
@@ -35,9 +35,11 @@ func (s *Server) sampleThroughput(ctx context.Context) {
 	ticker := time.NewTicker(sampleEvery)
 	defer ticker.Stop()
 	for {
-		// A failure leaves a gap. Requests and /readyz report its cause.
-		if batches, err := s.backend.Batches(ctx); err == nil {
+		batches, err := s.backend.Batches(ctx)
+		if err == nil {
 			s.throughput.record(time.Now(), batches)
+		} else if ctx.Err() == nil {
+			s.faults.Report("the throughput cannot be sampled", err)
 		}
 		select {
 		case <-ctx.Done():
@@ -47,7 +49,7 @@ func (s *Server) sampleThroughput(ctx context.Context) {
 	}
 }
 
-func (t *throughput) record(now time.Time, batches []scheduler.Batch) {
+func (t *throughput) record(now time.Time, batches []batch.Batch) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	cases, finished := t.solved.Swap(0), make(map[string]int64, len(batches))

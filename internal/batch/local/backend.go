@@ -1,12 +1,11 @@
-// Package local is the server's backend when there is no cluster. It
-// searches in this process, and keeps batches in a SQLite file, from which they
-// resume after a restart or a crash.
+// Package local is the server's backend when there is no cluster. It searches
+// in this process, and keeps batches in a SQLite file, from which they resume
+// after a restart or a crash.
 package local
 
 import (
 	"cmp"
 	"context"
-	"database/sql"
 	"embed"
 	"io/fs"
 	"log/slog"
@@ -16,10 +15,11 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/db/sqlitedb"
+	"github.com/fangems/fangems/internal/faultlog"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/internal/version"
-	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/store"
 )
 
@@ -38,25 +38,19 @@ type Config struct {
 	Logger   *slog.Logger
 }
 
-// A Backend is safe for concurrent use. Its methods for batches behave as those of [scheduler.Cluster] do.
+// A Backend is safe for concurrent use.
 type Backend struct {
-	db                      *sqlitedb.DB
-	path, memoPath          string
-	logger                  *slog.Logger
-	worker                  scheduler.Worker
-	searches                *searches
-	forRequests, forBatches *solve.Solver
-	memo                    store.Memo
+	*batch.Service
 
-	stop      context.CancelFunc
-	work      sync.WaitGroup
-	reviewDue chan struct{}
-	uploads   sync.Map // the IDs of the batches that this process is loading
+	config   Config
+	file     *file
+	faults   *faultlog.Log
+	worker   batch.Worker
+	searches *searches
+	requests *solve.Solver
 
-	mu         sync.Mutex
-	runners    map[string]*runner
-	changed    chan struct{} // closed and replaced after each write
-	complained time.Time
+	stop       context.CancelFunc
+	background sync.WaitGroup
 }
 
 // Open resumes the file's running batches, and works on batches until [Backend.Close].
@@ -74,62 +68,65 @@ func Open(ctx context.Context, config Config) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
+	b := &Backend{config: config, searches: searches, faults: faultlog.New(config.Logger, slog.LevelWarn)}
 	host, _ := os.Hostname() // it is only shown
-	b := &Backend{
-		db: db, path: config.Path, memoPath: config.MemoPath, logger: config.Logger, searches: searches,
-		worker:    scheduler.Worker{ID: "embedded", Host: host, PID: os.Getpid(), Version: version.String(), Kernel: searches.kernel, Jobs: jobs, Started: time.Now().UTC()},
-		reviewDue: make(chan struct{}, 1), runners: map[string]*runner{}, changed: make(chan struct{}),
+	b.worker = batch.Worker{
+		ID: "embedded", Host: host, PID: os.Getpid(), Version: version.String(),
+		Kernel: searches.pool.Config().Kernel, Jobs: jobs, Started: time.Now().UTC(),
 	}
-	var warned sync.Once
-	solver := solve.NewSolver(searches.pool, config.Memo, func(err error) {
-		warned.Do(func() { b.logger.Warn("going on without saving to the memo", "error", err) })
-	})
-	b.memo = config.Memo
-	b.forRequests = solver.Sharing(searches, jobs)
-	b.forBatches = solver.Sharing(searches.forBatches(), jobs)
+	solver := solve.NewSolver(searches.pool, config.Memo, func(err error) { b.faults.Report("going on without the memo", err) })
+	b.requests = solver.Sharing(searches, jobs)
+	b.file = &file{
+		db:        db,
+		solver:    solver.Sharing(searches.forBatches(), jobs),
+		reviewDue: make(chan struct{}, 1),
+		runners:   map[batch.ID]*runner{},
+	}
+	b.Service = batch.NewService(b.file)
 
 	ctx, b.stop = context.WithCancel(context.WithoutCancel(ctx))
-	b.work.Go(func() { b.supervise(ctx) })
+	b.background.Go(func() { b.supervise(ctx) })
 	return b, nil
 }
 
 // Close stops the searches, saves what they have found, and closes the file.
 func (b *Backend) Close() error {
 	b.stop()
-	b.work.Wait()
-	return b.db.Fail("close", b.db.Close())
+	b.background.Wait()
+	return b.file.db.Fail("close", b.file.db.Close())
 }
 
 // Mode is "embedded".
 func (*Backend) Mode() string { return "embedded" }
 
 // Memo returns nil if there is none.
-func (b *Backend) Memo() store.Memo { return b.memo }
+func (b *Backend) Memo() store.Memo { return b.config.Memo }
 
-// Solve is [solve.Pipeline.Run].
+// Solve is [solve.Solver.Run].
 func (b *Backend) Solve(ctx context.Context, cases corpus.Cases, limits solve.Limits, out solve.Output) error {
-	return b.forRequests.Run(ctx, cases, limits, out)
+	return b.requests.Run(ctx, cases, limits, out)
 }
 
 // Ping checks that the file can be read.
 func (b *Backend) Ping(ctx context.Context) error {
-	return b.db.Fail("read", b.db.Reader.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM batches)").Scan(new(bool)))
+	return b.file.queryRow(ctx, "SELECT EXISTS (SELECT 1 FROM batches)", nil, new(bool))
 }
 
 // Status describes this process as the only worker, and the unfinished cases
 // of the running batches as its queue.
-func (b *Backend) Status(ctx context.Context) (scheduler.Status, error) {
+func (b *Backend) Status(ctx context.Context) (batch.Status, error) {
 	batches, err := b.Batches(ctx)
 	if err != nil {
-		return scheduler.Status{}, err
+		return batch.Status{}, err
 	}
-	status := scheduler.Status{Batches: batches, Workers: []scheduler.Worker{b.worker}, Queue: &scheduler.Queue{}}
-	status.Workers[0].Searching, status.Workers[0].Searched = b.searches.running(), b.searches.finished.Load()
-	status.Bytes = scheduler.Bytes{Memo: diskUse(b.memoPath), Batches: diskUse(b.path)}
-	status.Bytes.Total = status.Bytes.Memo + status.Bytes.Batches
-	err = b.db.Reader.QueryRowContext(ctx, "SELECT coalesce(sum(total - finished), 0), coalesce(? - min(round_at), 0) / 1e3 FROM batches WHERE state = 'running'",
-		time.Now().UnixMilli()).Scan(&status.Queue.Depth, &status.Queue.OldestWaitSeconds)
-	return status, b.db.Fail("read", err)
+	worker := b.worker
+	worker.Searching, worker.Searched = b.searches.running(), b.searches.finished.Load()
+	bytes := batch.Bytes{Memo: diskUse(b.config.MemoPath), Batches: diskUse(b.config.Path)}
+	bytes.Total = bytes.Memo + bytes.Batches
+	var queue batch.Queue
+	err = b.file.queryRow(ctx, "SELECT coalesce(sum(total - finished), 0), coalesce(? - min(round_at), 0) / 1e3 FROM batches WHERE state = 'running'",
+		[]any{now()}, &queue.Depth, &queue.OldestWaitSeconds)
+	return batch.Status{Batches: batches, Workers: []batch.Worker{worker}, Queue: &queue, Bytes: bytes}, err
 }
 
 // diskUse is the size of a SQLite file with its log, or 0 if there is none.
@@ -140,40 +137,4 @@ func diskUse(path string) (bytes int64) {
 		}
 	}
 	return bytes
-}
-
-// write runs a transaction, and then wakes whoever waits for a change.
-func (b *Backend) write(ctx context.Context, do func(*sql.Tx) error) error {
-	if err := b.db.Write(ctx, do); err != nil {
-		return err
-	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	close(b.changed)
-	b.changed = make(chan struct{})
-	return nil
-}
-
-// nextChange returns a channel that the next write closes.
-func (b *Backend) nextChange() <-chan struct{} {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.changed
-}
-
-func queryAll[T any](ctx context.Context, db *sql.DB, scan func(*sql.Rows, *T) error, query string, args ...any) ([]T, error) {
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	all := []T{}
-	for rows.Next() {
-		var item T
-		if err := scan(rows, &item); err != nil {
-			return nil, err
-		}
-		all = append(all, item)
-	}
-	return all, rows.Err()
 }

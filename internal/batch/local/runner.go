@@ -5,113 +5,86 @@ import (
 	"database/sql"
 	"errors"
 	"io"
+	"slices"
 	"sync"
 	"time"
 
-	"golang.org/x/sync/errgroup"
-
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/solve"
 )
 
 const (
-	saveEvery  = 50 * time.Millisecond
-	maxUnsaved = 1 << 14
-	paceWindow = 5 * time.Second
+	// mostUnsaved answers are saved even while further ones are ready.
+	mostUnsaved = 4096
+	paceWindow  = 5 * time.Second
 )
 
-// errOvertaken ends a runner whose batch was cancelled, retried or deleted.
+// errOvertaken ends a runner whose batch was cancelled, retried or finished by another server.
 var errOvertaken = errors.New("the batch has moved on")
 
-// A round is one try at a batch's pending cases.
-type round struct {
-	batch  string
-	number int
-	limits solve.Limits
-}
-
-// A runner takes one round through the pipeline. It keeps nothing that a
-// restart needs: what it has not saved is still pending.
+// A runner searches the pending cases of one round of a batch. It keeps nothing
+// that a restart needs: what it has not saved is still pending.
 type runner struct {
-	round
-	backend *Backend
-	stop    context.CancelFunc
-	pace    pace
+	file  *file
+	batch batch.Record
+	stop  context.CancelFunc
+	pace  pace
+
+	unsaved []corpus.Answer
 }
 
-type finding struct {
-	position int64
-	result   result
-}
-
+// run saves answers in any order, so that none waits behind a hard board. The
+// searches go on during a commit, and what they find meanwhile makes the next.
 func (r *runner) run(ctx context.Context) error {
-	found := make(chan finding, maxUnsaved)
-	group, ctx := errgroup.WithContext(ctx)
-	group.Go(func() error {
-		defer close(found)
-		cases := &pendingCases{ctx: ctx, db: r.backend.db.Reader, batch: r.batch}
-		return r.backend.forBatches.Run(ctx, cases, r.limits, solve.Output{Write: func(a corpus.Answer) error {
-			select {
-			case found <- finding{int64(a.Number), resultOf(&a)}:
-				return nil
-			case <-ctx.Done():
-				return ctx.Err()
-			}
-		}})
-	})
-	group.Go(func() error {
-		// What was found before a shutdown is still saved.
-		ctx := context.WithoutCancel(ctx)
-		for first := range found {
-			findings := []finding{first}
-			for range len(found) {
-				findings = append(findings, <-found)
-			}
-			if err := r.backend.write(ctx, func(tx *sql.Tx) error { return r.save(ctx, tx, findings) }); err != nil {
-				return err
-			}
-			r.pace.add(len(findings))
-			time.Sleep(saveEvery) // each commit waits for the disk, so findings gather between them
+	// What was found before a shutdown is still saved.
+	save := func() error { return r.save(context.WithoutCancel(ctx)) }
+	write := func(a corpus.Answer) error {
+		r.unsaved = append(r.unsaved, a)
+		if len(r.unsaved) < mostUnsaved {
+			return nil
 		}
-		return nil
-	})
-	return group.Wait()
+		return save()
+	}
+	cases := &pendingCases{ctx: ctx, file: r.file, id: r.batch.ID}
+	return r.file.solver.Run(ctx, cases, r.batch.Limits, solve.Output{Write: write, Flush: save, AnyOrder: true})
 }
 
-// save records findings, which come in order. It changes only pending cases,
-// so two servers that share the file can at worst repeat each other's work.
-func (r *runner) save(ctx context.Context, tx *sql.Tx, findings []finding) error {
-	var current bool
-	if err := tx.QueryRowContext(ctx, "SELECT count(*) FROM batches WHERE id = ? AND round = ? AND state = 'running'", r.batch, r.number).Scan(&current); err != nil {
-		return err
+func (r *runner) save(ctx context.Context) error {
+	found, id := r.unsaved, r.batch.ID
+	if len(found) == 0 {
+		return nil
 	}
-	if !current {
-		return errOvertaken
-	}
-	for len(findings) > 0 {
-		s, err := sheetHolding(ctx, tx, r.batch, findings[0].position)
+	r.unsaved = found[:0]
+	r.pace.add(len(found))
+	return r.file.write(ctx, id, func(tx *sql.Tx) error {
+		current, err := r.file.record(ctx, tx, id)
 		if err != nil {
 			return err
 		}
-		before := s.count()
-		for ; len(findings) > 0 && findings[0].position < s.end(); findings = findings[1:] {
-			if slot := &s.results[findings[0].position-s.first]; slot.status == corpus.Pending {
-				*slot = findings[0].result
+		if current.Round != r.batch.Round || current.Ended != nil {
+			return errOvertaken
+		}
+		for len(found) > 0 {
+			page, err := readPage(ctx, tx, id, int64(found[0].Number), false)
+			if err != nil {
+				return err
 			}
+			if err := addAnswers(ctx, tx, id, page, found); err != nil {
+				return err
+			}
+			found = slices.DeleteFunc(found, func(a corpus.Answer) bool { return page.Holds(int64(a.Number)) })
 		}
-		if err := s.write(ctx, tx, before); err != nil {
-			return err
-		}
-	}
-	return nil
+		return nil
+	})
 }
 
 // pendingCases is the [corpus.Cases] of a batch's unanswered boards, each numbered by its position.
 type pendingCases struct {
 	ctx   context.Context // corpus.Cases has no way to pass it
-	db    querier
-	batch string
-	next  int64
+	file  *file
+	id    batch.ID
+	next  int64 // the position after the last page read
 	ready []corpus.Case
 }
 
@@ -119,49 +92,63 @@ func (p *pendingCases) Files() []corpus.File { return nil }
 
 func (p *pendingCases) Next() (corpus.Case, error) {
 	for len(p.ready) == 0 {
-		s, err := readSheet(p.ctx, p.db, p.batch, nextPending, p.next)
-		if err != nil {
-			return corpus.Case{}, err
-		} else if s == nil {
-			return corpus.Case{}, io.EOF
-		}
-		cases, err := s.cases(p.ctx, p.db)
-		if err != nil {
+		if err := p.readPage(); err != nil {
 			return corpus.Case{}, err
 		}
-		for i, r := range s.results {
-			if r.status == corpus.Pending {
-				p.ready = append(p.ready, corpus.Case{Number: int(s.first) + i, Board: cases[i].Board})
-			}
-		}
-		p.next = s.end()
 	}
 	c := p.ready[0]
 	p.ready = p.ready[1:]
 	return c, nil
 }
 
-// A pace is the recent rate of something, from two rolling samples.
+// readPage reads the next page that has a pending case.
+func (p *pendingCases) readPage() error {
+	err := p.file.queryRow(p.ctx, "SELECT first FROM sheets WHERE batch = ? AND first >= ? AND pending > 0 ORDER BY first LIMIT 1",
+		[]any{p.id.String(), p.next}, &p.next)
+	if errors.Is(err, batch.ErrNotFound) {
+		return io.EOF
+	}
+	if err != nil {
+		return err
+	}
+	page, err := p.file.Page(p.ctx, p.id, p.next, true)
+	if err != nil {
+		return err
+	}
+	cases, err := page.Decode()
+	for i, c := range cases {
+		if c.Status == corpus.Pending {
+			p.ready = append(p.ready, corpus.Case{Number: int(page.First) + i, Board: c.Board})
+		}
+	}
+	p.next = page.End()
+	return err
+}
+
+// A pace counts a runner's answers, with two rolling samples of the count.
 type pace struct {
-	mu                sync.Mutex
-	now, newer, older sample
+	mu           sync.Mutex
+	count        int64
+	newer, older sample
 }
 
 type sample struct {
 	at    time.Time
-	count int
+	count int64
 }
 
 func (p *pace) add(n int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if p.now = (sample{time.Now(), p.now.count + n}); p.now.at.Sub(p.newer.at) > paceWindow {
-		p.older, p.newer = p.newer, p.now
+	p.count += int64(n)
+	if time.Since(p.newer.at) > paceWindow {
+		p.older, p.newer = p.newer, sample{time.Now(), p.count}
 	}
 }
 
-func (p *pace) perSecond() float64 {
+// recent returns the answers since the older sample, and its age.
+func (p *pace) recent() (int64, time.Duration) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return float64(p.now.count-p.older.count) / max(time.Since(p.older.at), time.Millisecond).Seconds()
+	return p.count - p.older.count, time.Since(p.older.at)
 }

@@ -18,7 +18,6 @@ import (
 // batches keeps /solve waiting.
 type searches struct {
 	pool             *solve.Pool
-	kernel           string
 	slots            int
 	asking, finished atomic.Int64
 }
@@ -29,7 +28,7 @@ func newSearches(config solve.PoolConfig, jobs int) (*searches, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &searches{pool: p, kernel: p.Config().Kernel, slots: config.Jobs}, nil
+	return &searches{pool: p, slots: config.Jobs}, nil
 }
 
 func (s *searches) Search(ctx context.Context, b engine.Board, limits solve.Limits) (engine.Result, solve.Effort, error) {

@@ -4,18 +4,21 @@ import (
 	"context"
 	"database/sql"
 	"errors"
+	"maps"
 	"slices"
 	"time"
+
+	"github.com/fangems/fangems/internal/batch"
 )
 
 const (
 	// maxRunners bounds the batches under way, and so the memory of their
-	// pipelines. Those with the least left to do go first.
+	// runs. Those with the least left to do go first.
 	maxRunners = 16
 	// reviewEvery is how soon a round that failed, as on a full disk, is tried again.
 	reviewEvery = 2 * time.Second
-	// abandonedAfter is how long a loading batch lasts without its uploader's heartbeat.
-	abandonedAfter = 5 * reviewEvery
+	// abandonedAfter is how long a loading batch lasts untouched.
+	abandonedAfter = 10 * time.Second
 )
 
 // supervise keeps one invariant: the runners are those of the batches that the
@@ -24,93 +27,93 @@ const (
 func (b *Backend) supervise(ctx context.Context) {
 	ticker := time.NewTicker(reviewEvery)
 	defer ticker.Stop()
-	for err := b.review(ctx); ; {
-		b.complain(ctx, err)
+	for ctx.Err() == nil {
+		b.report(ctx, b.review(ctx))
 		select {
 		case <-ctx.Done():
-			return
-		case <-b.reviewDue:
-			err = b.review(ctx)
+		case <-b.file.reviewDue:
 		case <-ticker.C:
-			err = errors.Join(b.review(ctx), b.sweep(ctx))
+			b.report(ctx, b.sweep(ctx))
 		}
-	}
-}
-
-func (b *Backend) requestReview() {
-	select {
-	case b.reviewDue <- struct{}{}:
-	default:
 	}
 }
 
 func (b *Backend) review(ctx context.Context) error {
-	rounds, err := queryAll(ctx, b.db.Reader, func(rows *sql.Rows, r *round) error {
-		return rows.Scan(&r.batch, &r.number, &r.limits.MaxMoves, &r.limits.Timeout)
-	}, "SELECT id, round, max_moves, timeout_ns FROM batches WHERE state = 'running' ORDER BY total - finished, created_at LIMIT ?", maxRunners)
+	f := b.file
+	due, err := f.records(ctx, f.db.Reader, "WHERE state = 'running' ORDER BY total - finished, created_at LIMIT ?", maxRunners)
 	if err != nil {
 		return err
 	}
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	for _, r := range b.runners {
-		if !slices.Contains(rounds, r.round) {
+	for _, r := range f.allRunners() {
+		if !slices.ContainsFunc(due, func(d batch.Record) bool { return d.ID == r.batch.ID && d.Round == r.batch.Round }) {
 			r.stop()
 		}
 	}
-	for _, round := range rounds {
-		if b.runners[round.batch] == nil {
-			b.start(ctx, round)
+	for _, record := range due {
+		if f.runnerOf(record.ID) == nil {
+			b.start(ctx, record)
 		}
 	}
 	return nil
 }
 
-// start needs b.mu.
-func (b *Backend) start(ctx context.Context, round round) {
+func (b *Backend) start(ctx context.Context, record batch.Record) {
 	ctx, stop := context.WithCancel(ctx)
 	begun := sample{at: time.Now()}
-	r := &runner{round: round, backend: b, stop: stop, pace: pace{newer: begun, older: begun}}
-	b.runners[round.batch] = r
-	b.work.Go(func() {
+	r := &runner{file: b.file, batch: record, stop: stop, pace: pace{newer: begun, older: begun}}
+	b.file.setRunner(record.ID, r)
+	b.background.Go(func() {
 		defer stop()
 		err := r.run(ctx)
-		b.mu.Lock()
-		delete(b.runners, round.batch)
-		b.mu.Unlock()
-		// No rows means that the batch was deleted under it.
-		if err == nil || ctx.Err() != nil || errors.Is(err, errOvertaken) || errors.Is(err, sql.ErrNoRows) {
-			b.requestReview()
+		b.file.setRunner(record.ID, nil)
+		if err == nil || ctx.Err() != nil || errors.Is(err, errOvertaken) || errors.Is(err, batch.ErrNotFound) {
+			b.file.requestReview()
 			return
 		}
-		b.complain(ctx, err)
+		b.report(ctx, err)
 	})
 }
 
 // sweep deletes what uploaders that died have left.
 func (b *Backend) sweep(ctx context.Context) error {
-	var loading bool
-	if err := b.db.Reader.QueryRowContext(ctx, "SELECT EXISTS (SELECT 1 FROM batches WHERE state = 'loading')").Scan(&loading); err != nil || !loading {
+	const abandoned = "FROM batches WHERE state = 'loading' AND changed_at < ?"
+	cutoff := now() - abandonedAfter.Milliseconds()
+	var found bool
+	if err := b.file.queryRow(ctx, "SELECT EXISTS (SELECT 1 "+abandoned+")", []any{cutoff}, &found); err != nil || !found {
 		return err
 	}
-	return b.write(ctx, func(tx *sql.Tx) error {
-		now := time.Now()
-		for id := range b.uploads.Range {
-			if _, err := tx.ExecContext(ctx, "UPDATE batches SET changed_at = ? WHERE id = ? AND state = 'loading'", now.UnixMilli(), id); err != nil {
-				return err
-			}
-		}
-		_, err := tx.ExecContext(ctx, "DELETE FROM batches WHERE state = 'loading' AND changed_at < ?", now.Add(-abandonedAfter).UnixMilli())
+	return b.file.write(ctx, 0, func(tx *sql.Tx) error {
+		_, err := tx.ExecContext(ctx, "DELETE "+abandoned, cutoff)
 		return err
 	})
 }
 
-// complain logs a failure of background work, at most once a minute.
-func (b *Backend) complain(ctx context.Context, err error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	if err != nil && ctx.Err() == nil && time.Since(b.complained) > time.Minute {
-		b.complained = time.Now()
-		b.logger.Warn("batches are held up, and will be tried again", "error", b.db.Fail("use", err))
+func (b *Backend) report(ctx context.Context, err error) {
+	if err != nil && ctx.Err() == nil {
+		b.faults.Report("batches are held up, and will be tried again", err)
+	}
+}
+
+// runnerOf returns nil unless the batch is being searched.
+func (f *file) runnerOf(id batch.ID) *runner {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return f.runners[id]
+}
+
+func (f *file) allRunners() []*runner {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	return slices.Collect(maps.Values(f.runners))
+}
+
+// setRunner takes nil for none.
+func (f *file) setRunner(id batch.ID, r *runner) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if r == nil {
+		delete(f.runners, id)
+	} else {
+		f.runners[id] = r
 	}
 }

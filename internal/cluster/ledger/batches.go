@@ -2,65 +2,37 @@ package ledger
 
 import (
 	"context"
-	"fmt"
-	"math/rand/v2"
-	"strconv"
+	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/cluster/wire"
-	"github.com/fangems/fangems/internal/solve"
 )
 
-// A BatchID is random, so that one installation's ID means nothing to another.
-type BatchID int64
-
-const batchIDDigits = 12
-
-// NewBatchID returns a fresh ID.
-func NewBatchID() BatchID { return BatchID(1 + rand.Int64N(1<<(4*batchIDDigits)-1)) }
-
-// ParseBatchID reads what [BatchID.String] wrote. Anything else is [ErrNotFound].
-func ParseBatchID(s string) (BatchID, error) {
-	n, err := strconv.ParseUint(s, 16, 4*batchIDDigits)
-	if err != nil || len(s) != batchIDDigits {
-		return 0, ErrNotFound
-	}
-	return BatchID(n), nil
-}
-
-func (id BatchID) String() string { return fmt.Sprintf("%0*x", batchIDDigits, int64(id)) }
+// BatchID is [batch.ID].
+type BatchID = batch.ID
 
 // A Batch is a row of the table batches, which explains the fields.
 type Batch struct {
-	ID     BatchID
-	Name   string
-	Limits solve.Limits
-	Pack   int
-
-	Sealed, Priming, Cancelled bool
-	Round                      int
-	Dispatched                 int64
-
-	Total, Finished, MemoHits, Invalid, GaveUp int64
-
-	Created, RoundStarted time.Time
-	Ended                 *time.Time
-	Rate                  float64 // cases a second: lately, or over the whole round once it has ended
+	batch.Record
+	Priming      bool
+	Dispatched   int64
+	RoundStarted time.Time
 }
 
-const batchColumns = `b.id, b.name, b.max_moves, b.timeout_ns, b.pack, b.files IS NOT NULL, b.priming, b.cancelled, b.round,
-	b.dispatched, b.total, b.finished, b.memo_hits, b.invalid, b.gave_up, b.created_at, b.round_at, b.ended_at,
-	CASE WHEN b.ended_at IS NOT NULL AND b.round = 0
-		THEN b.finished / greatest(extract(epoch FROM b.ended_at - b.created_at), 0.001)
-		ELSE (b.finished - b.older_count) / greatest(extract(epoch FROM coalesce(b.ended_at, now()) - b.older_at), 0.001)
-	END::float8`
+const batchColumns = `b.id, b.name, b.max_moves, b.timeout_ns, b.pack, b.files IS NOT NULL, b.cancelled, b.round,
+	b.total, b.finished, b.memo_hits, b.invalid, b.gave_up, b.created_at, b.ended_at, b.finished - b.older_count, now() - b.older_at,
+	b.priming, b.dispatched, b.round_at`
 
 func (b *Batch) fields() []any {
-	return []any{&b.ID, &b.Name, &b.Limits.MaxMoves, (*int64)(&b.Limits.Timeout), &b.Pack, &b.Sealed, &b.Priming, &b.Cancelled, &b.Round,
-		&b.Dispatched, &b.Total, &b.Finished, &b.MemoHits, &b.Invalid, &b.GaveUp, &b.Created, &b.RoundStarted, &b.Ended, &b.Rate}
+	return []any{
+		&b.ID, &b.Name, &b.Limits.MaxMoves, (*int64)(&b.Limits.Timeout), &b.Pack, &b.Sealed, &b.Cancelled, &b.Round,
+		&b.Total, &b.Finished, &b.MemoHits, &b.Invalid, &b.GaveUp, &b.Created, &b.Ended, &b.Recent, &b.Lately,
+		&b.Priming, &b.Dispatched, &b.RoundStarted,
+	}
 }
 
 func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
@@ -68,15 +40,26 @@ func scanBatch(row pgx.CollectableRow) (b Batch, err error) {
 	return b, err
 }
 
+func scanRecord(row pgx.CollectableRow) (batch.Record, error) {
+	b, err := scanBatch(row)
+	return b.Record, err
+}
+
 // Batch reads one batch.
-func (l *Ledger) Batch(ctx context.Context, id BatchID) (b Batch, err error) {
+func (l *Ledger) Batch(ctx context.Context, id batch.ID) (b Batch, err error) {
 	err = l.queryRow(ctx, "read the batch", `SELECT `+batchColumns+` FROM batches b WHERE id = $1`, []any{int64(id)}, b.fields()...)
 	return b, err
 }
 
-// Batches lists the batches that do not expire, newest first.
-func (l *Ledger) Batches(ctx context.Context) ([]Batch, error) {
-	return query(ctx, l, "list the batches", scanBatch, `SELECT `+batchColumns+` FROM batches b WHERE expires_at IS NULL ORDER BY created_at DESC`)
+// Record is the part of [Ledger.Batch] that every store has.
+func (l *Ledger) Record(ctx context.Context, id batch.ID) (batch.Record, error) {
+	b, err := l.Batch(ctx, id)
+	return b.Record, err
+}
+
+// Records lists the batches that do not expire, newest first.
+func (l *Ledger) Records(ctx context.Context) ([]batch.Record, error) {
+	return query(ctx, l, "list the batches", scanRecord, `SELECT `+batchColumns+` FROM batches b WHERE expires_at IS NULL ORDER BY created_at DESC`)
 }
 
 // LiveBatches lists the batches that are loading or running, oldest first.
@@ -85,7 +68,7 @@ func (l *Ledger) LiveBatches(ctx context.Context) ([]Batch, error) {
 }
 
 // Files lists a batch's inputs, or none if it is not sealed.
-func (l *Ledger) Files(ctx context.Context, id BatchID) ([]corpus.File, error) {
+func (l *Ledger) Files(ctx context.Context, id batch.ID) ([]corpus.File, error) {
 	var data []byte
 	if err := l.queryRow(ctx, "read the batch's files", `SELECT files FROM batches WHERE id = $1`, []any{int64(id)}, &data); err != nil || data == nil {
 		return nil, err
@@ -94,17 +77,10 @@ func (l *Ledger) Files(ctx context.Context, id BatchID) ([]corpus.File, error) {
 	return files, wrap("read the batch's files", err)
 }
 
-// A Reason counts the cases of a batch that were given up for one reason.
-type Reason struct {
-	Reason string
-	Cases  int64
-	First  int64 // the position of the first
-}
-
-// Reasons lists a batch's commonest reasons for giving up.
-func (l *Ledger) Reasons(ctx context.Context, id BatchID) ([]Reason, error) {
-	return query(ctx, l, "read the batch's failures", pgx.RowToStructByPos[Reason],
-		`SELECT reason, count(*), min(position) FROM failures WHERE batch = $1 GROUP BY reason ORDER BY 2 DESC, 3 LIMIT 20`, int64(id))
+// Failures lists a batch's commonest reasons for giving up.
+func (l *Ledger) Failures(ctx context.Context, id batch.ID, most int) ([]batch.Failure, error) {
+	return query(ctx, l, "read the batch's failures", pgx.RowToStructByPos[batch.Failure],
+		`SELECT reason, count(*), min(position) FROM failures WHERE batch = $1 GROUP BY reason ORDER BY 2 DESC, 3 LIMIT $2`, int64(id), most)
 }
 
 // Totals sums up the batches that are stored.
@@ -117,25 +93,26 @@ func (l *Ledger) Totals(ctx context.Context) (pending, memoHits, gaveUp int64, e
 }
 
 // Cancel ends a batch, unless it has ended.
-func (l *Ledger) Cancel(ctx context.Context, id BatchID) error {
+func (l *Ledger) Cancel(ctx context.Context, id batch.ID) error {
 	_, err := l.exec(ctx, "cancel the batch", `UPDATE batches SET cancelled = true WHERE id = $1 AND ended_at IS NULL`, int64(id))
 	return err
 }
 
 // Reopen starts a batch's next round, and returns the number of cases to
 // search. A nil timeout keeps the old one.
-func (l *Ledger) Reopen(ctx context.Context, id BatchID, timeout *time.Duration) (cases int64, err error) {
+func (l *Ledger) Reopen(ctx context.Context, id batch.ID, timeout *time.Duration) (cases int64, err error) {
 	err = l.pool.QueryRow(ctx, `SELECT retry_batch($1, $2)`, int64(id), (*int64)(timeout)).Scan(&cases)
 	return cases, wrap("retry the batch", err)
 }
 
-// Delete forgets a batch. Like every deletion, it takes as long as it needs.
-func (l *Ledger) Delete(ctx context.Context, id BatchID) error {
-	n, err := l.deleteWhere(ctx, `id = $1`, int64(id))
-	if err == nil && n == 0 {
-		return ErrNotFound
+// Delete forgets a batch, and reports whether it had yet to end. Like every
+// deletion, it takes as long as it needs.
+func (l *Ledger) Delete(ctx context.Context, id batch.ID) (wasLive bool, err error) {
+	err = l.pool.QueryRow(ctx, `DELETE FROM batches WHERE id = $1 RETURNING ended_at IS NULL`, int64(id)).Scan(&wasLive)
+	if errors.Is(err, pgx.ErrNoRows) {
+		return false, batch.ErrNotFound
 	}
-	return err
+	return wasLive, wrap("delete the batch", err)
 }
 
 // DeleteEnded forgets the batches that have been done or cancelled for so long.

@@ -5,6 +5,8 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
@@ -12,7 +14,7 @@ import (
 // returns ErrNotFound if the batch has been cancelled or deleted.
 
 // Create adds an empty batch, which expires if lifetime is not 0.
-func (l *Ledger) Create(ctx context.Context, b Batch, lifetime time.Duration) error {
+func (l *Ledger) Create(ctx context.Context, b batch.Record, lifetime time.Duration) error {
 	_, err := l.exec(ctx, "create the batch", `
 		INSERT INTO batches (id, name, max_moves, timeout_ns, pack, expires_at)
 		VALUES ($1, $2, $3, $4, $5, now() + nullif($6::interval, '0')) ON CONFLICT DO NOTHING`,
@@ -20,32 +22,20 @@ func (l *Ledger) Create(ctx context.Context, b Batch, lifetime time.Duration) er
 	return err
 }
 
-// A NewPage is some cases in a row, and what is known of them.
-type NewPage struct {
-	First                int64
-	Size                 int
-	Cases, Jobs, Answers []byte
-	Counts
-}
+// Count is [batch.Count].
+func Count(answers []wire.Answer) batch.Counts { return batch.Count(answers) }
 
-// Counts sum up some answers.
-type Counts struct{ Finished, MemoHits, Invalid int }
-
-// Count sums up answers.
-func Count(answers []wire.Answer) Counts {
-	counts := Counts{Finished: len(answers)}
-	for _, a := range answers {
-		if a.Source == corpus.FromMemo {
-			counts.MemoHits++
-		} else if a.Status == corpus.Invalid {
-			counts.Invalid++
-		}
-	}
-	return counts
+// LookupKeys asks the memo, within the ledger's patience.
+func (l *Ledger) LookupKeys(ctx context.Context, keys []engine.Key) (results []engine.Result, err error) {
+	err = l.bounded(ctx, func(ctx context.Context) error {
+		results, err = l.Memo.Lookup(ctx, keys)
+		return err
+	})
+	return results, err
 }
 
 // AddPage appends the page that follows the last.
-func (l *Ledger) AddPage(ctx context.Context, id BatchID, p NewPage) error {
+func (l *Ledger) AddPage(ctx context.Context, id batch.ID, p batch.NewPage) error {
 	var added bool
 	err := l.queryRow(ctx, "store cases", `SELECT add_page($1, $2, $3, $4, $5, $6, $7, $8, $9)`,
 		[]any{int64(id), p.First, p.Size, p.Cases, p.Jobs, p.Answers, p.Finished, p.MemoHits, p.Invalid}, &added)
@@ -53,18 +43,19 @@ func (l *Ledger) AddPage(ctx context.Context, id BatchID, p NewPage) error {
 }
 
 // Touch shows that the enqueuer lives, and says whether it is still pushing the first window.
-func (l *Ledger) Touch(ctx context.Context, id BatchID, priming bool) error {
+func (l *Ledger) Touch(ctx context.Context, id batch.ID, priming bool) error {
 	return found(l.exec(ctx, "keep the batch alive",
 		`UPDATE batches SET touched_at = now(), priming = priming AND $2 WHERE id = $1 AND NOT cancelled`, int64(id), priming))
 }
 
 // Seal marks the input as whole. From then on the batch needs no enqueuer.
-func (l *Ledger) Seal(ctx context.Context, id BatchID, total int64, files []corpus.File) (b Batch, err error) {
-	err = l.queryRow(ctx, "seal the batch", `
+func (l *Ledger) Seal(ctx context.Context, id batch.ID, total int64, files []corpus.File) (batch.Record, error) {
+	var b Batch
+	err := l.queryRow(ctx, "seal the batch", `
 		UPDATE batches b SET files = $3, priming = false
 		WHERE id = $1 AND total = $2 AND (files IS NOT NULL OR NOT cancelled) RETURNING `+batchColumns,
 		[]any{int64(id), total, wire.EncodeFiles(files)}, b.fields()...)
-	return b, err
+	return b.Record, err
 }
 
 func found(ok bool, err error) error {

@@ -6,24 +6,16 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
-// A Page is a batch and one of its pages, as they were at one moment.
-type Page struct {
-	Batch    Batch
-	First    int64
-	Size     int    // 0 if the batch has no such page, or none yet
-	Cases    []byte // if they were asked for
-	Answers  []wire.Answer
-	Failures []Failure
-}
-
 // Page reads the page that holds a position. The answers and failures are those
 // of its whole block.
-func (l *Ledger) Page(ctx context.Context, id BatchID, position int64, withCases bool) (Page, error) {
+func (l *Ledger) Page(ctx context.Context, id batch.ID, position int64, withCases bool) (batch.Page, error) {
 	var (
-		p         Page
+		b         Batch
+		p         batch.Page
 		answers   []byte
 		positions []int64
 		reasons   []string
@@ -40,12 +32,13 @@ func (l *Ledger) Page(ctx context.Context, id BatchID, position int64, withCases
 		) AS f
 		WHERE b.id = $1`,
 		[]any{int64(id), position, blockStart(position), withCases},
-		append(p.Batch.fields(), &p.First, &p.Size, &p.Cases, &answers, &positions, &reasons, &shared)...)
+		append(b.fields(), &p.First, &p.Size, &p.Cases, &answers, &positions, &reasons, &shared)...)
 	if err != nil {
-		return Page{}, err
+		return batch.Page{}, err
 	}
+	p.Batch = b.Record
 	for i, position := range positions {
-		p.Failures = append(p.Failures, Failure{Position: position, Reason: reasons[i], Shared: shared[i]})
+		p.GivenUp = append(p.GivenUp, batch.GivenUp{Position: position, Reason: reasons[i], Shared: shared[i]})
 	}
 	p.Answers, err = wire.DecodeAnswers(answers)
 	return p, wrap("read answers", err)
@@ -67,7 +60,8 @@ func (l *Ledger) NextJobs(ctx context.Context, b Batch, pages int) (jobs []wire.
 	if err != nil {
 		return nil, 0, err
 	}
-	if end = b.Total; len(read) == pages {
+	end = b.Total
+	if len(read) == pages {
 		end = read[pages-1].End
 	}
 	finished := map[int64]bool{}
@@ -76,7 +70,8 @@ func (l *Ledger) NextJobs(ctx context.Context, b Batch, pages int) (jobs []wire.
 		for i, p := range read {
 			blocks[i] = (p.End - 1) / wire.BlockSize
 		}
-		if finished, err = l.answered(ctx, b.ID, blocks); err != nil {
+		finished, err = l.answered(ctx, b.ID, blocks)
+		if err != nil {
 			return nil, 0, err
 		}
 	}
@@ -91,7 +86,7 @@ func (l *Ledger) NextJobs(ctx context.Context, b Batch, pages int) (jobs []wire.
 }
 
 // answered returns the positions in some blocks that have an answer or a failure.
-func (l *Ledger) answered(ctx context.Context, id BatchID, blocks []int64) (map[int64]bool, error) {
+func (l *Ledger) answered(ctx context.Context, id batch.ID, blocks []int64) (map[int64]bool, error) {
 	var (
 		data   []byte
 		failed []int64

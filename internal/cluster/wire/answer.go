@@ -22,12 +22,17 @@ type Answer struct {
 	Moves    string
 }
 
+// AnswerAt keeps what is stored of the answer at a position.
+func AnswerAt(position int64, a *corpus.Answer) Answer {
+	return Answer{Position: position, Status: a.Status, Source: a.Source, Moves: a.Moves}
+}
+
 // Answer gives what a result says of the job's case, or false if it says
 // nothing under that move limit.
 func (j Job) Answer(result engine.Result, maxMoves int, source corpus.Source) (Answer, bool) {
 	var a corpus.Answer
 	ok := a.Settle(result, j.Orientation, maxMoves, source)
-	return Answer{Position: j.Position, Status: a.Status, Source: a.Source, Moves: a.Moves}, ok
+	return AnswerAt(j.Position, &a), ok
 }
 
 // EncodeAnswers makes a chunk. Chunks can be joined end to end.

@@ -11,10 +11,10 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/batch/local"
+	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/cluster/work"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/internal/web"
-	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/store/postgres"
 	"github.com/fangems/fangems/store/sqlite"
 	"github.com/fangems/fangems/test/kit/testserver"
@@ -94,23 +94,23 @@ func (s *Server) openCluster(ctx context.Context, tb testing.TB, options Options
 	database, quiet := testserver.NewDatabase(tb), slog.New(slog.DiscardHandler)
 	_, err := postgres.Migrate(ctx, database)
 	must(tb, err)
-	cluster, err := scheduler.Open(ctx, scheduler.Config{Redis: s.Redis.URL(), Postgres: database, Logger: quiet})
+	client, err := cluster.Open(ctx, s.Redis.URL(), database, quiet)
 	must(tb, err)
-	s.Backend, s.Postgres = web.OnCluster(cluster), database
+	s.Backend, s.Postgres = client, database
 	if options.NoWorker {
-		return cluster.Close
+		return client.Close
 	}
 	stopWorker := run(ctx, tb, func(ctx context.Context) error {
 		return work.Run(ctx, work.Config{Redis: s.Redis.URL(), Postgres: database, Pool: solve.PoolConfig{Jobs: Jobs, Wrap: s.Gate.wrap}, Logger: quiet})
 	})
 	Eventually(tb, "the worker to join", func() bool {
-		workers, err := cluster.Workers(ctx)
+		workers, err := client.Workers(ctx)
 		return err == nil && len(workers) > 0
 	})
 	return func() {
 		s.Gate.Open()
 		stopWorker()
-		cluster.Close()
+		client.Close()
 	}
 }
 

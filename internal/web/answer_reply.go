@@ -14,21 +14,21 @@ const (
 	missingHeader = "Fangems-Missing"
 )
 
-// A stream is a reply of answers. It begins with its first answer, so any
+// An answerReply streams answers. It begins with its first answer, so any
 // failure before that still gets its own status.
-type stream struct {
+type answerReply struct {
 	x      *exchange
 	writer *corpus.Writer
 }
 
-func newStream(x *exchange, options corpus.WriteOptions) (*stream, error) {
+func newAnswerReply(x *exchange, options corpus.WriteOptions) (*answerReply, error) {
 	writer, err := corpus.NewWriter(x, options)
 	if err != nil {
 		return nil, problemf(http.StatusBadRequest, "%v", err)
 	}
 	contentType, _ := describeFormat(options.Format)
 	x.Header().Set("Content-Type", contentType)
-	return &stream{x: x, writer: writer}, nil
+	return &answerReply{x: x, writer: writer}, nil
 }
 
 func describeFormat(format corpus.Format) (contentType, extension string) {
@@ -42,42 +42,42 @@ func describeFormat(format corpus.Format) (contentType, extension string) {
 	}
 }
 
-func (s *stream) output() solve.Output {
-	return solve.Output{Write: s.writer.Write, Flush: s.flush}
+func (r *answerReply) output() solve.Output {
+	return solve.Output{Write: r.writer.Write, Flush: r.flush}
 }
 
 // flush sends the answers so far, if there are any.
-func (s *stream) flush() error {
-	if err := s.writer.Flush(); err != nil || s.x.status == 0 {
+func (r *answerReply) flush() error {
+	if err := r.writer.Flush(); err != nil || r.x.status == 0 {
 		return err
 	}
-	return s.x.flush()
+	return r.x.flush()
 }
 
 // end passes on err. A reply that has begun gets its last answers first, so
 // that it never stops in the middle of a line.
-func (s *stream) end(err error) error {
-	if err != nil && s.x.status == 0 {
+func (r *answerReply) end(err error) error {
+	if err != nil && r.x.status == 0 {
 		return err
 	}
-	if flushErr := s.writer.Flush(); err == nil {
+	if flushErr := r.writer.Flush(); err == nil {
 		err = flushErr
 	}
 	return err
 }
 
 // noteMissing sets the header, or a trailer if it is too late for that.
-func (s *stream) noteMissing(files []corpus.File) {
+func (r *answerReply) noteMissing(files []corpus.File) {
 	missing := 0
 	for _, file := range files {
 		missing += file.Missing
 	}
-	if missing == 0 || s.x.Header().Get(missingHeader) != "" {
+	if missing == 0 || r.x.Header().Get(missingHeader) != "" {
 		return
 	}
-	if s.x.status == 0 {
-		s.x.Header().Set(missingHeader, strconv.Itoa(missing))
+	if r.x.status == 0 {
+		r.x.Header().Set(missingHeader, strconv.Itoa(missing))
 		return
 	}
-	s.x.Header().Set(http.TrailerPrefix+missingHeader, strconv.Itoa(missing))
+	r.x.Header().Set(http.TrailerPrefix+missingHeader, strconv.Itoa(missing))
 }

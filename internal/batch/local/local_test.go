@@ -14,12 +14,12 @@ import (
 	"go.uber.org/goleak"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/cluster/wire"
-	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 
-// The suite in package server runs against this backend too. These tests need its file.
+// The suites in packages batch and web run against this backend too. These tests need its file.
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 
@@ -39,7 +39,7 @@ func open(t *testing.T, dir string) *Backend {
 
 func (b *Backend) execute(t *testing.T, statements string, args ...any) {
 	t.Helper()
-	check(t, b.write(t.Context(), func(tx *sql.Tx) error {
+	check(t, b.file.write(t.Context(), 0, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(t.Context(), statements, args...)
 		return err
 	}))
@@ -47,7 +47,7 @@ func (b *Backend) execute(t *testing.T, statements string, args ...any) {
 
 func (b *Backend) lines(t *testing.T, id string, line func(corpus.Answer) string) string {
 	var all strings.Builder
-	for a, err := range b.Collect(t.Context(), id, scheduler.CollectOptions{}) {
+	for a, err := range b.Collect(t.Context(), id, batch.CollectOptions{}) {
 		check(t, err)
 		all.WriteString(line(a) + "\n")
 	}
@@ -60,7 +60,7 @@ func TestVersion1Resumes(t *testing.T) {
 	check(t, err)
 	b := open(t, t.TempDir())
 	b.execute(t, string(rows))
-	b.requestReview()
+	b.file.requestReview()
 	got := b.lines(t, "00000000000a", func(a corpus.Answer) string {
 		return fmt.Sprintf("%s %d %s %q %s %q", a.File, a.Number, a.Status, a.Moves, a.Source, a.Error)
 	})
@@ -76,24 +76,24 @@ old.in 4 solved "D" search ""
 
 func TestDamageIsAnErrorAndNotAnAnswer(t *testing.T) {
 	b := open(t, t.TempDir())
-	batch, err := b.Submit(t.Context(), corpus.NewReader(strings.NewReader("####\n#1 #\n####\n"), corpus.ReadOptions{}), scheduler.SubmitOptions{})
+	submitted, err := b.Submit(t.Context(), corpus.NewReader(strings.NewReader("####\n#1 #\n####\n"), corpus.ReadOptions{}), batch.SubmitOptions{})
 	check(t, err)
 	b.execute(t, "UPDATE sheets SET answers = ?", wire.EncodeAnswers([]wire.Answer{{Position: 7, Status: corpus.Unsolvable, Source: corpus.FromMemo}}))
-	if _, err := b.Pick(t.Context(), batch.ID, []int64{0}); !errors.Is(err, wire.ErrDamaged) {
+	if _, err := b.Pick(t.Context(), submitted.ID, []int64{0}); !errors.Is(err, wire.ErrDamaged) {
 		t.Errorf("got %v, want damaged data", err)
 	}
 }
 
 func TestSweepTakesOnlyAbandonedUploads(t *testing.T) {
 	b := open(t, t.TempDir())
-	b.uploads.Store("ours", true)
-	for id, silence := range map[string]time.Duration{"ours": time.Hour, "another server's": -time.Hour, "dead": time.Hour} {
+	const live, dead = "00000000000a", "00000000000b"
+	for id, silence := range map[string]time.Duration{live: -time.Hour, dead: time.Hour} {
 		b.execute(t, "INSERT INTO batches (id, name, max_moves, timeout_ns, created_at, round_at, changed_at) VALUES (?, '', 0, 0, 0, 0, ?)", id, time.Now().Add(-silence).UnixMilli())
 	}
 	check(t, b.sweep(t.Context()))
 	left, err := b.Batches(t.Context())
 	check(t, err)
-	if _, err := b.Batch(t.Context(), "dead"); len(left) != 2 || !errors.Is(err, scheduler.ErrNotFound) {
+	if _, err := b.Batch(t.Context(), dead); len(left) != 1 || !errors.Is(err, batch.ErrNotFound) {
 		t.Errorf("the sweep left %+v", left)
 	}
 }
@@ -104,13 +104,13 @@ func TestTwoServersMayShareAFile(t *testing.T) {
 	file, err := os.Open(boards.In)
 	check(t, err)
 	defer file.Close()
-	batch, err := first.Submit(t.Context(), corpus.NewReader(file, corpus.ReadOptions{}), scheduler.SubmitOptions{MaxMoves: 18})
+	submitted, err := first.Submit(t.Context(), corpus.NewReader(file, corpus.ReadOptions{}), batch.SubmitOptions{MaxMoves: 18})
 	check(t, err)
-	second.requestReview()
-	if got := second.lines(t, batch.ID, func(a corpus.Answer) string { return a.JudgeLine() }); got != boards.Want {
+	second.file.requestReview()
+	if got := second.lines(t, submitted.ID, func(a corpus.Answer) string { return a.JudgeLine() }); got != boards.Want {
 		t.Errorf("got\n%s", got)
 	}
-	if batch, err = first.Batch(t.Context(), batch.ID); err != nil || batch.Finished != 200 || batch.State != scheduler.Done {
-		t.Errorf("got %+v and %v", batch, err)
+	if b, err := first.Batch(t.Context(), submitted.ID); err != nil || b.Finished != 200 || b.State != batch.Done {
+		t.Errorf("got %+v and %v", b, err)
 	}
 }

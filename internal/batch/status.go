@@ -1,0 +1,49 @@
+package batch
+
+import (
+	"errors"
+	"time"
+)
+
+// These say why nobody is searching a batch's cases.
+var (
+	ErrNoWorkers      = errors.New("no worker is running: start one with `fangems worker`")
+	ErrWorkersStalled = errors.New("the workers cannot write to Postgres: their logs say why")
+)
+
+// A Status describes a store, and whoever works for it.
+type Status struct {
+	Batches    []Batch  `json:"batches"`
+	Workers    []Worker `json:"workers"`
+	Queue      *Queue   `json:"queue,omitempty"`       // nil if it cannot be measured
+	QueueError string   `json:"queue_error,omitempty"` // why not
+	Bytes      Bytes    `json:"bytes"`
+}
+
+// A Worker is a worker process, as of its last heartbeat.
+type Worker struct {
+	ID          string    `json:"id"`
+	Host        string    `json:"host"`
+	PID         int       `json:"pid"`
+	Version     string    `json:"version"`
+	Kernel      string    `json:"kernel"`
+	Jobs        int       `json:"jobs"`      // searches that it can run at once
+	Searching   int       `json:"searching"` // and is running
+	Searched    int64     `json:"searched"`  // since it started
+	Dispatching bool      `json:"dispatching"`
+	Started     time.Time `json:"started"`
+}
+
+// A Queue describes what waits for a worker. On a cluster that is the tasks in
+// Redis, which are only a window on the work to do.
+type Queue struct {
+	Depth             int     `json:"depth"`
+	OldestWaitSeconds float64 `json:"oldest_wait_seconds"`
+}
+
+// Bytes is the space that is used on disk.
+type Bytes struct {
+	Total   int64 `json:"total"`
+	Memo    int64 `json:"memo"`
+	Batches int64 `json:"batches"`
+}

@@ -1,0 +1,56 @@
+package cluster
+
+import (
+	"context"
+
+	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/cluster/dispatch"
+	"github.com/fangems/fangems/internal/cluster/ledger"
+)
+
+// Status gathers what the other methods report. It works while Redis is down.
+func (c *Client) Status(ctx context.Context) (s batch.Status, err error) {
+	if queue, err := c.Queue(ctx); err != nil {
+		s.QueueError = err.Error()
+	} else {
+		s.Queue = &queue
+	}
+	s.Batches, err = c.Batches(ctx)
+	if err != nil {
+		return batch.Status{}, err
+	}
+	s.Workers, err = c.Workers(ctx)
+	if err != nil {
+		return batch.Status{}, err
+	}
+	s.Bytes, err = c.Bytes(ctx)
+	return s, err
+}
+
+// Workers lists the live workers, oldest first.
+func (c *Client) Workers(ctx context.Context) ([]batch.Worker, error) {
+	rows, err := c.ledger.Workers(ctx, ledger.Lease)
+	workers := make([]batch.Worker, len(rows))
+	for i, w := range rows {
+		workers[i] = batch.Worker{
+			ID: w.ID.String(), Host: w.Host, PID: w.PID, Version: w.Version, Kernel: w.Kernel, Started: w.Started.UTC(),
+			Jobs: w.Slots, Searching: w.Searching, Searched: w.Searched, Dispatching: w.Dispatching,
+		}
+	}
+	return workers, err
+}
+
+// Queue measures the queue.
+func (c *Client) Queue(ctx context.Context) (batch.Queue, error) {
+	if err := c.queue.Ping(ctx); err != nil {
+		return batch.Queue{}, err
+	}
+	depth, oldest, err := dispatch.Backlog(ctx, c.ledger, c.queue)
+	return batch.Queue{Depth: depth, OldestWaitSeconds: oldest.Seconds()}, err
+}
+
+// Bytes measures the tables, without reading them.
+func (c *Client) Bytes(ctx context.Context) (batch.Bytes, error) {
+	memo, batches, err := c.ledger.Bytes(ctx)
+	return batch.Bytes{Total: memo + batches, Memo: memo, Batches: batches}, err
+}
