@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"testing"
 
@@ -12,7 +13,25 @@ import (
 	"github.com/fangems/fangems"
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/test/kit/clustertest"
 )
+
+func TestStreamCallsTheZeroBoardInvalid(t *testing.T) {
+	solver, err := fangems.New(fangems.Options{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	var statuses []corpus.Status
+	for answer, err := range solver.Stream(t.Context(), clustertest.Cases(engine.Board{})) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		statuses = append(statuses, answer.Status)
+	}
+	if !slices.Equal(statuses, []corpus.Status{corpus.Invalid}) {
+		t.Errorf("got %v", statuses)
+	}
+}
 
 func TestMain(m *testing.M) { goleak.VerifyTestMain(m) }
 

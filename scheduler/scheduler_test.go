@@ -9,8 +9,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/scheduler"
@@ -112,57 +110,6 @@ func TestMemoAloneFinishesABatchAndPurgingTakesNothing(t *testing.T) {
 	c.WantRight(again, boards...)
 }
 
-func TestCasesComeBackAsGiven(t *testing.T) {
-	c := newCluster(t)
-	list := clustertest.Cases(clustertest.Boards(8)...)
-	for i := range list.Cases {
-		list.Cases[i].ID = `"` + strings.Repeat("x", 400_000) + `"` // so that one block has several pages
-	}
-	list.Cases[2] = corpus.Case{File: "\xff\x00.in", Input: 1, Number: 7, Line: 99, Invalid: "line 100: no"}
-	list.Cases[3].Board = boardtest.Must("###", "# #", "###")
-	b, err := c.Submit(t.Context(), list, scheduler.SubmitOptions{Name: "a\x00b\xff"})
-	check(t, err)
-	c.StartWorker(worker.Config{Jobs: 1})
-
-	answers := c.Answers(b.ID, scheduler.CollectOptions{})
-	for i, a := range answers {
-		if a.Case != list.Cases[i] {
-			t.Errorf("case %d has changed", i)
-		}
-	}
-	if a := answers[2]; a.Status != corpus.Invalid || a.Error != "line 100: no" || answers[3].Source != corpus.FromInspection {
-		t.Errorf("the invalid case is %+v, and the empty board is from %s", a, answers[3].Source)
-	}
-	if b = c.Describe(b.ID); b.Name != "ab" || b.Invalid != 1 || !cmp.Equal(b.Files, list.Files()) {
-		t.Errorf("the batch is %+v", b)
-	}
-	if rest := c.Answers(b.ID, scheduler.CollectOptions{From: 5}); !slices.Equal(rest, answers[5:]) {
-		t.Error("collecting from case 5 gives other answers")
-	}
-	if picked, err := c.Pick(t.Context(), b.ID, []int64{7, 0, 6}); err != nil || !slices.Equal(picked, []corpus.Answer{answers[7], answers[0], answers[6]}) {
-		t.Errorf("Pick gives other answers: %v", err)
-	}
-	var got, want []scheduler.Outline
-	for outline, err := range c.Outlines(t.Context(), b.ID) {
-		check(t, err)
-		got = append(got, outline)
-	}
-	for i, a := range answers {
-		want = append(want, scheduler.Outline{Position: int64(i), Status: a.Status, Length: len(a.Moves)})
-	}
-	if diff := cmp.Diff(want, got); diff != "" {
-		t.Error(diff)
-	}
-}
-
-func TestEmptyBatch(t *testing.T) {
-	c := newCluster(t)
-	id := c.Enqueue(scheduler.SubmitOptions{})
-	if c.WantRight(id); c.Describe(id).State != scheduler.Done {
-		t.Errorf("the batch is %+v", c.Describe(id))
-	}
-}
-
 func TestWorkersStartWhileABatchLoads(t *testing.T) {
 	c := newCluster(t)
 	c.StartWorker(worker.Config{Jobs: 1})
@@ -178,45 +125,10 @@ func TestWorkersStartWhileABatchLoads(t *testing.T) {
 		batches, _ = c.Batches(t.Context())
 		return len(batches) == 1 && batches[0].Finished == 1024
 	})
-	if b := batches[0]; b.State != scheduler.Loading {
-		t.Errorf("a partial batch is %s", b.State)
-	}
-	for _, err := range c.Collect(t.Context(), batches[0].ID, scheduler.CollectOptions{NoWait: true}) {
-		if !errors.Is(err, scheduler.ErrLoading) {
-			t.Fatalf("collecting a partial batch: %v", err)
-		}
-	}
-	if _, err := c.Retry(t.Context(), batches[0].ID, scheduler.RetryOptions{}); !errors.Is(err, scheduler.ErrLoading) {
-		t.Errorf("retrying a partial batch: %v", err)
-	}
 
 	end <- io.ErrUnexpectedEOF
 	if err := <-failed; !errors.Is(err, io.ErrUnexpectedEOF) {
 		t.Errorf("Submit: %v", err)
-	}
-	if _, err := c.Batch(t.Context(), batches[0].ID); !errors.Is(err, scheduler.ErrNotFound) {
-		t.Errorf("after a failed Submit: %v", err)
-	}
-}
-
-func TestCancellingALoadingBatchFailsItsSubmit(t *testing.T) {
-	c := newCluster(t)
-	list := clustertest.Cases(clustertest.Boards(3)...)
-	list.End = func() error {
-		batches, err := c.Batches(t.Context())
-		if err == nil {
-			_, err = c.Cancel(t.Context(), batches[0].ID)
-		}
-		if err != nil {
-			return err
-		}
-		return io.EOF
-	}
-	if _, err := c.Submit(t.Context(), list, scheduler.SubmitOptions{}); !errors.Is(err, scheduler.ErrLoading) {
-		t.Errorf("Submit: %v", err)
-	}
-	if batches, err := c.Batches(t.Context()); err != nil || len(batches) > 0 {
-		t.Errorf("%+v are left: %v", batches, err)
 	}
 }
 

@@ -130,3 +130,6 @@ func (l *Ledger) deleteWhere(ctx context.Context, condition string, args ...any)
 	tag, err := l.pool.Exec(ctx, `DELETE FROM batches WHERE `+condition, args...)
 	return tag.RowsAffected(), wrap("delete batches", err)
 }
+
+// ParseBatchID is [batch.ParseID].
+func ParseBatchID(s string) (batch.ID, error) { return batch.ParseID(s) }
