@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"log/slog"
 
 	"github.com/spf13/cobra"
 
@@ -23,10 +22,7 @@ func (f *clusterFlags) register(cmd *cobra.Command) {
 
 // open connects to the cluster, whose warnings go to standard error as plain lines.
 func (f *clusterFlags) open(ctx context.Context, a *app) (*scheduler.Cluster, error) {
-	return f.openWith(ctx, progress.NewLog(a.stderr, a.quiet))
-}
-
-func (f *clusterFlags) openWith(ctx context.Context, log *slog.Logger) (*scheduler.Cluster, error) {
+	log := progress.NewLog(a.stderr, a.quiet)
 	return scheduler.Open(ctx, scheduler.Config{Redis: f.redis, Postgres: f.postgres, Logger: log})
 }
 

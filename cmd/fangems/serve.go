@@ -83,14 +83,10 @@ func (c *serveCommand) register(cmd *cobra.Command) {
 }
 
 func (c *serveCommand) warnOfIdleFlags(cmd *cobra.Command) {
-	idle, mode := []string{"redis", "postgres"}, "without"
 	if c.onCluster {
-		idle, mode = []string{"jobs", "memory", "kernel", "cache", "no-cache", "batches"}, "with"
-	}
-	for _, name := range idle {
-		if onCommandLine(cmd, name) {
-			fmt.Fprintf(c.stderr, "fangems: warning: --%s has no effect %s --cluster\n", name, mode)
-		}
+		c.warnOfNoEffect(cmd, "with --cluster", "jobs", "memory", "kernel", "cache", "no-cache", "batches")
+	} else {
+		c.warnOfNoEffect(cmd, "without --cluster", "redis", "postgres")
 	}
 }
 
@@ -161,7 +157,7 @@ func (c *serveCommand) openBackend(ctx context.Context) (backend web.Backend, cl
 	}
 	client, err := cluster.Open(ctx, c.cluster.redis, c.cluster.postgres, c.config.Logger)
 	if err != nil {
-		return nil, nil, asUsage(err)
+		return nil, nil, err
 	}
 	if err := client.Ping(ctx); err != nil {
 		client.Close()

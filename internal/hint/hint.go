@@ -21,8 +21,13 @@ func Error(err error) string {
 	if gaveUp, ok := errors.AsType[*solve.GaveUpError](err); ok {
 		text = strings.Replace(text, gaveUp.Reason, Text(gaveUp.Reason), 1)
 	}
-	return text
+	return memoAdvice.Replace(text)
 }
+
+var memoAdvice = strings.NewReplacer(
+	"'fangems memo verify' can repair it", "run 'fangems memo verify --repair'",
+	"'fangems memo verify' can check", "'fangems memo verify --all' can check",
+)
 
 // Text is [Error] for a failure that comes as text: the reason for giving up
 // on a case, or the queue's error in a status. A reason that was stored with
@@ -33,7 +38,7 @@ func Text(failure string) string {
 			return strings.TrimSuffix(failure, h.advice) + h.advice
 		}
 	}
-	return failure
+	return memoAdvice.Replace(failure)
 }
 
 var hints = []struct{ opening, advice string }{
