@@ -9,7 +9,7 @@ import (
 
 	"github.com/hibiken/asynq"
 
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/test/kit/clustertest"

@@ -104,7 +104,7 @@ func (w *waitingStore) checkWorkers(ctx context.Context) {
 		return
 	}
 	w.checked = time.Now()
-	beating, trying, err := w.Attendance(ctx)
+	beating, trying, err := w.WorkerActivity(ctx)
 	switch {
 	case err != nil || beating: // the next read reports an outage
 		w.missingSince, w.stall = time.Time{}, nil

@@ -54,7 +54,7 @@ func (l *loader) persist(ctx context.Context, activity string, try func() error)
 
 func (l *loader) Lookup(ctx context.Context, keys []engine.Key) (results []engine.Result, err error) {
 	err = l.persist(ctx, "look up", func() error {
-		results, err = l.ledger.LookupKeys(ctx, keys)
+		results, err = l.ledger.Lookup(ctx, keys)
 		return err
 	})
 	return results, err

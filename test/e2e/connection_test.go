@@ -102,7 +102,7 @@ func TestABadServiceIsNamedQuicklyAndWithoutItsPassword(t *testing.T) {
 	} {
 		t.Run(test.name, func(t *testing.T) {
 			t.Parallel()
-			program := c.program.With("FANGEMS_"+test.variable+"="+test.url)
+			program := c.program.With("FANGEMS_" + test.variable + "=" + test.url)
 			processes := []*rig.Process{
 				start(t, program, "worker"),
 				start(t, program, "enqueue", in),

@@ -8,7 +8,7 @@ import (
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 // A loader stores a batch page by page. The batch is loading until it is

@@ -9,7 +9,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/sqlitedb"
 	"github.com/fangems/fangems/internal/solve"
 )

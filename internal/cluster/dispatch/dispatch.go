@@ -18,10 +18,10 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/outage"
 	"github.com/fangems/fangems/internal/cluster/queue"
-	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
 const (

@@ -9,10 +9,10 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/dispatch"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/queue"
-	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/test/kit/clustertest"

@@ -4,8 +4,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
 // The window bounds what Redis, the table of tasks and the dispatcher hold.
@@ -127,7 +128,7 @@ func (d *Dispatcher) searching(b ledger.Batch, jobs []wire.Job) (ids []wire.Task
 // wait in Redis even when no worker is up.
 type Primer struct {
 	dispatcher *Dispatcher
-	batch      ledger.BatchID
+	batch      batch.ID
 	left       int // tasks
 }
 

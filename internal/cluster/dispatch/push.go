@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
 // pushGrace is how long a push may go on after the dispatcher is told to stop.

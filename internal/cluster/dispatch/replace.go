@@ -6,8 +6,8 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
 const (

@@ -8,14 +8,15 @@ import (
 	"slices"
 	"time"
 
+	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/internal/solve"
 )
 
 // A round is one pass over a batch. Tasks of any but a live batch's current round are stale.
 type round struct {
-	batch  ledger.BatchID
+	batch  batch.ID
 	number int
 }
 

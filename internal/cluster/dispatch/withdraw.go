@@ -4,8 +4,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
 // withdraw drops the stale tasks, but for those whose searches a live batch

@@ -9,11 +9,8 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
-
-// BatchID is [batch.ID].
-type BatchID = batch.ID
 
 // A Batch is a row of the table batches, which explains the fields.
 type Batch struct {
@@ -130,6 +127,3 @@ func (l *Ledger) deleteWhere(ctx context.Context, condition string, args ...any)
 	tag, err := l.pool.Exec(ctx, `DELETE FROM batches WHERE `+condition, args...)
 	return tag.RowsAffected(), wrap("delete batches", err)
 }
-
-// ParseBatchID is [batch.ParseID].
-func ParseBatchID(s string) (batch.ID, error) { return batch.ParseID(s) }

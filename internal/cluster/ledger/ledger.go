@@ -16,8 +16,8 @@ import (
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/outage"
-	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/postgres"
@@ -26,9 +26,6 @@ import (
 // callTimeout limits each call that does a bounded amount of work, so that a
 // link that drops packets in silence is noticed.
 const callTimeout = 8 * time.Second
-
-// ErrNotFound is the error for a batch that does not exist.
-var ErrNotFound = batch.ErrNotFound
 
 // A Ledger is safe for concurrent use.
 type Ledger struct {
@@ -63,7 +60,7 @@ func (l *Ledger) Close() {
 
 // MayPass reports whether an error of the ledger is worth another try.
 func MayPass(err error) bool {
-	for _, lasting := range [...]error{ErrNotFound, wire.ErrDamaged, wire.ErrTooNew, pgdb.ErrSchema} {
+	for _, lasting := range [...]error{batch.ErrNotFound, wire.ErrDamaged, wire.ErrTooNew, pgdb.ErrSchema} {
 		if errors.Is(err, lasting) {
 			return false
 		}
@@ -93,10 +90,10 @@ func (l *Ledger) Bytes(ctx context.Context) (memo, batches int64, err error) {
 	return memo, batches, err
 }
 
-// Lookup asks the memo about jobs, within callTimeout.
-func (l *Ledger) Lookup(ctx context.Context, jobs []wire.Job) (results []engine.Result, err error) {
+// Lookup asks the memo, within callTimeout.
+func (l *Ledger) Lookup(ctx context.Context, keys []engine.Key) (results []engine.Result, err error) {
 	err = l.bounded(ctx, func(ctx context.Context) error {
-		results, err = l.Memo.Lookup(ctx, keysOf(jobs))
+		results, err = l.Memo.Lookup(ctx, keys)
 		return err
 	})
 	return results, err
@@ -110,14 +107,6 @@ func (l *Ledger) Remember(ctx context.Context, entries []store.Entry) error {
 	})
 }
 
-func keysOf(jobs []wire.Job) []engine.Key {
-	keys := make([]engine.Key, len(jobs))
-	for i := range jobs {
-		keys[i] = jobs[i].Key
-	}
-	return keys
-}
-
 func (l *Ledger) bounded(ctx context.Context, call func(context.Context) error) error {
 	timed, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
@@ -128,11 +117,11 @@ func (l *Ledger) bounded(ctx context.Context, call func(context.Context) error) 
 	return err
 }
 
-// queryRow scans a statement's only row. No row is [ErrNotFound].
+// queryRow scans a statement's only row. No row is [batch.ErrNotFound].
 func (l *Ledger) queryRow(ctx context.Context, step, sql string, args []any, into ...any) error {
 	err := l.bounded(ctx, func(ctx context.Context) error { return l.pool.QueryRow(ctx, sql, args...).Scan(into...) })
 	if errors.Is(err, pgx.ErrNoRows) {
-		return ErrNotFound
+		return batch.ErrNotFound
 	}
 	return wrap(step, err)
 }

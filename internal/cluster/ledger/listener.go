@@ -8,37 +8,29 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/cluster/outage"
 )
 
 // A listener shares one connection among all who watch for changes. The
 // connection opens with the first of them.
 type listener struct {
-	mu       sync.Mutex
-	watchers map[chan struct{}]BatchID
-	stop     context.CancelFunc
-	done     sync.WaitGroup
+	batch.Watchers
+	start sync.Once
+	stop  context.CancelFunc // nil unless it has started
+	done  sync.WaitGroup
 }
 
 // Watch signals each change to a batch, or to any batch if id is 0. Signals are
 // only hints that spare a wait, and may be lost, so watchers must also poll.
-func (l *Ledger) Watch(id BatchID) (changed <-chan struct{}, stop func()) {
+func (l *Ledger) Watch(id batch.ID) (changed <-chan struct{}, stop func()) {
 	s := &l.listener
-	signal := make(chan struct{}, 1)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.stop == nil {
+	s.start.Do(func() {
 		ctx, cancel := context.WithCancel(context.Background())
 		s.stop = cancel
-		s.watchers = map[chan struct{}]BatchID{}
 		s.done.Go(func() { l.keepListening(ctx) })
-	}
-	s.watchers[signal] = id
-	return signal, func() {
-		s.mu.Lock()
-		defer s.mu.Unlock()
-		delete(s.watchers, signal)
-	}
+	})
+	return s.Watch(id)
 }
 
 // keepListening connects again after each failure. It logs only the first of a run of failures.
@@ -69,35 +61,21 @@ func (l *Ledger) listen(ctx context.Context) (listened bool, err error) {
 	if _, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{"fangems_" + l.Installation}.Sanitize()); err != nil {
 		return false, err
 	}
-	l.listener.signal(0) // anything may have changed before now
+	l.listener.Signal(0) // anything may have changed before now
 	for {
 		notice, err := conn.WaitForNotification(ctx)
 		if err != nil {
 			return true, err
 		}
 		changed, _ := strconv.ParseInt(notice.Payload, 10, 64) // 0 wakes everyone
-		l.listener.signal(BatchID(changed))
-	}
-}
-
-func (s *listener) signal(changed BatchID) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	for signal, id := range s.watchers {
-		if id == 0 || changed == 0 || id == changed {
-			select {
-			case signal <- struct{}{}:
-			default:
-			}
-		}
+		l.listener.Signal(batch.ID(changed))
 	}
 }
 
 func (s *listener) close() {
-	s.mu.Lock()
+	s.start.Do(func() {}) // it is too late to start now
 	if s.stop != nil {
 		s.stop()
 	}
-	s.mu.Unlock()
 	s.done.Wait()
 }

@@ -5,13 +5,12 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 // The steps of loading a batch are all safe to repeat. After Create, each
-// returns ErrNotFound if the batch has been cancelled or deleted.
+// returns batch.ErrNotFound if the batch has been cancelled or deleted.
 
 // Create adds an empty batch, which expires if lifetime is not 0.
 func (l *Ledger) Create(ctx context.Context, b batch.Record, lifetime time.Duration) error {
@@ -20,18 +19,6 @@ func (l *Ledger) Create(ctx context.Context, b batch.Record, lifetime time.Durat
 		VALUES ($1, $2, $3, $4, $5, now() + nullif($6::interval, '0')) ON CONFLICT DO NOTHING`,
 		int64(b.ID), b.Name, b.Limits.MaxMoves, int64(b.Limits.Timeout), b.Pack, lifetime)
 	return err
-}
-
-// Count is [batch.Count].
-func Count(answers []wire.Answer) batch.Counts { return batch.Count(answers) }
-
-// LookupKeys asks the memo, within the ledger's patience.
-func (l *Ledger) LookupKeys(ctx context.Context, keys []engine.Key) (results []engine.Result, err error) {
-	err = l.bounded(ctx, func(ctx context.Context) error {
-		results, err = l.Memo.Lookup(ctx, keys)
-		return err
-	})
-	return results, err
 }
 
 // AddPage appends the page that follows the last.
@@ -60,7 +47,7 @@ func (l *Ledger) Seal(ctx context.Context, id batch.ID, total int64, files []cor
 
 func found(ok bool, err error) error {
 	if err == nil && !ok {
-		return ErrNotFound
+		return batch.ErrNotFound
 	}
 	return err
 }

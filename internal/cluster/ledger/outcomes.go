@@ -6,7 +6,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 // An Outcome accounts for every job of a task.
@@ -89,7 +90,7 @@ func (c *answerColumns) add(o Outcome) {
 		c.blocks = append(c.blocks, block)
 		c.data = append(c.data, wire.EncodeAnswers(rest[:n]))
 		c.counts = append(c.counts, int32(n))
-		c.hits = append(c.hits, int32(Count(rest[:n]).MemoHits))
+		c.hits = append(c.hits, int32(batch.Count(rest[:n]).MemoHits))
 		rest = rest[n:]
 	}
 }

@@ -8,7 +8,8 @@ import (
 	"github.com/jackc/pgx/v5/pgtype"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
 )
 
@@ -26,7 +27,7 @@ const (
 // A Task is a row of the table tasks, which explains the fields.
 type Task struct {
 	ID       wire.TaskID
-	Batch    BatchID
+	Batch    batch.ID
 	Round    int
 	State    State
 	Runner   WorkerID
@@ -93,7 +94,7 @@ func (l *Ledger) Reject(ctx context.Context, id wire.TaskID, fault string) (bool
 
 // Rewind dispatches a batch's unfinished cases afresh from its pages. It is the
 // remedy for a task whose row is damaged.
-func (l *Ledger) Rewind(ctx context.Context, id BatchID, round int) error {
+func (l *Ledger) Rewind(ctx context.Context, id batch.ID, round int) error {
 	_, err := l.exec(ctx, "rewind the batch",
 		`UPDATE batches SET round = round + 1, dispatched = 0 WHERE id = $1 AND round = $2 AND ended_at IS NULL`, int64(id), round)
 	return err
@@ -116,7 +117,7 @@ func (l *Ledger) GivenUp(ctx context.Context, b Batch, jobs []wire.Job) (map[eng
 	failures, err := query(ctx, l, "read failures", pgx.RowToStructByPos[failure], `
 		SELECT f.key, f.reason FROM failures f JOIN batches b ON b.id = f.batch
 		WHERE f.key = ANY ($1) AND f.failed_at >= $2 AND b.max_moves = $3 AND b.timeout_ns = $4`,
-		pgdb.Keys(keysOf(jobs)), b.RoundStarted, b.Limits.MaxMoves, int64(b.Limits.Timeout))
+		pgdb.Keys(wire.Keys(jobs)), b.RoundStarted, b.Limits.MaxMoves, int64(b.Limits.Timeout))
 	reasons := make(map[engine.Key]string, len(failures))
 	for _, f := range failures {
 		reasons[f.Key.Bytes] = f.Reason

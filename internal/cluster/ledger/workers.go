@@ -8,7 +8,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
 )
 
@@ -132,11 +132,6 @@ func (l *Ledger) WorkerActivity(ctx context.Context) (beating, trying bool, err 
 				AND application_name = `+pgdb.WorkerSession+` AND state_change > now() - $1::interval / 2)`,
 		[]any{Lease}, &beating, &trying)
 	return beating, trying, err
-}
-
-// Attendance is [Ledger.WorkerActivity].
-func (l *Ledger) Attendance(ctx context.Context) (beating, trying bool, err error) {
-	return l.WorkerActivity(ctx)
 }
 
 // ForgetWorkers removes the workers that have been silent for so long.

@@ -12,7 +12,7 @@ import (
 	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
 
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 // pollInterval is how often an idle asynq server asks for a task.

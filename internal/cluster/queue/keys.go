@@ -7,7 +7,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 // This file alone knows asynq's keys, for what its Inspector cannot do. Each

@@ -9,7 +9,7 @@ import (
 	"github.com/hibiken/asynq"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 const (

@@ -11,8 +11,8 @@ import (
 	"github.com/hibiken/asynq"
 	"github.com/redis/go-redis/v9"
 
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/queue"
-	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/test/kit/clustertest"
 	"github.com/fangems/fangems/test/kit/testserver"
 )

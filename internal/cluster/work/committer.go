@@ -7,8 +7,8 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/store"
 )
 

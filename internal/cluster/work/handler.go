@@ -9,9 +9,9 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/queue"
-	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/store"
 )

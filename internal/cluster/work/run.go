@@ -6,9 +6,9 @@ import (
 	"sync"
 	"time"
 
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/queue"
-	"github.com/fangems/fangems/internal/cluster/wire"
 	"github.com/fangems/fangems/store"
 )
 

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"time"
 
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/outage"
-	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
 // An outageStart begins an outage, and returns what ends it.

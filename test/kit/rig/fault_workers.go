@@ -16,7 +16,7 @@ import (
 	"github.com/hibiken/asynq"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/wire"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 type stopper func(context.Context, *Process) error

@@ -11,8 +11,9 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/wire"
 )
 
 // recovery times how long the cluster takes from now until, in this order,
@@ -92,11 +93,11 @@ func stranded(tasks []task) (away map[wire.TaskID]bool, awaited map[int64]bool) 
 
 // tasks lists the batch's tasks in the order of their cases.
 func (t *Trial) tasks(ctx context.Context) ([]task, error) {
-	batch, err := ledger.ParseBatchID(t.batch)
+	id, err := batch.ParseID(t.batch)
 	if err != nil {
 		return nil, err
 	}
-	rows, _ := t.postgres.Query(ctx, "SELECT payload, state <> 'waiting' FROM tasks WHERE batch = $1", int64(batch))
+	rows, _ := t.postgres.Query(ctx, "SELECT payload, state <> 'waiting' FROM tasks WHERE batch = $1", int64(id))
 	tasks, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (k task, err error) {
 		var payload []byte
 		if err = row.Scan(&payload, &k.sent); err == nil {

@@ -1,5 +1,5 @@
-// Package wire holds the binary forms in which a cluster stores and sends
-// cases, jobs and answers. Each opens with a version byte. Numbers are unsigned
+// Package wire holds the binary forms in which a batch's cases, jobs and answers
+// are stored and sent. Each opens with a version byte. Numbers are unsigned
 // varints, and a string is its length followed by its bytes.
 package wire
 

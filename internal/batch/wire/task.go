@@ -19,6 +19,15 @@ type Job struct {
 	Board       []byte // the canonical board in binary form, which only a worker decodes
 }
 
+// Keys lists the jobs' keys.
+func Keys(jobs []Job) []engine.Key {
+	keys := make([]engine.Key, len(jobs))
+	for i := range jobs {
+		keys[i] = jobs[i].Key
+	}
+	return keys
+}
+
 // A Caution says how a worker must run a task that may have killed another.
 type Caution uint8
 
