@@ -43,11 +43,20 @@ func (w *watchedReader) Read(p []byte) (int, error) {
 type content struct {
 	file, unpacked io.Reader
 	size, maxSize  int64
+	beforeWide     func() error
+}
+
+// Unpack returns a file without its compression, of which more than maxSize
+// bytes are [ErrTooLarge]. It calls beforeWide from Read before each layer of
+// xz, zstd or bzip2, whose windows take megabytes, and fails with its error.
+func Unpack(file io.Reader, maxSize int64, beforeWide func() error) io.Reader {
+	return &content{file: file, maxSize: maxSize, beforeWide: beforeWide}
 }
 
 func (c *content) Read(p []byte) (n int, err error) {
 	if c.unpacked == nil {
-		if c.unpacked, err = unpack(c.file); err != nil {
+		c.unpacked, err = unpack(c.file, c.beforeWide)
+		if err != nil {
 			return 0, err
 		}
 	}
@@ -60,9 +69,9 @@ func (c *content) Read(p []byte) (n int, err error) {
 }
 
 // unpack undoes each layer of compression, whose first bytes say what it is.
-func unpack(r io.Reader) (io.Reader, error) {
+func unpack(r io.Reader, beforeWide func() error) (io.Reader, error) {
 	for range maxNesting + 1 {
-		layer := &unpacker{source: watchedReader{Reader: r}}
+		layer := &unpacker{source: watchedReader{Reader: r}, beforeWide: beforeWide}
 		layer.in = bufio.NewReaderSize(&layer.source, readSize)
 		if err := layer.open(); err != nil || layer.method == "" {
 			return layer, err
@@ -79,6 +88,8 @@ type unpacker struct {
 	method string
 	out    io.Reader
 	gzip   gzip.Reader
+
+	beforeWide func() error // may be nil
 }
 
 func (u *unpacker) open() (err error) {
@@ -91,6 +102,11 @@ func (u *unpacker) open() (err error) {
 		return contentErrorf("not plain text but %s", what)
 	}
 	u.method = Compression(head)
+	if u.method != "" && u.method != "gzip" && u.beforeWide != nil {
+		if err := u.beforeWide(); err != nil {
+			return err
+		}
+	}
 	switch u.method {
 	case "gzip":
 		// One member at a time, since anything may have been joined on after it.
