@@ -9,10 +9,11 @@ import (
 	"github.com/fangems/fangems/engine"
 )
 
-// A run is one call of [Solver.Run]. Its methods are the stages.
+// A run is one call of [Solver.Run] or [Solver.Each]. Its methods are the stages.
 type run struct {
 	*Solver
 	limits   Limits
+	work     Work                // if not nil, it takes the place of solving
 	room     *semaphore.Weighted // the window, in bytes
 	recorder *recorder           // nil without a memo
 
@@ -96,6 +97,10 @@ func (r *run) search(ctx context.Context) {
 
 // solve finishes a job, or without a memo an answer. The error is ctx's.
 func (r *run) solve(ctx context.Context, answer *corpus.Answer, j *job) (err error) {
+	if r.work != nil {
+		*answer, err = r.work(ctx, answer.Case)
+		return err
+	}
 	if j != nil {
 		j.finding, err = r.find(ctx, j.board, r.limits)
 		if err == nil {

@@ -79,16 +79,24 @@ func (s *Solver) newGuard() *guard {
 //
 // Run waits for all of its goroutines but one: if it ends early while a call of
 // cases.Next is blocked, that call is left to return by itself.
-func (s *Solver) Run(ctx context.Context, cases corpus.Cases, limits Limits, out Output) (err error) {
+func (s *Solver) Run(ctx context.Context, cases corpus.Cases, limits Limits, out Output) error {
+	return s.stream(ctx, &run{Solver: s, limits: limits}, cases, out)
+}
+
+// A Work answers one case. It is called on several goroutines at once, and its error is ctx's.
+type Work func(ctx context.Context, c corpus.Case) (corpus.Answer, error)
+
+// Each is [Solver.Run] with other work for each case than solving it. It leaves the memo alone.
+func (s *Solver) Each(ctx context.Context, cases corpus.Cases, work Work, out Output) error {
+	return s.stream(ctx, &run{Solver: s, work: work}, cases, out)
+}
+
+func (s *Solver) stream(ctx context.Context, r *run, cases corpus.Cases, out Output) (err error) {
 	ctx, cancel := context.WithCancel(ctx)
-	r := &run{
-		Solver:   s,
-		limits:   limits,
-		room:     semaphore.NewWeighted(s.window),
-		toSearch: make(chan *chunk, chunksAhead*s.jobs),
-		toWrite:  make(chan *chunk, chunksAhead),
-	}
-	if s.memo != nil {
+	r.room = semaphore.NewWeighted(s.window)
+	r.toSearch = make(chan *chunk, chunksAhead*s.jobs)
+	r.toWrite = make(chan *chunk, chunksAhead)
+	if s.memo != nil && r.work == nil {
 		r.recorder = startRecorder(ctx, s.newGuard())
 	}
 	in := startReader(ctx, cases, r.room)
