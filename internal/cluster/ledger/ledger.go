@@ -27,6 +27,9 @@ import (
 // link that drops packets in silence is noticed.
 const callTimeout = 8 * time.Second
 
+// installationID is the SQL for [Ledger.Installation].
+const installationID = `(SELECT CASE WHEN home = address_of(tableoid) THEN id ELSE left(md5(id || address_of(tableoid)), 16) END FROM installation)`
+
 // A Ledger is safe for concurrent use.
 type Ledger struct {
 	Installation string // names the queue
@@ -45,7 +48,7 @@ func Open(ctx context.Context, url string, role pgdb.Role, log *slog.Logger) (*L
 		return nil, err
 	}
 	l := &Ledger{pool: pool, Memo: postgres.New(pool), Outages: outage.NewMonitor("Postgres", log), log: log}
-	if err := l.queryRow(ctx, "read the installation's ID", `SELECT id FROM installation`, nil, &l.Installation); err != nil {
+	if err := l.queryRow(ctx, "read the installation's ID", `SELECT `+installationID, nil, &l.Installation); err != nil {
 		pool.Close()
 		return nil, err
 	}
@@ -78,6 +81,23 @@ func (l *Ledger) Ping(ctx context.Context) error {
 	var version int64
 	if err := l.queryRow(ctx, "reach Postgres", pgdb.VersionQuery, nil, &version); err != nil {
 		return err
+	}
+	return pgdb.CheckVersion(version)
+}
+
+// CheckWritable is [Ledger.Ping], but fails with [pgdb.ErrReadOnly] while Postgres takes no writes.
+func (l *Ledger) CheckWritable(ctx context.Context) error {
+	var (
+		version  int64
+		readOnly bool
+	)
+	err := l.queryRow(ctx, "reach Postgres", `SELECT (`+pgdb.VersionQuery+`), current_setting('transaction_read_only')::boolean`,
+		nil, &version, &readOnly)
+	switch {
+	case err != nil:
+		return err
+	case readOnly:
+		return pgdb.ErrReadOnly
 	}
 	return pgdb.CheckVersion(version)
 }

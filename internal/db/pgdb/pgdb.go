@@ -33,6 +33,9 @@ const sessionSettings = `SET plan_cache_mode = force_custom_plan; SET jit = off;
 // them from those of another installation in the same database.
 const WorkerSession = `left('fangems worker ' || coalesce(current_schema(), ''), 63)`
 
+// ErrReadOnly says that Postgres is a standby, or is set to refuse writes.
+var ErrReadOnly = errors.New("Postgres is read-only") //nolint:staticcheck // a name
+
 // A Role is what a process connects as.
 type Role bool
 

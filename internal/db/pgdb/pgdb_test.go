@@ -2,6 +2,7 @@ package pgdb_test
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"strings"
 	"sync/atomic"
@@ -17,9 +18,13 @@ import (
 
 func TestMain(m *testing.M) { clustertest.Main(m) }
 
-func TestSchemaVersionIsTheLastMigration(t *testing.T) {
-	if files, err := fs.Glob(migrations.Postgres(), "*.sql"); err != nil || len(files) != pgdb.SchemaVersion {
-		t.Errorf("the migrations are %v: %v", files, err)
+func TestMigrationsAreNumberedWithoutAGap(t *testing.T) {
+	files, err := fs.Glob(migrations.Postgres(), "*.sql")
+	clustertest.Check(t, err)
+	for i, file := range files {
+		if !strings.HasPrefix(file, fmt.Sprintf("%05d_", i+1)) {
+			t.Errorf("migration %d is %s", i+1, file)
+		}
 	}
 }
 
@@ -66,7 +71,7 @@ func TestWrongSchemaSaysWhatToDo(t *testing.T) {
 func TestSearchPathMakesAnotherInstallation(t *testing.T) {
 	in := clustertest.New(t)
 	for _, path := range []string{"Second", "%22Third%20one%22,public"} {
-		if n, err := pgdb.Migrate(t.Context(), in.Postgres+"&search_path="+path); err != nil || n != pgdb.SchemaVersion {
+		if n, err := pgdb.Migrate(t.Context(), in.Postgres+"&search_path="+path); err != nil || int64(n) != pgdb.SchemaVersion {
 			t.Fatalf("in %s, applied %d: %v", path, n, err)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"strings"
 
 	"github.com/jackc/pgx/v5"
@@ -15,8 +16,11 @@ import (
 	"github.com/fangems/fangems/migrations"
 )
 
+// migrationFiles are numbered from 1, with no gap.
+var migrationFiles, _ = fs.Glob(migrations.Postgres(), "*.sql") // fails only for a malformed pattern
+
 // SchemaVersion is the number of the last migration.
-const SchemaVersion = 3
+var SchemaVersion = int64(len(migrationFiles))
 
 // VersionQuery reads the schema's version.
 const VersionQuery = `SELECT coalesce(max(version_id), 0) FROM ` + versionTable
