@@ -9,6 +9,7 @@ import (
 	"context"
 	"iter"
 	"log/slog"
+	"math"
 	"time"
 
 	"github.com/fangems/fangems/corpus"
@@ -75,7 +76,7 @@ func (c *Cluster) Outlines(ctx context.Context, id string) iter.Seq2[Outline, er
 
 // Pick returns the answers at some positions, in the order given, without waiting.
 func (c *Cluster) Pick(ctx context.Context, id string, positions []int64) ([]corpus.Answer, error) {
-	return c.client.Pick(ctx, id, positions)
+	return c.client.Pick(ctx, id, positions, math.MaxInt)
 }
 
 // Batch describes one batch.

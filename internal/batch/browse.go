@@ -2,6 +2,7 @@ package batch
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"iter"
 
@@ -39,8 +40,13 @@ func (s *Service) Outlines(ctx context.Context, id string) iter.Seq2[Outline, er
 	})
 }
 
-// Pick returns the answers at some positions, in the order given. It reads each page once.
-func (s *Service) Pick(ctx context.Context, id string, positions []int64) ([]corpus.Answer, error) {
+// ErrTooMuchText ends a [Service.Pick] that would take too much memory.
+var ErrTooMuchText = errors.New("the cases have too much text")
+
+// Pick returns the answers at some positions, in the order given. It reads each
+// page once. It fails with [ErrTooMuchText] if their IDs and messages come to
+// more than mostText bytes.
+func (s *Service) Pick(ctx context.Context, id string, positions []int64, mostText int) ([]corpus.Answer, error) {
 	r, err := s.find(ctx, id)
 	if err != nil {
 		return nil, err
@@ -64,7 +70,11 @@ func (s *Service) Pick(ctx context.Context, id string, positions []int64) ([]cor
 		for j, other := range positions {
 			if page.Holds(other) {
 				picked[j] = cases[other-page.First]
+				mostText -= len(picked[j].ID) + len(picked[j].Error)
 			}
+		}
+		if mostText < 0 {
+			return nil, ErrTooMuchText
 		}
 	}
 	return picked, nil

@@ -8,7 +8,6 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch/wire"
-	"github.com/fangems/fangems/internal/solve"
 )
 
 const (
@@ -41,11 +40,11 @@ func (s *Service) Collect(ctx context.Context, id string, options CollectOptions
 	})
 }
 
-// WriteAll writes what a collection yields to out, and returns the first error of either.
-func WriteAll(answers iter.Seq2[corpus.Answer, error], out solve.Output) error {
+// WriteAll writes what a collection yields, and returns the first error of either.
+func WriteAll(answers iter.Seq2[corpus.Answer, error], write func(corpus.Answer) error) error {
 	for answer, err := range answers {
 		if err == nil {
-			err = out.Write(answer)
+			err = write(answer)
 		}
 		if err != nil {
 			return err

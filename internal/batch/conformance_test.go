@@ -84,11 +84,11 @@ func TestCasesComeBackAsGiven(t *testing.T) {
 		if rest := all(t, s.Collect(t.Context(), b.ID, batch.CollectOptions{From: 5})); !slices.Equal(rest, answers[5:]) {
 			t.Error("collecting from case 5 gives other answers")
 		}
-		if picked, err := s.Pick(t.Context(), b.ID, []int64{7, 0, 6}); err != nil || !slices.Equal(picked, []corpus.Answer{answers[7], answers[0], answers[6]}) {
+		if picked, err := s.Pick(t.Context(), b.ID, []int64{7, 0, 6}, 1<<30); err != nil || !slices.Equal(picked, []corpus.Answer{answers[7], answers[0], answers[6]}) {
 			t.Errorf("Pick gives other answers: %v", err)
 		}
 		for _, position := range []int64{-1, 8} {
-			if _, err := s.Pick(t.Context(), b.ID, []int64{position}); err == nil || !strings.Contains(err.Error(), "no case at position") {
+			if _, err := s.Pick(t.Context(), b.ID, []int64{position}, 1<<30); err == nil || !strings.Contains(err.Error(), "no case at position") {
 				t.Errorf("picking %d: %v", position, err)
 			}
 		}
@@ -251,7 +251,7 @@ func TestADeletedBatchIsNotFound(t *testing.T) {
 			_, described := s.Batch(ctx, id)
 			_, cancelled := s.Cancel(ctx, id)
 			_, retried := s.Retry(ctx, id, batch.RetryOptions{})
-			_, picked := s.Pick(ctx, id, []int64{0})
+			_, picked := s.Pick(ctx, id, []int64{0}, 1<<30)
 			for i, err := range []error{described, cancelled, retried, picked, s.Delete(ctx, id), lastError(s.Outlines(ctx, id))} {
 				if !errors.Is(err, batch.ErrNotFound) || strings.Count(err.Error(), fmt.Sprintf("batch %q", id)) != 1 {
 					t.Errorf("call %d on %q: %v", i, id, err)

@@ -53,7 +53,7 @@ func (c *Client) Solve(ctx context.Context, cases corpus.Cases, limits solve.Lim
 	}()
 	options := batch.CollectOptions{BeforeWait: func(batch.Batch) error { return out.Flush() }}
 	fail := func(stall error) error { return stall }
-	return batch.WriteAll(c.await(ctx, b.ID, options, requestPatience, fail), out)
+	return batch.WriteAll(c.await(ctx, b.ID, options, requestPatience, fail), out.Write)
 }
 
 // await collects through outages. Before each wait it tells onStall why the
@@ -90,13 +90,17 @@ func (w *waitingStore) Page(ctx context.Context, id batch.ID, position int64, wi
 	err = w.Retry(ctx, "collect", func() error {
 		page, err = w.Ledger.Page(ctx, id, position, withCases)
 		if err != nil {
-			// The workers need time to return too.
-			w.checked = time.Now().Add(2 * ledger.Lease)
-			w.missingSince, w.stall = time.Time{}, nil
+			w.noteOutage()
 		}
 		return err
 	})
 	return page, err
+}
+
+// noteOutage puts off the next look for workers, who need time to return too.
+func (w *waitingStore) noteOutage() {
+	w.checked = time.Now().Add(2 * ledger.Lease)
+	w.missingSince, w.stall = time.Time{}, nil
 }
 
 func (w *waitingStore) checkWorkers(ctx context.Context) {
@@ -106,7 +110,9 @@ func (w *waitingStore) checkWorkers(ctx context.Context) {
 	w.checked = time.Now()
 	beating, trying, err := w.WorkerActivity(ctx)
 	switch {
-	case err != nil || beating: // the next read reports an outage
+	case err != nil: // the next read reports it, if it lasts
+		w.noteOutage()
+	case beating:
 		w.missingSince, w.stall = time.Time{}, nil
 	case w.missingSince.IsZero():
 		w.missingSince = w.checked

@@ -1,11 +1,11 @@
 package web
 
 import (
+	"io"
 	"net/http"
 	"strconv"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/solve"
 )
 
 const (
@@ -16,19 +16,30 @@ const (
 
 // An answerReply streams answers. It begins with its first answer, so any
 // failure before that still gets its own status.
+//
+// HTTP/1.0, which nginx speaks by default, cannot tell a cut from an end and has
+// no trailers. There the reply is held until it is whole, and sent with its length.
 type answerReply struct {
 	x      *exchange
 	writer *corpus.Writer
+	held   *spool // nil unless it is HTTP/1.0
 }
 
-func newAnswerReply(x *exchange, options corpus.WriteOptions) (*answerReply, error) {
-	writer, err := corpus.NewWriter(x, options)
+// newAnswerReply returns a reply whose end must be called once anything is written.
+func newAnswerReply(x *exchange, options corpus.WriteOptions) (reply *answerReply, err error) {
+	reply = &answerReply{x: x}
+	var to io.Writer = x
+	if !x.request.ProtoAtLeast(1, 1) {
+		reply.held = newSpool()
+		to = reply.held
+	}
+	reply.writer, err = corpus.NewWriter(to, options)
 	if err != nil {
 		return nil, problemf(http.StatusBadRequest, "%v", err)
 	}
 	contentType, _ := describeFormat(options.Format)
 	x.Header().Set("Content-Type", contentType)
-	return &answerReply{x: x, writer: writer}, nil
+	return reply, nil
 }
 
 func describeFormat(format corpus.Format) (contentType, extension string) {
@@ -42,10 +53,6 @@ func describeFormat(format corpus.Format) (contentType, extension string) {
 	}
 }
 
-func (r *answerReply) output() solve.Output {
-	return solve.Output{Write: r.writer.Write, Flush: r.flush}
-}
-
 // flush sends the answers so far, if there are any.
 func (r *answerReply) flush() error {
 	if err := r.writer.Flush(); err != nil || r.x.status == 0 {
@@ -57,12 +64,21 @@ func (r *answerReply) flush() error {
 // end passes on err. A reply that has begun gets its last answers first, so
 // that it never stops in the middle of a line.
 func (r *answerReply) end(err error) error {
+	if r.held != nil {
+		defer r.held.close()
+	}
 	if err != nil && r.x.status == 0 {
 		return err
 	}
 	if flushErr := r.writer.Flush(); err == nil {
 		err = flushErr
 	}
+	if err != nil || r.held == nil {
+		return err
+	}
+	r.held.finish(nil)
+	r.x.Header().Set("Content-Length", strconv.FormatInt(r.held.size, 10))
+	_, err = io.Copy(r.x, r.held.reader())
 	return err
 }
 

@@ -36,7 +36,7 @@ type Batches interface {
 	Batch(ctx context.Context, id string) (batch.Batch, error)
 	Collect(ctx context.Context, id string, options batch.CollectOptions) iter.Seq2[corpus.Answer, error]
 	Outlines(ctx context.Context, id string) iter.Seq2[batch.Outline, error]
-	Pick(ctx context.Context, id string, positions []int64) ([]corpus.Answer, error)
+	Pick(ctx context.Context, id string, positions []int64, mostText int) ([]corpus.Answer, error)
 	Cancel(ctx context.Context, id string) (batch.Batch, error)
 	Retry(ctx context.Context, id string, options batch.RetryOptions) (int64, error)
 	Delete(ctx context.Context, id string) error

@@ -2,6 +2,7 @@ package web
 
 import (
 	"cmp"
+	"context"
 	"mime"
 	"net/http"
 	"path"
@@ -24,11 +25,13 @@ func (s *Server) submit(x *exchange, q *query) error {
 	if err != nil {
 		return err
 	}
-	if err := s.uploads.take("upload a batch"); err != nil {
+	if err := s.uploads.take(); err != nil {
 		return err
 	}
 	defer s.uploads.give()
-	b, err := s.backend.Submit(x.request.Context(), corpus.NewReader(upload, read), options)
+	text := s.unpack(x.request.Context(), upload, s.config.MaxBody)
+	defer text.close()
+	b, err := s.backend.Submit(x.request.Context(), corpus.NewReader(text, read), options)
 	if err != nil {
 		return err
 	}
@@ -93,6 +96,9 @@ func (s *Server) answers(x *exchange, q *query) error {
 	}
 	ctx := x.request.Context()
 	b, err := s.backend.Batch(ctx, x.request.PathValue("id"))
+	if err == nil && b.State == batch.Loading && !noWait && x.request.Method != http.MethodHead {
+		b, err = s.awaitLoaded(ctx, b.ID)
+	}
 	if err != nil {
 		return err
 	}
@@ -107,7 +113,16 @@ func (s *Server) answers(x *exchange, q *query) error {
 		return nil
 	}
 	collect := batch.CollectOptions{NoWait: noWait, BeforeWait: func(batch.Batch) error { return out.flush() }}
-	return out.end(batch.WriteAll(s.backend.Collect(ctx, b.ID, collect), out.output()))
+	return out.end(batch.WriteAll(s.backend.Collect(ctx, b.ID, collect), out.writer.Write))
+}
+
+// awaitLoaded waits for a batch's whole input, since a download's headers say what that lacks.
+func (s *Server) awaitLoaded(ctx context.Context, id string) (batch.Batch, error) {
+	const pastAnyEnd = 1 << 62
+	for _, err := range s.backend.Collect(ctx, id, batch.CollectOptions{From: pastAnyEnd}) {
+		return batch.Batch{}, err
+	}
+	return s.backend.Batch(ctx, id)
 }
 
 // downloadName is the batch's name without its folder and extensions, and

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"iter"
 	"maps"
 	"math"
@@ -17,6 +18,7 @@ import (
 const (
 	defaultPageSize = 50
 	maxPageSize     = 500
+	maxPageText     = 5 << 20 // more than any one case has
 )
 
 // A casePage is some of a batch's cases, with counts over all of them.
@@ -58,7 +60,10 @@ func (s *Server) cases(x *exchange, q *query) error {
 	if err != nil {
 		return err
 	}
-	answers, err := s.backend.Pick(ctx, id, positions)
+	answers, err := s.backend.Pick(ctx, id, positions, maxPageText)
+	if errors.Is(err, batch.ErrTooMuchText) {
+		return problemf(http.StatusBadRequest, "the ids of these cases come to more than %d MiB: ask for fewer with limit", maxPageText>>20)
+	}
 	if err != nil {
 		return err
 	}

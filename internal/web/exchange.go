@@ -71,11 +71,17 @@ func (x *exchange) replyJSON(status int, value any) error {
 	return err
 }
 
+// leastRate is how many bytes a second an upload must bring, so that a trickle cannot hold a slot.
+const leastRate = 1 << 10
+
 // A body reads a request within a limit. Its errors say what the client did wrong.
 type body struct {
 	x           *exchange
 	limit, read int64
 	end         error
+	// credit is how long the server will yet wait. Waiting spends it, and bytes
+	// earn it back at leastRate, up to the exchange's patience.
+	credit time.Duration
 }
 
 // openBody refuses at once a body that declares itself too long. The type of
@@ -84,7 +90,7 @@ func (x *exchange) openBody(limit int64) (*body, error) {
 	if x.request.ContentLength > limit {
 		return nil, tooLarge(limit)
 	}
-	return &body{x: x, limit: limit}, nil
+	return &body{x: x, limit: limit, credit: x.patience}, nil
 }
 
 func tooLarge(limit int64) *problem {
@@ -96,14 +102,16 @@ func (b *body) Read(p []byte) (int, error) {
 	if b.end != nil {
 		return 0, b.end
 	}
-	_ = b.x.control.SetReadDeadline(time.Now().Add(b.x.patience)) // a broken connection fails the read too
-	b.x.allowWrite()                                              // a client that is still sending need not read yet
+	start := time.Now()
+	_ = b.x.control.SetReadDeadline(start.Add(b.credit)) // a broken connection fails the read too
+	b.x.allowWrite()                                     // a client that is still sending need not read yet
 	if b.x.abandoned.Load() || b.x.request.Context().Err() != nil {
 		b.end = errClientGone
 		return 0, b.end
 	}
 	n, err := b.x.request.Body.Read(p)
 	b.read += int64(n)
+	b.credit = min(b.credit-time.Since(start)+time.Duration(n)*time.Second/leastRate, b.x.patience)
 	switch {
 	case b.read > b.limit:
 		n, b.end = 0, tooLarge(b.limit)
@@ -114,7 +122,7 @@ func (b *body) Read(p []byte) (int, error) {
 	case b.x.abandoned.Load():
 		b.end = errClientGone
 	case errors.Is(err, os.ErrDeadlineExceeded):
-		b.end = problemf(http.StatusRequestTimeout, "the upload stalled for %v", b.x.patience)
+		b.end = problemf(http.StatusRequestTimeout, "the upload stalled: it fell %v behind the least rate of %s a second", b.x.patience, humanize.IBytes(leastRate))
 	case err != nil:
 		b.end = problemf(http.StatusBadRequest, "the upload broke off: %v", err)
 	}

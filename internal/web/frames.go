@@ -1,7 +1,10 @@
 package web
 
 import (
+	"bufio"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http"
 
@@ -13,14 +16,6 @@ const (
 	maxFramesBody  = 1 << 20
 	maxFramesMoves = 2000
 )
-
-// A replay is a board and all that some moves do to it, so that the page needs no rules.
-type replay struct {
-	Board   []string     `json:"board"`
-	Moves   []replayMove `json:"moves"`
-	Cleared bool         `json:"cleared"`
-	More    bool         `json:"more"` // other cases follow the board in the body
-}
 
 type replayMove struct {
 	Move  string       `json:"move"`
@@ -53,8 +48,10 @@ func (s *Server) frames(x *exchange, q *query) error {
 	if err != nil {
 		return err
 	}
+	text := s.unpack(x.request.Context(), upload, limit)
+	defer text.close()
 	var fault corpus.Message
-	cases := corpus.NewReader(upload, corpus.ReadOptions{MaxBytes: limit, Report: func(m corpus.Message) {
+	cases := corpus.NewReader(text, corpus.ReadOptions{Report: func(m corpus.Message) {
 		if !m.Warning && fault.Cause == "" {
 			fault = m
 		}
@@ -66,33 +63,48 @@ func (s *Server) frames(x *exchange, q *query) error {
 	if first.Board == (engine.Board{}) {
 		return &problem{status: http.StatusBadRequest, Message: fault.String(), Line: fault.Line, Case: fault.Case}
 	}
-	result, err := replayMoves(first.Board, moves)
+	end, err := first.Board.Play(moves)
 	if err != nil {
 		return problemf(http.StatusBadRequest, "%v", err)
 	}
 	_, err = cases.Next()
-	result.More = err == nil
-	return x.replyJSON(http.StatusOK, result)
+	more := err == nil
+	x.Header().Set("Content-Type", "application/json")
+	return writeReplay(x, first.Board, moves, end.Gems() == 0, more)
 }
 
-func replayMoves(board engine.Board, moves string) (replay, error) {
-	end, err := board.Play(moves)
+// writeReplay writes a board and all that some moves do to it, so that the page
+// needs no rules. It goes a move at a time, since the whole can be tens of megabytes.
+func writeReplay(to io.Writer, board engine.Board, moves string, cleared, more bool) error {
+	out := bufio.NewWriter(to)
+	rows, err := json.Marshal(board.Rows())
 	if err != nil {
-		return replay{}, err
+		return err
 	}
-	result := replay{Board: board.Rows(), Moves: make([]replayMove, len(moves)), Cleared: end.Gems() == 0}
+	fmt.Fprintf(out, `{"board":%s,"moves":[`, rows)
 	for i := range len(moves) {
 		steps, err := board.Steps(moves[i])
 		if err != nil {
-			return replay{}, err
+			return err
 		}
-		result.Moves[i].Move = moves[i : i+1]
+		move := replayMove{Move: moves[i : i+1]}
 		for _, step := range steps {
-			result.Moves[i].Steps = append(result.Moves[i].Steps, newReplayStep(step))
+			move.Steps = append(move.Steps, newReplayStep(step))
 			board = step.After
 		}
+		encoded, err := json.Marshal(move)
+		if err != nil {
+			return err
+		}
+		if i > 0 {
+			fmt.Fprint(out, ",")
+		}
+		if _, err := out.Write(encoded); err != nil {
+			return err
+		}
 	}
-	return result, nil
+	fmt.Fprintf(out, `],"cleared":%t,"more":%t}`+"\n", cleared, more)
+	return out.Flush()
 }
 
 func newReplayStep(step engine.Step) replayStep {

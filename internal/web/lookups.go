@@ -3,10 +3,14 @@ package web
 import (
 	"context"
 	"sync"
+	"time"
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/store"
 )
+
+// lookupTimeout bounds a look-up, with its wait for the one before it.
+const lookupTimeout = 5 * time.Second
 
 // sharedLookups lets requests share round trips to the memo. One look-up is
 // under way at a time, and the keys that arrive meanwhile all go in the next.
@@ -32,6 +36,8 @@ func newSharedLookups(memo store.Memo) *sharedLookups {
 
 // lookup is the memo's Lookup.
 func (s *sharedLookups) lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+	ctx, cancel := context.WithTimeout(ctx, lookupTimeout)
+	defer cancel()
 	s.mu.Lock()
 	if s.next == nil {
 		s.next = &sharedLookup{done: make(chan struct{})}

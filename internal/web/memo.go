@@ -21,11 +21,10 @@ func (s *Server) memoEntry(x *exchange, _ *query) error {
 	if err != nil {
 		return problemf(http.StatusBadRequest, "%v", err)
 	}
-	memo := s.backend.Memo()
-	if memo == nil {
+	if s.backend.Memo() == nil {
 		return problemf(http.StatusNotFound, "this server has no memo")
 	}
-	results, err := memo.Lookup(x.request.Context(), []engine.Key{key})
+	results, err := s.recent.memo.lookup(x.request.Context(), []engine.Key{key})
 	if err != nil {
 		return err
 	}

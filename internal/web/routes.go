@@ -32,7 +32,7 @@ type route struct {
 func (s *Server) routes() []route {
 	return []route{
 		{"POST /api/v1/solve", withToken, "format fields max-moves timeout strict name", s.solve},
-		{"POST /api/v1/frames", withToken, "moves", s.frames},
+		{"POST /api/v1/frames", withToken, "moves", s.replies.around(s.frames)},
 		{"GET /api/v1/memo/{key}", withToken, "", s.memoEntry},
 
 		{"POST /api/v1/batches", withToken, "max-moves timeout strict name pack", s.submit},
@@ -41,9 +41,9 @@ func (s *Server) routes() []route {
 		{"DELETE /api/v1/batches/{id}", withToken, "", s.deleteBatch},
 		{"POST /api/v1/batches/{id}/cancel", withToken, "", s.cancel},
 		{"POST /api/v1/batches/{id}/retry", withToken, "timeout", s.retry},
-		{"GET /api/v1/batches/{id}/answers", withTicket, "format fields no-wait ticket", s.answers},
+		{"GET /api/v1/batches/{id}/answers", withTicket, "format fields no-wait ticket", s.replies.around(s.answers)},
 		{"POST /api/v1/batches/{id}/ticket", withToken, "", s.ticket},
-		{"GET /api/v1/batches/{id}/cases", withToken, "status sort offset limit", s.cases},
+		{"GET /api/v1/batches/{id}/cases", withToken, "status sort offset limit", s.replies.around(s.cases)},
 
 		{"GET /api/v1/server", withToken, "", s.about},
 		{"GET /api/v1/cluster", withToken, "", s.overview},

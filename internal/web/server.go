@@ -13,6 +13,8 @@ import (
 	"sync"
 	"time"
 
+	"golang.org/x/sync/semaphore"
+
 	"github.com/fangems/fangems/internal/faultlog"
 	"github.com/fangems/fangems/internal/solve"
 )
@@ -42,7 +44,7 @@ type Config struct {
 	MaxBody     int64         // bytes, both before and after decompression
 	MaxSearches int           // /solve requests that search at once, and likewise uploads of batches
 
-	Patience time.Duration // with a client that neither sends nor reads
+	Patience time.Duration // with a client that does not read, or sends less than leastRate
 	Grace    time.Duration // for the requests in progress at shutdown
 	Logger   *slog.Logger
 }
@@ -56,12 +58,15 @@ type Server struct {
 	mux     *http.ServeMux
 	metrics *metrics
 
-	recent            recentResults
-	throughput        throughput
-	memoStats         memoStats
-	tallies           lastTally
-	faults            *faultlog.Log
-	searches, uploads slots
+	recent     recentResults
+	throughput throughput
+	memoStats  memoStats
+	tallies    lastTally
+	faults     *faultlog.Log
+
+	searches, uploads, replies slots
+	smallRequests              *semaphore.Weighted // in bytes
+	unpacking                  *semaphore.Weighted // held by one body with a wide window
 }
 
 // New makes a server. The backend must outlive [Server.Serve].
@@ -76,9 +81,13 @@ func New(backend Backend, config Config) *Server {
 	}
 	s := &Server{
 		config: config, backend: backend, guard: newGuard(config), tickets: newTicketSigner(),
-		recent:   recentResults{memo: newSharedLookups(backend.Memo())},
-		faults:   faultlog.New(config.Logger, slog.LevelError),
-		searches: make(slots, config.MaxSearches), uploads: make(slots, config.MaxSearches),
+		recent:        recentResults{memo: newSharedLookups(backend.Memo())},
+		faults:        faultlog.New(config.Logger, slog.LevelError),
+		searches:      newSlots(config.MaxSearches, "search"),
+		uploads:       newSlots(config.MaxSearches, "upload a batch"),
+		replies:       newSlots(repliesPerSearch*config.MaxSearches, "download, list or replay"),
+		smallRequests: semaphore.NewWeighted(smallRequestMemory),
+		unpacking:     semaphore.NewWeighted(1),
 	}
 	s.metrics = newMetrics(s)
 	s.mux = s.newMux()
@@ -129,18 +138,3 @@ func (s *Server) Serve(ctx context.Context, listener net.Listener) error {
 	work.Wait()
 	return err
 }
-
-// slots bound how many requests do something at once.
-type slots chan struct{}
-
-// take never waits. After it has succeeded, the caller must call give.
-func (s slots) take(doing string) error {
-	select {
-	case s <- struct{}{}:
-		return nil
-	default:
-		return problemf(http.StatusTooManyRequests, "the server is at its limit of %d requests that %s at once (--max-searches); try again shortly", cap(s), doing)
-	}
-}
-
-func (s slots) give() { <-s }

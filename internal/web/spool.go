@@ -2,80 +2,102 @@ package web
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"sync"
 )
 
-// A spool is a pipe whose writer never waits, because what has not been read
-// lies in a temporary file. Many clients send their whole request before they
-// read any of the reply. If unread answers could stop the upload, such a
-// client and the server would wait for each other for ever.
-type spool struct {
-	file *os.File
-	read int64
+// spoolMemory is how much of a spool is kept in memory.
+const spoolMemory = smallBody
 
+// A spool is a pipe whose writer never waits, because all but its start lies
+// in a temporary file. It has one writer, and any number of readers.
+type spool struct {
 	mu      sync.Mutex
 	changed sync.Cond
-	written int64
+	head    []byte
+	tail    *os.File // nil until the head is full
+	size    int64
 	end     error
 }
 
-func newSpool() (*spool, error) {
-	file, err := os.CreateTemp("", "fangems-upload-")
-	if err != nil {
-		return nil, fmt.Errorf("spool the upload: %w", err)
-	}
-	// Where an open file can lose its name, not even a crash leaves it behind.
-	_ = os.Remove(file.Name())
-	s := &spool{file: file}
+func newSpool() *spool {
+	s := &spool{}
 	s.changed.L = &s.mu
-	return s, nil
+	return s
 }
 
-// fill copies r to its end. It returns nil or the error that the reader will get.
+// fill copies r to its end, and finishes the spool.
 func (s *spool) fill(r io.Reader) error {
 	_, err := io.Copy(s, r)
+	s.finish(err)
+	return err
+}
+
+// finish gives readers their end, which is err unless that is nil.
+func (s *spool) finish(err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.end = cmp.Or(err, io.EOF)
 	s.changed.Broadcast()
-	return err
 }
 
-func (s *spool) Write(p []byte) (int, error) {
-	n, err := s.file.Write(p)
-	if err != nil {
-		err = fmt.Errorf("spool the upload: %w", err)
-	}
+func (s *spool) Write(p []byte) (n int, err error) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.written += int64(n)
-	s.changed.Broadcast()
+	defer s.changed.Broadcast()
+	if s.tail == nil && len(s.head)+len(p) <= spoolMemory {
+		s.head = append(s.head, p...)
+		s.size += int64(len(p))
+		return len(p), nil
+	}
+	if s.tail == nil {
+		s.tail, err = os.CreateTemp("", "fangems-spool-")
+		if err != nil {
+			return 0, fmt.Errorf("spool to the temporary folder: %w", err)
+		}
+		// Where an open file can lose its name, not even a crash leaves it behind.
+		_ = os.Remove(s.tail.Name())
+	}
+	n, err = s.tail.Write(p)
+	s.size += int64(n)
+	if err != nil {
+		return n, fmt.Errorf("spool to the temporary folder: %w", err)
+	}
+	return n, nil
+}
+
+// reader reads the spool from its start, and waits for what is yet to be written.
+func (s *spool) reader() io.Reader { return &spoolReader{spool: s} }
+
+type spoolReader struct {
+	*spool
+	offset int64
+}
+
+func (r *spoolReader) Read(p []byte) (n int, err error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for r.offset == r.size && r.end == nil {
+		r.changed.Wait()
+	}
+	switch inTail := r.offset - int64(len(r.head)); {
+	case r.offset == r.size:
+		return 0, r.end
+	case inTail < 0:
+		n = copy(p, r.head[r.offset:])
+	default:
+		n, err = r.tail.ReadAt(p[:min(int64(len(p)), r.size-r.offset)], inTail)
+	}
+	r.offset += int64(n)
 	return n, err
 }
 
-func (s *spool) Read(p []byte) (int, error) {
-	s.mu.Lock()
-	for s.read == s.written && s.end == nil {
-		s.changed.Wait()
+// close is for when the writer has returned. A file that cannot be removed does no harm.
+func (s *spool) close() {
+	if s.tail != nil {
+		_ = s.tail.Close()
+		_ = os.Remove(s.tail.Name())
 	}
-	unread, end := s.written-s.read, s.end
-	s.mu.Unlock()
-	if unread == 0 {
-		return 0, end
-	}
-	n, err := s.file.ReadAt(p[:min(int64(len(p)), unread)], s.read)
-	s.read += int64(n)
-	return n, err
-}
-
-func (s *spool) Close() error {
-	err := s.file.Close()
-	if removal := os.Remove(s.file.Name()); !errors.Is(removal, os.ErrNotExist) {
-		err = errors.Join(err, removal)
-	}
-	return err
 }

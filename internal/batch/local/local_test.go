@@ -79,7 +79,7 @@ func TestDamageIsAnErrorAndNotAnAnswer(t *testing.T) {
 	submitted, err := b.Submit(t.Context(), corpus.NewReader(strings.NewReader("####\n#1 #\n####\n"), corpus.ReadOptions{}), batch.SubmitOptions{})
 	check(t, err)
 	b.execute(t, "UPDATE sheets SET answers = ?", wire.EncodeAnswers([]wire.Answer{{Position: 7, Status: corpus.Unsolvable, Source: corpus.FromMemo}}))
-	if _, err := b.Pick(t.Context(), submitted.ID, []int64{0}); !errors.Is(err, wire.ErrDamaged) {
+	if _, err := b.Pick(t.Context(), submitted.ID, []int64{0}, 1<<30); !errors.Is(err, wire.ErrDamaged) {
 		t.Errorf("got %v, want damaged data", err)
 	}
 }
