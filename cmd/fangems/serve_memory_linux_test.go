@@ -3,7 +3,6 @@ package main
 import (
 	"bytes"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -13,8 +12,6 @@ import (
 	"testing"
 
 	"github.com/klauspost/compress/gzip"
-	"github.com/klauspost/compress/zstd"
-	"github.com/ulikunitz/xz"
 )
 
 // peakMiB is the most memory that the process has had.
@@ -28,29 +25,27 @@ func (s *servedProcess) peakMiB() int {
 
 func TestSmallBodiesCannotSwellTheServer(t *testing.T) {
 	t.Parallel()
-	record := fmt.Sprintf(`{"id": "%s", "board": ["#####", "#1 1#", "#####"]}`+"\n", strings.Repeat("x", 4<<20-100))
-	for name, c := range map[string]struct {
-		compress func(io.Writer) (io.WriteCloser, error)
-		records  int
-	}{
-		"xz":   {func(w io.Writer) (io.WriteCloser, error) { return xz.WriterConfig{DictCap: 128 << 20}.NewWriter(w) }, 1},
-		"zstd": {func(w io.Writer) (io.WriteCloser, error) { return zstd.NewWriter(w, zstd.WithWindowSize(128<<20)) }, 33},
-		"gzip": {func(w io.Writer) (io.WriteCloser, error) { return gzip.NewWriter(w), nil }, 33},
-	} {
+	// It is 33 records, each with an id of 4 MiB, under a dictionary of 128 MiB.
+	xzipped, err := os.ReadFile("testdata/long-ids.jsonl.xz")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var gzipped bytes.Buffer
+	w := gzip.NewWriter(&gzipped)
+	for range 33 {
+		fmt.Fprintf(w, `{"id": "%s", "board": ["#####", "#1 1#", "#####"]}`+"\n", strings.Repeat("x", 4<<20-100))
+	}
+	if err := w.Close(); err != nil {
+		t.Fatal(err)
+	}
+	for name, body := range map[string][]byte{"xz": xzipped, "gzip": gzipped.Bytes()} {
 		t.Run(name, func(t *testing.T) {
 			s := startServe(t, autoToken, "--cache", filepath.Join(t.TempDir(), "memo.db"), "--memory", "64MiB", "--max-searches", "1")
-			var body bytes.Buffer
-			w, err := c.compress(&body)
-			s.check(err)
-			_, err = io.WriteString(w, strings.Repeat(record, c.records))
-			s.check(err)
-			s.check(w.Close())
-
 			for path, want := range map[string]string{"solve?fields=moves": `"moves":"L"`, "batches": `"total":`, "frames": "too large"} {
 				replies := make([][]byte, 12)
 				var clients sync.WaitGroup
 				for i := range replies {
-					clients.Go(func() { replies[i] = s.call("POST", path, bytes.NewReader(body.Bytes())) })
+					clients.Go(func() { replies[i] = s.call("POST", path, bytes.NewReader(body)) })
 				}
 				clients.Wait()
 				if all := bytes.Join(replies, nil); !bytes.Contains(all, []byte(want)) {

@@ -2,12 +2,14 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"iter"
 	"time"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -117,6 +119,8 @@ func (w *waitingStore) checkWorkers(ctx context.Context) {
 	case w.missingSince.IsZero():
 		w.missingSince = w.checked
 	case w.checked.Sub(w.missingSince) < w.patience:
+	case errors.Is(w.CheckWritable(ctx), pgdb.ErrReadOnly):
+		w.stall = pgdb.ErrReadOnly
 	case trying:
 		w.stall = batch.ErrWorkersStalled
 	default:

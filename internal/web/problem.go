@@ -12,6 +12,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/db/pgdb"
 )
 
 const (
@@ -66,13 +67,20 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return problemf(http.StatusServiceUnavailable, "a board needs a search, and %v", err)
 	}
 	s.logFailure("request failed", r, err)
-	if s.ping(context.WithoutCancel(r.Context())) != nil {
-		return errUnreachable()
+	if errors.Is(err, pgdb.ErrReadOnly) {
+		return unavailable(err)
+	}
+	if err := s.ping(context.WithoutCancel(r.Context())); err != nil {
+		return unavailable(err)
 	}
 	return problemf(http.StatusInternalServerError, "the server failed; its log has the cause")
 }
 
-func errUnreachable() *problem {
+// unavailable keeps addresses and other details to the log.
+func unavailable(cause error) *problem {
+	if errors.Is(cause, pgdb.ErrReadOnly) {
+		return problemf(http.StatusServiceUnavailable, "%v, so no board can be searched and no batch changed", pgdb.ErrReadOnly)
+	}
 	return problemf(http.StatusServiceUnavailable, "the server cannot reach its database or its queue; its log has the cause")
 }
 
