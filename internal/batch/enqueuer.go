@@ -42,6 +42,8 @@ type SubmitOptions struct {
 	Lifetime time.Duration
 	// Progress, if not nil, is called from one goroutine as cases are stored.
 	Progress func(cases, memoHits int64)
+	// Warnings, if not nil, is called after the last case, and the batch keeps what it returns.
+	Warnings func() []string
 }
 
 // Submit streams cases into a new batch. After an error there is no batch.

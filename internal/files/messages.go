@@ -3,6 +3,7 @@ package files
 import (
 	"fmt"
 	"io"
+	"slices"
 	"sync"
 
 	"github.com/dustin/go-humanize"
@@ -23,11 +24,13 @@ const (
 	messageKinds
 )
 
-// A MessageLog prints the first few messages, and counts the rest.
+// A MessageLog prints the first few messages, and counts the rest. The zero
+// MessageLog prints nothing, and is only for its [MessageLog.Warnings].
 type MessageLog struct {
-	mu     sync.Mutex
-	out    io.Writer
-	counts [messageKinds]int64
+	mu       sync.Mutex
+	out      io.Writer
+	counts   [messageKinds]int64
+	warnings []string
 }
 
 // Note prints a line, however many came before it.
@@ -55,22 +58,44 @@ func (l *MessageLog) Report(m corpus.Message) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	l.counts[kind]++
-	if l.counts[kind] <= shownMessages {
+	if l.counts[kind] > shownMessages {
+		return
+	}
+	if kind != caseFaults {
+		l.warnings = append(l.warnings, m.String())
+	}
+	if l.out != nil {
 		fmt.Fprintf(l.out, "fangems: %v\n", m)
 	}
+}
+
+// Warnings returns what has been printed, with the counts of what has not. It
+// leaves out the faults of single cases, which their answers carry.
+func (l *MessageLog) Warnings() []string {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	return append(slices.Clone(l.warnings), l.unshown(caseWarnings)...)
+}
+
+// unshown counts the messages that were left out, for each kind from first on.
+func (l *MessageLog) unshown(first int) (lines []string) {
+	for kind, what := range [messageKinds]string{
+		"cases without an answer; output in jsonl or JSON gives the cause of each",
+		"warnings about boards", "counts with boards missing", "warnings about files",
+	} {
+		if n := l.counts[kind]; kind >= first && n > shownMessages {
+			lines = append(lines, fmt.Sprintf("and %s more: in all, %s %s", humanize.Comma(n-shownMessages), humanize.Comma(n), what))
+		}
+	}
+	return lines
 }
 
 // finish says how many messages were not shown since the last call.
 func (l *MessageLog) finish() {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	for kind, what := range [messageKinds]string{
-		"cases without an answer; output in jsonl or JSON gives the cause of each",
-		"warnings about boards", "counts with boards missing", "warnings about files",
-	} {
-		if n := l.counts[kind]; n > shownMessages {
-			fmt.Fprintf(l.out, "fangems: and %s more: in all, %s %s\n", humanize.Comma(n-shownMessages), humanize.Comma(n), what)
-		}
+	for _, line := range l.unshown(caseFaults) {
+		fmt.Fprintf(l.out, "fangems: %s\n", line)
 	}
 	clear(l.counts[:])
 }
