@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/sqlite"
@@ -76,6 +77,6 @@ func closeCache(file *sqlite.Memo) { _ = file.Close() }
 // warnOfMemo reports a failure of the memo that costs no answer.
 func warnOfMemo(stderr io.Writer) func(error) {
 	return func(err error) {
-		fmt.Fprintf(stderr, "fangems: warning: solving anyway, though the memo failed: %v\n", err)
+		fmt.Fprintf(stderr, "fangems: warning: solving anyway, though the memo failed: %s\n", hint.Error(err))
 	}
 }

@@ -1,9 +1,15 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
 
+	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/internal/db/address"
@@ -26,9 +32,27 @@ func (f *clusterFlags) open(ctx context.Context, a *app) (*scheduler.Cluster, er
 	return scheduler.Open(ctx, scheduler.Config{Redis: f.redis, Postgres: f.postgres, Logger: log})
 }
 
+// database names the cluster's Postgres in a message, by its hosts, database
+// and schema, and never its password. It is for a URL that has been opened.
+func (f *clusterFlags) database() string {
+	config, err := pgconn.ParseConfig(cmp.Or(f.postgres, address.DefaultPostgres))
+	if err != nil {
+		return "Postgres"
+	}
+	hosts := []string{net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))}
+	for _, other := range config.Fallbacks {
+		hosts = append(hosts, net.JoinHostPort(other.Host, strconv.Itoa(int(other.Port))))
+	}
+	hosts = slices.Compact(hosts) // a host is listed both with TLS and without
+	name := "Postgres at " + strings.Join(hosts, ",") + "/" + cmp.Or(config.Database, config.User)
+	if schema := config.RuntimeParams["search_path"]; schema != "" {
+		name += " (schema " + schema + ")"
+	}
+	return name
+}
+
 // runOnCluster gives a command the cluster's flags, and has it call run while connected.
-func (a *app) runOnCluster(cmd *cobra.Command, run func(ctx context.Context, cluster *scheduler.Cluster, args []string) error) {
-	var flags clusterFlags
+func (a *app) runOnCluster(cmd *cobra.Command, flags *clusterFlags, run func(ctx context.Context, cluster *scheduler.Cluster, args []string) error) {
 	flags.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cluster, err := flags.open(cmd.Context(), a)

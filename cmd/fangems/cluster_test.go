@@ -89,7 +89,8 @@ func TestLifeOfABatch(t *testing.T) {
 
 	s.run(exitUsage, "", "delete")
 	s.run(exitUsage, "", "delete", "--older-than", "1d", id)
-	s.run(exitOK, "", "delete", id)
+	_, stderr = s.run(exitOK, "", "delete", id)
+	s.wantText(stderr, id+" is deleted from Postgres at 127.0.0.1:")
 	for _, command := range []string{"collect", "status", "cancel", "retry", "delete"} {
 		_, stderr = s.run(exitFailed, "", command, id)
 		s.wantText(stderr, "no such batch")

@@ -27,17 +27,18 @@ keeps what it proved. --older-than never touches a running batch.`,
 			return nil
 		},
 	}
-	a.runOnCluster(cmd, func(ctx context.Context, cluster *scheduler.Cluster, args []string) error {
+	var flags clusterFlags
+	a.runOnCluster(cmd, &flags, func(ctx context.Context, cluster *scheduler.Cluster, args []string) error {
 		if len(args) == 1 {
 			err := cluster.Delete(ctx, args[0])
 			if err == nil {
-				a.tellf("batch %s is deleted", args[0])
+				a.tellf("batch %s is deleted from %s", args[0], flags.database())
 			}
 			return err
 		}
 		deleted, err := cluster.DeleteOlderThan(ctx, age)
 		if err == nil {
-			a.tellf("batches deleted: %s", humanize.Comma(deleted))
+			a.tellf("batches deleted: %s, from %s", humanize.Comma(deleted), flags.database())
 		}
 		return err
 	})

@@ -73,17 +73,17 @@ func (c *memoVerifyCommand) run(ctx context.Context) error {
 		return err
 	}
 	meter.Stop()
-	if _, err := fmt.Fprintln(c.stdout, c.verdict(counts)); err != nil {
+	if _, err := fmt.Fprintln(c.stdout, c.verdict(counts, memo.name)); err != nil {
 		return err
 	}
 	return incompleteIf(counts.Unproved > 0 || counts.Wrong > 0 && !c.repair)
 }
 
-func (c *memoVerifyCommand) verdict(counts audit.Verified) string {
+func (c *memoVerifyCommand) verdict(counts audit.Verified, memo string) string {
 	line := fmt.Sprintf("%s checked, %s searched again: %s wrong",
 		progress.Count(counts.Entries, "entry"), humanize.Comma(counts.Searched), humanize.Comma(counts.Wrong))
 	if counts.Wrong > 0 && c.repair {
-		line += " (now corrected or deleted)"
+		line += " (now corrected or deleted) in " + memo
 	} else if counts.Wrong > 0 {
 		line += " (--all --repair corrects or deletes what is wrong)"
 	}

@@ -20,7 +20,7 @@ func newMigrateCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			a.tellf("the schema is up to date: %s applied", progress.Count(int64(applied), "migration"))
+			a.tellf("the schema is up to date: %s applied to %s", progress.Count(int64(applied), "migration"), flags.database())
 			return nil
 		},
 	}

@@ -19,7 +19,8 @@ func newRetryCommand(a *app) *cobra.Command {
 		Example: "  fangems retry --timeout 10m 3f9c0a51d7e2",
 		Args:    oneBatch,
 	}
-	a.runOnCluster(cmd, func(ctx context.Context, cluster *scheduler.Cluster, args []string) error {
+	var flags clusterFlags
+	a.runOnCluster(cmd, &flags, func(ctx context.Context, cluster *scheduler.Cluster, args []string) error {
 		var options scheduler.RetryOptions
 		if cmd.Flags().Changed("timeout") {
 			options.Timeout = &timeout

@@ -20,6 +20,7 @@ const clearScreen = "\x1b[H\x1b[2J"
 
 type statusCommand struct {
 	*app
+	cluster     clusterFlags
 	json, watch bool
 	redisWarned bool
 }
@@ -33,7 +34,7 @@ func newStatusCommand(a *app) *cobra.Command {
   fangems status --json 3f9c0a51d7e2`,
 		Args: cobra.MaximumNArgs(1),
 	}
-	a.runOnCluster(cmd, c.run)
+	a.runOnCluster(cmd, &c.cluster, c.run)
 	cmd.Flags().BoolVar(&c.json, "json", false, "write JSON, on one line")
 	cmd.Flags().BoolVar(&c.watch, "watch", false, "show it again every second, until the batch ends or Ctrl-C")
 	return cmd

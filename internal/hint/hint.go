@@ -44,6 +44,7 @@ func Text(failure string) string {
 var hints = []struct{ opening, advice string }{
 	{solve.OutOfMemory, " (--memory)"},
 	{solve.OutOfTime, " (--timeout)"},
+	{"too many positions", " (--max-positions)"},
 	{"cannot reach Redis at ", startServer("redis")},
 	{"cannot reach Postgres at ", startServer("postgres")},
 	{"cannot use Redis at ", "; check " + setting("redis")},

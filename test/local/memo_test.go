@@ -3,6 +3,8 @@
 package local
 
 import (
+	"fmt"
+	"net/url"
 	"os"
 	"regexp"
 	"strings"
@@ -101,6 +103,29 @@ func TestPurgeDeletesOnlyWhatItIsTold(t *testing.T) {
 		}
 	}
 	u.run(0, u.run(0, "", "memo", "export").prints("").stdout.String(), "memo", "import")
+}
+
+func TestPurgeActsOnTheMemoThatWasTyped(t *testing.T) {
+	database := testserver.NewDatabase(t)
+	u, _, export := withMemo(t)
+	all := strings.Count(export, "\n")
+	u.env = append(u.env, "FANGEMS_POSTGRES="+database, "FANGEMS_CACHE="+u.memoPath())
+	u.run(0, "", "migrate")
+	u.run(0, export, "memo", "import", "--trust", "--cluster")
+	u.run(0, export, "memo", "import", "--trust", "--cache=typed.db")
+
+	u.run(2, "", "memo", "purge", "--all", "--postgres", database).says("--postgres needs --cluster", "--help")
+	u.run(2, "", "memo", "purge", "--all", "--cluster", "--cache=typed.db").says("give one of them", "--help")
+	u.env = append(u.env, "FANGEMS_CLUSTER=1")
+	u.run(0, "", "memo", "purge", "--all", "--cache=typed.db").prints(fmt.Sprintf("deleted %d entries from typed.db\n", all))
+	if shared, local := u.entries(), u.entries("--cluster=false"); shared != all || local != all {
+		t.Errorf("of %d entries, the shared memo has %d and the local one %d", all, shared, local)
+	}
+
+	server, err := url.Parse(database)
+	u.must(err)
+	u.run(0, "", "memo", "purge", "--all").
+		prints(fmt.Sprintf("deleted %d entries from the shared memo in Postgres at %s%s\n", all, server.Host, server.Path))
 }
 
 func TestLookingAtAMemoDoesNotMakeOne(t *testing.T) {
