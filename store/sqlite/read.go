@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/db/sqlitedb"
 	"github.com/fangems/fangems/store"
 )
 
@@ -31,6 +32,15 @@ func findQuery(n int) string {
 
 // Lookup implements [store.Memo]. It fails rather than return a damaged result.
 func (m *Memo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+	return read(ctx, m.db, func() ([]engine.Result, error) { return m.lookup(ctx, keys) })
+}
+
+func read[T any](ctx context.Context, db *sqlitedb.DB, query func() (T, error)) (T, error) {
+	value, err := sqlitedb.Read(ctx, db, query)
+	return value, db.Fail("read", err)
+}
+
+func (m *Memo) lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
 	results := make([]engine.Result, len(keys))
 	query, width := m.findMany, keysPerQuery
 	if len(keys) <= 4 {
@@ -48,7 +58,7 @@ func (m *Memo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, 
 			args[i] = keys[at+i][:]
 		}
 		if err := find(unwatched, query, args, keys[at:], results[at:]); err != nil {
-			return nil, m.db.Fail("read", err)
+			return nil, err
 		}
 	}
 	return results, nil
@@ -84,14 +94,14 @@ func (m *Memo) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return func(yield func(store.Entry, error) bool) {
 		after := []byte{}
 		for {
-			page, err := m.page(ctx, after)
+			page, err := read(ctx, m.db, func() ([]store.Entry, error) { return m.page(ctx, after) })
 			for _, entry := range page {
 				if !yield(entry, nil) {
 					return
 				}
 			}
 			if err != nil {
-				yield(store.Entry{}, m.db.Fail("read", err))
+				yield(store.Entry{}, err)
 			}
 			if err != nil || len(page) < entriesPerPage {
 				return
@@ -138,10 +148,11 @@ func (m *Memo) page(ctx context.Context, after []byte) ([]store.Entry, error) {
 
 // Stats implements [store.Memo].
 func (m *Memo) Stats(ctx context.Context) (store.Stats, error) {
-	stats, err := m.count(ctx)
-	if err == nil {
-		stats.Bytes, err = m.db.Bytes(ctx)
+	stats, err := read(ctx, m.db, func() (store.Stats, error) { return m.count(ctx) })
+	if err != nil {
+		return stats, err
 	}
+	stats.Bytes, err = m.db.Bytes(ctx)
 	return stats, m.db.Fail("read", err)
 }
 

@@ -42,10 +42,10 @@ func Open(ctx context.Context, path string) (*Memo, error) {
 	if err != nil {
 		return nil, err
 	}
-	findOne, errOne := db.Reader.PrepareContext(ctx, findQuery(1))
-	findMany, errMany := db.Reader.PrepareContext(ctx, findQuery(keysPerQuery))
+	findOne, errOne := read(ctx, db, func() (*sql.Stmt, error) { return db.Reader.PrepareContext(ctx, findQuery(1)) })
+	findMany, errMany := read(ctx, db, func() (*sql.Stmt, error) { return db.Reader.PrepareContext(ctx, findQuery(keysPerQuery)) })
 	if err := cmp.Or(errOne, errMany); err != nil {
-		return nil, errors.Join(db.Fail("open", err), db.Close())
+		return nil, errors.Join(err, db.Close())
 	}
 	return &Memo{db: db, findOne: findOne, findMany: findMany}, nil
 }

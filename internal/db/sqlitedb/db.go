@@ -34,13 +34,14 @@ type Schema struct {
 
 // A DB is an open file. It is safe for concurrent use.
 type DB struct {
-	// Reader runs queries, several at a time and never behind a writer.
+	// Reader runs queries, several at a time and never behind a writer. If
+	// the file may be someone else's, use it only within [Read].
 	Reader *sql.DB
 
 	path     string
 	schema   Schema
-	writer   *sql.DB // nil if the file is read-only
-	readOnly error   // and why
+	writer   *sql.DB       // nil if the file is read-only
+	readOnly *readOnlyFile // nil unless it is
 }
 
 // Open creates the file and its folder if need be, and brings its schema up to
@@ -61,6 +62,8 @@ func Open(ctx context.Context, path string, schema Schema) (*DB, error) {
 func (db *DB) open(ctx context.Context) error {
 	info, err := os.Stat(db.path)
 	switch {
+	case errors.Is(err, fs.ErrPermission):
+		return err
 	case err != nil:
 		if err := os.MkdirAll(filepath.Dir(db.path), 0o750); err != nil {
 			return err
@@ -102,38 +105,20 @@ func (db *DB) openWritable(ctx context.Context) (err error) {
 	return err
 }
 
-func (db *DB) openReadOnly(ctx context.Context, why error) (err error) {
-	// With no log beside it the file is complete, and "immutable" reads it
-	// without making the side files that SQLite could not create or remove.
-	query := url.Values{"mode": {"ro"}, "_pragma": readerPragmas()}
-	if log, err := os.Stat(db.path + "-wal"); err != nil || log.Size() == 0 {
-		query.Set("immutable", "1")
-	}
-	db.writer = nil
-	db.readOnly = why
-	if db.Reader, err = db.connect(readers(), query); err != nil {
-		return err
-	}
-	pending, err := db.pending(ctx, db.Reader)
-	if err == nil && len(pending) > 0 {
-		err = why
-	}
-	if err != nil {
-		_ = db.Close() // err is the cause
-	}
-	return err
-}
-
 func readers() int { return min(runtime.GOMAXPROCS(0)+1, 8) }
 
 func readerPragmas() []string {
 	return []string{fmt.Sprintf("busy_timeout(%d)", lockTimeout.Milliseconds()), "query_only(ON)"}
 }
 
+// fileURI lets the path hold '?' and '#'. On Windows it needs the leading slash.
+func fileURI(path string, query url.Values) string {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+	return uri.String()
+}
+
 func (db *DB) connect(connections int, query url.Values) (*sql.DB, error) {
-	// As a URI, the path may hold '?' and '#'. On Windows it needs the leading slash.
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(db.path), "/"), RawQuery: query.Encode()}
-	pool, err := sql.Open("sqlite", uri.String())
+	pool, err := sql.Open("sqlite", fileURI(db.path, query))
 	if err != nil {
 		return nil, err
 	}
@@ -146,7 +131,7 @@ func (db *DB) connect(connections int, query url.Values) (*sql.DB, error) {
 // commits it unless do fails. It waits a few seconds for another process's lock.
 func (db *DB) Write(ctx context.Context, do func(*sql.Tx) error) error {
 	if db.writer == nil {
-		return db.readOnly
+		return db.readOnly.why
 	}
 	var tx *sql.Tx
 	err := retry(ctx, func() (err error) {
@@ -172,15 +157,17 @@ func (db *DB) Write(ctx context.Context, do func(*sql.Tx) error) error {
 // Shrink gives the room of deleted rows back to the file system.
 func (db *DB) Shrink(ctx context.Context) error {
 	if db.writer == nil {
-		return db.readOnly
+		return db.readOnly.why
 	}
 	return db.exec(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 }
 
 // Bytes is the size of the database.
-func (db *DB) Bytes(ctx context.Context) (n int64, err error) {
-	err = db.Reader.QueryRowContext(ctx, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Scan(&n)
-	return n, err
+func (db *DB) Bytes(ctx context.Context) (int64, error) {
+	return Read(ctx, db, func() (n int64, err error) {
+		err = db.Reader.QueryRowContext(ctx, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Scan(&n)
+		return n, err
+	})
 }
 
 // Close closes the file. The last process to do so folds the log into it.
@@ -207,6 +194,8 @@ func (db *DB) explain(err error) error {
 		return fmt.Errorf("%w; it is corrupt or is no %s: delete it to start a new one, or name another file", err, db.schema.Name)
 	case hasCode(err, sqlite3.SQLITE_BUSY):
 		return fmt.Errorf("%w; another process has kept it locked for %v", err, lockTimeout)
+	case hasCode(err, sqlite3.SQLITE_CANTOPEN) && db.readOnly != nil:
+		return fmt.Errorf("%w; may this user read it, and the -wal and -shm files beside it?", err)
 	case hasCode(err, sqlite3.SQLITE_IOERR):
 		return fmt.Errorf("%w; is the disk full?", err)
 	}
