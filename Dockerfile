@@ -1,9 +1,13 @@
 FROM golang:1.26-alpine AS build
+# Go names the build after its tag or commit, for which it needs Git.
+RUN apk add --no-cache git
 WORKDIR /src
 COPY go.mod go.sum ./
 RUN go mod download
 COPY . .
-RUN CGO_ENABLED=0 go build -trimpath -o /fangems ./cmd/fangems
+# Set VERSION to give another name, or to name source that is not a clone.
+ARG VERSION
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-X github.com/fangems/fangems/internal/version.stamp=$VERSION" -o /fangems ./cmd/fangems
 
 # Alpine brings the wget of the health checks, and the root certificates for TLS.
 FROM alpine:3.22

@@ -5,7 +5,10 @@
 
 services:
   worker:
-    build: .
+    build:
+      context: .
+      args:
+        VERSION: ${IMAGE_VERSION:-}
     restart: unless-stopped
     stop_grace_period: 30s
     command: [worker, --listen, "0.0.0.0:9274"]
@@ -20,4 +23,4 @@ services:
       interval: 5s
       timeout: 5s
       retries: 12
-      test: [CMD, wget, -q, -O, "-", "http://127.0.0.1:9274/healthz", "http://127.0.0.1:9274/readyz"]
+      test: [CMD, wget, -Y, "off", -q, -O, "-", "http://127.0.0.1:9274/healthz", "http://127.0.0.1:9274/readyz"]

@@ -1,16 +1,21 @@
 # A whole cluster on one machine, with its ports on loopback:
 #
-#   docker compose up --scale worker=2
+#   docker compose up
 #
-# The log of "serve" gives the page's address and token. To let other machines
-# in, copy .env.example to .env. See docs/deployment.md.
+# The log of "serve" gives the page's address and token. To run more workers or
+# let other machines in, see .env.example and docs/deployment.md.
 
 x-services: &services
   FANGEMS_POSTGRES: postgres://fangems:${POSTGRES_PASSWORD:-fangems}@postgres:5432/fangems?sslmode=disable
   FANGEMS_REDIS: redis://:${REDIS_PASSWORD:-}@redis:6379/0
 
+x-build: &build
+  context: .
+  args:
+    VERSION: ${IMAGE_VERSION:-}
+
 x-fangems: &fangems
-  build: .
+  build: *build
   restart: unless-stopped
   stop_grace_period: 30s
   depends_on:
@@ -19,6 +24,8 @@ x-fangems: &fangems
     redis:
       condition: service_healthy
 
+# Docker may put a proxy into every container, and BusyBox's wget ignores
+# no_proxy, so the health checks turn it off with "-Y off".
 x-often: &often
   interval: 5s
   timeout: 5s
@@ -57,7 +64,7 @@ services:
       test: [CMD, redis-cli, -e, -p, "6379", ping]
 
   migrate:
-    build: .
+    build: *build
     command: [migrate]
     environment: *services
     depends_on:
@@ -67,13 +74,16 @@ services:
   worker:
     <<: *fangems
     command: [worker, --listen, "0.0.0.0:9274"]
+    # Every "up" sets the number of workers, so it is a setting and not --scale.
+    deploy:
+      replicas: ${WORKERS:-1}
     environment:
       <<: *services
       FANGEMS_JOBS: ${WORKER_JOBS:-}
       FANGEMS_MEMORY: ${WORKER_MEMORY:-}
     healthcheck:
       <<: *often
-      test: [CMD, wget, -q, -O, "-", "http://127.0.0.1:9274/healthz", "http://127.0.0.1:9274/readyz"]
+      test: [CMD, wget, -Y, "off", -q, -O, "-", "http://127.0.0.1:9274/healthz", "http://127.0.0.1:9274/readyz"]
 
   serve:
     <<: *fangems
@@ -87,7 +97,7 @@ services:
       - ${BIND_ADDRESS:-127.0.0.1}:8274:8274
     healthcheck:
       <<: *often
-      test: [CMD, wget, -q, -O, "-", "http://127.0.0.1:8274/healthz", "http://127.0.0.1:8274/readyz"]
+      test: [CMD, wget, -Y, "off", -q, -O, "-", "http://127.0.0.1:8274/healthz", "http://127.0.0.1:8274/readyz"]
 
 volumes:
   postgres:

@@ -5,6 +5,7 @@ package e2e
 import (
 	"cmp"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -23,6 +24,7 @@ type service struct {
 	Command     []string
 	Environment map[string]string
 	Ports       []string
+	Deploy      struct{ Replicas int }
 	Healthcheck struct{ Test []string }
 }
 
@@ -68,6 +70,13 @@ func TestComposeKeepsItsPortsOnLoopback(t *testing.T) {
 	equal(t, "ports", strings.Join(ports, " "), "127.0.0.1:5432:5432 127.0.0.1:6379:6379 127.0.0.1:8274:8274")
 }
 
+// "docker compose up" sets the number of workers to the file's, so an upgrade keeps only a number that is in it.
+func TestComposeTakesTheNumberOfWorkersFromItsSettings(t *testing.T) {
+	t.Parallel()
+	equal(t, "workers by default", readCompose(t, "docker-compose.yml", nil)["worker"].Deploy.Replicas, 1)
+	equal(t, "workers", readCompose(t, "docker-compose.yml", map[string]string{"WORKERS": "3"})["worker"].Deploy.Replicas, 3)
+}
+
 func TestComposeWithNoSettings(t *testing.T) {
 	t.Parallel()
 	services := readCompose(t, "docker-compose.yml", nil)
@@ -75,6 +84,11 @@ func TestComposeWithNoSettings(t *testing.T) {
 	s.run(services["worker"])
 	serve := s.run(services["serve"])
 	s.solves()
+
+	_, metrics := get(t, s.moved.Replace("http://127.0.0.1:9274/metrics"))
+	for _, name := range regexp.MustCompile(`fangems_\w+`).FindAllString(readProjectFile(t, "deploy/alerts.yml"), -1) {
+		contains(t, metrics, "\n"+name+" ")
+	}
 
 	announcement := regexp.MustCompile(`The page is at (http://\S+)/#token=(\S+)`)
 	var found []string
@@ -162,17 +176,31 @@ func (s *stack) command(service service) (program rig.Program, args []string) {
 	return program, args
 }
 
-// run starts a service, and waits until the addresses of its health check answer.
+// run starts a service, and waits until its health check passes.
 func (s *stack) run(service service) *rig.Process {
 	s.t.Helper()
+	equal(s.t, "healthy before it starts", s.healthy(service), false)
 	program, args := s.command(service)
 	process := start(s.t, program, args...)
-	urls := slices.DeleteFunc(slices.Clone(service.Healthcheck.Test), func(arg string) bool { return !strings.HasPrefix(arg, "http") })
-	equal(s.t, "health checks", len(urls), 2)
-	for _, url := range urls {
-		untilStatus(s.t, s.moved.Replace(url), http.StatusOK)
-	}
+	until(s.t, args[0]+" is healthy", func() bool { return s.healthy(service) })
 	return process
+}
+
+// healthy runs a health check with the image's BusyBox, and a proxy such as Docker may inject.
+func (s *stack) healthy(service service) bool {
+	s.t.Helper()
+	proxy := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
+		s.t.Errorf("the health check asked the proxy for %v", r.URL)
+		w.WriteHeader(http.StatusBadGateway)
+	}))
+	defer proxy.Close()
+	var args []string
+	for _, arg := range service.Healthcheck.Test[1:] {
+		args = append(args, s.moved.Replace(arg))
+	}
+	cmd := exec.CommandContext(s.t.Context(), testserver.Program(s.t, "busybox"), args...)
+	cmd.Env = []string{"http_proxy=" + proxy.URL, "no_proxy=127.0.0.1"}
+	return cmd.Run() == nil
 }
 
 func (s *stack) solves() {
