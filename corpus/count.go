@@ -47,9 +47,6 @@ func (r *Reader) readCount(l *line, inSlot bool) {
 		r.endCount()
 	}
 	*c = count{line: l.number, boards: l.first, unsure: unsure}
-	if r.file.Cases > 0 {
-		r.warnUntidy(l.number, "it has a second count")
-	}
 }
 
 // endCount compares the last count with the boards that followed it.

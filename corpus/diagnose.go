@@ -18,6 +18,9 @@ func (g *grid) diagnose() Message {
 		g.taken, g.rows = n-1, g.rows[:n-1]
 		g.lastIsWall = true
 	}
+	if m := g.diagnoseOutline(); m.Cause != "" {
+		return m
+	}
 	if m := g.diagnoseSize(); m.Cause != "" {
 		return m
 	}
@@ -50,15 +53,23 @@ func (g *grid) diagnose() Message {
 	return g.fault("the rows are not a board")
 }
 
-const borderGap = "a gap in the border, which must be all '#'"
+const (
+	borderGap = "a gap in the border, which must be all '#'"
+	tabInRow  = "a tab, which could stand for any number of squares: use spaces"
+)
+
+var sizeLimit = fmt.Sprintf("the limit is %d × %d either way round", engine.MaxShortSide, engine.MaxLongSide)
+
+func (g *grid) tooLarge(width int) Message {
+	return g.fault("the board is %d × %d, and %s", g.taken, width, sizeLimit)
+}
 
 func (g *grid) diagnoseSize() Message {
-	limit := fmt.Sprintf("the limit is %d × %d either way round", engine.MaxShortSide, engine.MaxLongSide)
 	switch {
 	case g.sized && max(g.height, g.width) == math.MaxInt32:
-		return g.fault("the size line says billions, and %s", limit)
+		return g.fault("the size line says billions, and %s", sizeLimit)
 	case g.sized && !fits(g.height, g.width):
-		return g.fault("the size line says %d × %d, and %s", g.height, g.width, limit)
+		return g.fault("the size line says %d × %d, and %s", g.height, g.width, sizeLimit)
 	case g.taken == 0 && g.record:
 		return g.defect
 	case g.cut && g.unfinished() && (!g.lastIsWall || g.taken < 2 || g.rows[len(g.rows)-1].width < g.width):
@@ -70,7 +81,7 @@ func (g *grid) diagnoseSize() Message {
 	even := !slices.ContainsFunc(g.rows, func(r row) bool { return r.width != g.rows[0].width })
 	switch {
 	case !g.sized && !fits(g.taken, width):
-		return g.fault("the board is %d × %d, and %s", g.taken, width, limit)
+		return g.tooLarge(width)
 	case g.cut && !g.lastMostlyWall && g.taken != g.height && !g.sized:
 		return g.fault("the file ends inside the board, before its bottom row: it was cut short")
 	case !g.sized || !even || width == g.rows[0].width:
@@ -106,13 +117,12 @@ func (g *grid) usualWidth() (width int) {
 	return width
 }
 
-func (g *grid) diagnoseRow(i, width int) Message {
-	text, have := g.rowText(i), g.rows[i].width
+func (g *grid) diagnoseCharacters(i int) Message {
 	column := 0
-	for _, c := range string(text) {
+	for _, c := range string(g.rowText(i)) {
 		switch {
 		case c == '\t':
-			return g.at(i, column, "a tab, which could stand for any number of squares: use spaces")
+			return g.at(i, column, tabInRow)
 		case c >= '4' && c <= '9':
 			return g.at(i, column, fmt.Sprintf("unknown character %q: there are only three colours of gem, '1', '2' and '3'", c))
 		case !strings.ContainsRune("# 123@", c):
@@ -120,6 +130,14 @@ func (g *grid) diagnoseRow(i, width int) Message {
 		}
 		column++
 	}
+	return Message{}
+}
+
+func (g *grid) diagnoseRow(i, width int) Message {
+	if m := g.diagnoseCharacters(i); m.Cause != "" {
+		return m
+	}
+	text, have := g.rowText(i), g.rows[i].width
 	wrong := fmt.Sprintf("the row is %d squares wide, not %d", have, width)
 	switch {
 	case have == 0:
@@ -140,13 +158,16 @@ func (g *grid) diagnoseRow(i, width int) Message {
 		return g.at(i, 0, borderGap)
 	case text[len(text)-1] != engine.Wall, have < width && g.paddedTo(i, width):
 		return g.at(i, width-1, borderGap)
-	case have < width && bytes.IndexByte(text, ' ') >= 0 && !bytes.Contains(g.text, []byte("  ")):
+	case have < width && bytes.IndexByte(text, ' ') >= 0 && g.mayBeCollapsed():
 		return g.at(i, wholeRow, wrong+": runs of spaces were probably collapsed, as a web page does; copy the board from the original file")
 	case have < width:
 		return g.at(i, wholeRow, wrong)
 	}
 	return Message{}
 }
+
+// mayBeCollapsed reports whether no row has a run of spaces.
+func (g *grid) mayBeCollapsed() bool { return !bytes.Contains(g.text, []byte("  ")) }
 
 // splitAt reports whether a row and the next make one, but for spaces lost at the break.
 func (g *grid) splitAt(i, width int) bool {

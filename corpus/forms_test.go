@@ -3,6 +3,7 @@ package corpus_test
 import (
 	"archive/tar"
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"io"
@@ -112,8 +113,10 @@ func TestEveryDamageAmongBareGrids(t *testing.T) {
 		if size != "5 9" || e.name == "missing row" || e.name == "extra row" || e.name == "other walls" {
 			continue // only a size line shows these
 		}
+		// These leave an outline that is closed, around the same puzzle.
+		closed := map[string]string{"gap on top": "ABBC", "gap in a corner": "ABBC", "gap below": "ABBC", "long bottom": "A??C"}
 		for _, separator := range []string{"\n", "next\n", "\n\n# Next\n\n"} {
-			if got := read(strings.Join([]string{gridA, grid, grid, gridC}, separator)); got.outline() != "A!!C" {
+			if got := read(strings.Join([]string{gridA, grid, grid, gridC}, separator)); got.outline() != cmp.Or(closed[e.name], "A!!C") {
 				t.Errorf("%s, separator %q: got %s; %q", e.name, separator, got.outline(), got.messages)
 			}
 		}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"reflect"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -24,6 +25,10 @@ func FuzzReader(f *testing.F) {
 	for _, e := range damages() {
 		f.Add(between(e.input))
 	}
+	for _, list := range printedLists() {
+		f.Add("id,board\n1,\"" + replace(list, `"`, `""`) + "\"\n")
+	}
+	f.Add(stepped + "\n" + horned + "#2\n" + diamond + stepped)
 	for _, saving := range savings() {
 		f.Add(saving.of(clean + `{"id":"a",` + record(gridA)[1:] + "```\nid,board\n1,\"" + gridC + "\"\n"))
 	}
@@ -55,8 +60,25 @@ func checkReading(t *testing.T, input string) {
 	if !slices.EqualFunc(got.cases, again.cases, func(a, b corpus.Case) bool { return a.Board == b.Board && a.ID == b.ID }) {
 		t.Fatalf("written and read again, %+v became %+v", got.cases, again.cases)
 	}
+	options.Strict = true
+	checkExactness(t, input, readFrom(strings.NewReader(input), options))
+	options.Strict = false
 	if slow := readFrom(iotest.OneByteReader(strings.NewReader(input)), options); got.err == nil && !reflect.DeepEqual(slow, got) {
 		t.Fatalf("a byte at a time, %+v became %+v", got, slow)
+	}
+}
+
+// checkExactness wants an input of which a strict reader says nothing to be the judge's form of its boards.
+func checkExactness(t *testing.T, input string, got reading) {
+	if got.err != nil || got.messages != nil {
+		return
+	}
+	form := fmt.Sprintf("^%d\n", len(got.cases))
+	for _, c := range got.cases {
+		form += fmt.Sprintf("%d %d\n%s\n[ -~]*\n", c.Board.Height(), c.Board.Width(), c.Board)
+	}
+	if !regexp.MustCompile(form + "$").MatchString(input) {
+		t.Fatalf("%q passed for the judge's format", input)
 	}
 }
 
@@ -107,7 +129,7 @@ func slip(rng *rand.Rand, rows []string) []string {
 func TestAnyOrderOfLines(t *testing.T) {
 	pieces := []string{
 		"", "", "0", "1", "3", "3 5", "2 2", "1 1", "0 5", "5 0", "4x5", "#", "##", "###", "#####", "#####", "#####", "#1 1#", "#1 1#", "#1\t#", "#1 1", " 1 1#",
-		"#####1", "#####3 5", "##########", "#####{", "#####é", "## ##", "XXXXX", "X1 1X", "words", "# a heading", "```", "\ufeff1", "\x01\x02", "\"", "\"\"",
+		"#####1", "#####3 5", "##########", "#####{", "#####é", "## ##", " ###", "  #", ".#1#", "#2", "['###' '#1#'", "XXXXX", "X1 1X", "words", "# a heading", "```", "\ufeff1", "\x01\x02", "\"", "\"\"",
 		"{", "}", "[", "]", "[{", `"board": [`, `"#####",`, `{"board":["3 5"]}`, `{"board":["",""]}`, `["#"]`, "id,board", "board", `1,"#####`, `#####"`, "1,",
 	}
 	rng := rand.New(rand.NewPCG(3, 4))

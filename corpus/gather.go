@@ -39,8 +39,8 @@ const maxStrays = 4
 // the end from the look of the lines, so that the next board is left whole.
 func (r *Reader) gather() {
 	g, q := &r.grid, &r.lines
-	for g.sized || !g.closed() || g.spacing > 0 || !q.blankNext() {
-		if g.taken > 1 {
+	for g.sized || g.spacing > 0 || !q.blankNext() || !g.closed() {
+		if g.taken > 1 && (g.sized || !g.irregular) {
 			q.splitJoined(0, g.expectedWidth())
 		}
 		strays, ok := r.nextRow()
@@ -98,6 +98,9 @@ func (r *Reader) endsBefore(i int) bool {
 		}
 		return g.closed() && !g.unfinished() || r.opensGrid(i) && (l.kind == wallLine || g.closed() || l.width != g.expectedWidth())
 	}
+	if ends, decided := r.endsOutline(); decided {
+		return ends
+	}
 	if !g.lastIsWall || g.taken < 2 || l.kind == rowLine {
 		return false
 	}
@@ -115,13 +118,15 @@ func (r *Reader) endsBefore(i int) bool {
 	if next := r.lines.peek(1); next.kind != rowLine || next.blanks > g.spacing {
 		return false
 	}
-	if g.sized {
-		return true
-	}
-	cause := "two rows of wall are read as the end of this board and the top of another; if it is one board, give its size"
-	if r.layout.apart {
-		cause = "two rows of wall cross the board; if they part two boards, put a blank line between them"
+	return g.sized || g.twoWalls(l, !r.layout.apart)
+}
+
+// twoWalls warns that the wall l, below another, may or may not start a board. It returns ends, which is how it is read.
+func (g *grid) twoWalls(l *line, ends bool) bool {
+	cause := "two rows of wall cross the board; if they part two boards, put a blank line between them"
+	if ends {
+		cause = "two rows of wall are read as the end of this board and the top of another; if it is one board, give its size"
 	}
 	g.warning = Message{Line: l.number, Cause: cause}
-	return !r.layout.apart
+	return ends
 }

@@ -35,7 +35,8 @@ type grid struct {
 
 	whole     bool    // it is as its size line says, and nothing after it was looked at
 	cut       bool    // the input ends with it
-	retouched bool    // some row was not plain
+	irregular bool    // the rows do not all span the same columns
+	tabLine   int     // a line whose tabs hide where its squares are; 0 if there is none
 	defect    Message // a line that has no place in it, or why a record has no rows
 	warning   Message // to give if it is valid
 
@@ -45,6 +46,7 @@ type grid struct {
 type row struct {
 	start, end                 int // in grid.text
 	line, margin, width, reach int
+	indent, tabs               int // as of its line
 	wall                       bool
 }
 
@@ -80,17 +82,22 @@ func (g *grid) add(l *line) {
 	} else {
 		width = g.appendRetouched(l)
 	}
-	g.retouched = g.retouched || !l.plain || l.blanks > 0
 	g.rows = append(g.rows, row{
 		start: start, end: len(g.text), wall: g.lastIsWall,
-		line: l.number, margin: l.margin, width: width, reach: l.reach,
+		line: l.number, margin: l.margin, width: width, reach: l.reach, indent: l.indent, tabs: l.tabs,
 	})
+	top := &g.rows[0]
+	g.irregular = g.irregular || l.indent != top.indent || width != top.width || l.kind == raggedLine
+	if l.tabs != top.tabs {
+		g.tabLine = l.number
+	}
 }
 
 // appendRetouched appends a row with floor for its dots and tabs, and returns its width.
 func (g *grid) appendRetouched(l *line) int {
 	text, width := l.text[:min(len(l.text), keptBytes)], l.width
 	if bytes.IndexByte(text, '\t') >= 0 {
+		g.tabLine = l.number
 		if expanded := expandTabs(text, l.margin, g.expectedWidth()); expanded != nil {
 			text, width = expanded, len(expanded)
 			g.warning = Message{Line: l.number, Cause: "the row has tabs, which are read as the spaces that give it the board's width"}
@@ -139,7 +146,7 @@ func (g *grid) expectedWidth() int {
 func (g *grid) unfinished() bool { return g.sized && g.taken < g.height }
 
 // closed reports whether the last row could be the bottom one.
-func (g *grid) closed() bool { return g.taken > 1 && g.lastMostlyWall }
+func (g *grid) closed() bool { return g.taken > 1 && (g.lastMostlyWall || g.sealed()) }
 
 func (g *grid) thickBottom() bool {
 	return g.whole && g.inner > 0 && g.rows[len(g.rows)-2].wall
@@ -149,17 +156,30 @@ func (g *grid) rowText(i int) []byte { return g.text[g.rows[i].start:g.rows[i].e
 
 // board returns the board, or else the reason that there is none.
 func (g *grid) board() (engine.Board, Message) {
-	if g.defect.Cause == "" && g.taken == len(g.rows) && g.taken > 0 && (!g.sized || g.taken == g.height && g.rows[0].width == g.width) {
-		text := string(g.text)
-		g.strings = g.strings[:0]
-		for _, row := range g.rows {
-			g.strings = append(g.strings, text[row.start:row.end])
+	if board, ok := g.rectangle(); ok {
+		if g.irregular {
+			board = g.slanted(board)
 		}
-		if board, err := engine.NewBoard(g.strings...); err == nil {
-			return board, Message{}
-		}
+		return board, Message{}
+	}
+	if board, ok := g.outline(); ok {
+		return board, Message{}
 	}
 	return engine.Board{}, g.diagnose()
+}
+
+// rectangle reads the rows without their margins.
+func (g *grid) rectangle() (board engine.Board, ok bool) {
+	if g.defect.Cause != "" || g.taken != len(g.rows) || g.taken == 0 || g.sized && (g.taken != g.height || g.rows[0].width != g.width) {
+		return board, false
+	}
+	text := string(g.text)
+	g.strings = g.strings[:0]
+	for i := range g.rows {
+		g.strings = append(g.strings, text[g.rows[i].start:g.rows[i].end])
+	}
+	board, err := engine.NewBoard(g.strings...)
+	return board, err == nil
 }
 
 func fits(height, width int) bool {

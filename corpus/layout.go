@@ -56,37 +56,21 @@ func (r *Reader) readText() bool {
 		r.warnOfCase(Message{Line: r.grid.line - 1,
 			Cause: "the board ends in two rows of wall and has no ignored line: if this is the ignored line, a row is missing"})
 	}
-	if r.options.Strict {
-		r.checkLayout(inSlot)
-	}
 	return true
-}
-
-func (r *Reader) checkLayout(inSlot bool) {
-	switch g := &r.grid; {
-	case r.lines.Oddity() != "":
-		r.warnUntidy(0, r.lines.Oddity())
-	case r.count.line == 0:
-		r.warnUntidy(g.line, "it has no count")
-	case !g.sized:
-		r.warnUntidy(g.line, "the board has no size line")
-	case inSlot:
-		r.warnUntidy(g.line, "the board before has no ignored line after it")
-	case g.retouched:
-		r.warnUntidy(g.line, "the board has margins, blank lines or stand-ins for spaces")
-	}
 }
 
 // readProse starts JSON or CSV at a line that is no part of a board, or else skips it.
 func (r *Reader) readProse(l *line, inSlot bool) {
-	r.startJSON(l, inSlot)
-	if !r.json.active && !inSlot {
+	if l.kind != jsonLine && !inSlot {
 		r.csv = r.csvHeader(l)
 	}
 	if r.csv != nil {
 		r.sawProse = true
 		r.lines.drop(1)
-	} else if !r.json.active {
+		return
+	}
+	r.startJSON(l, inSlot)
+	if !r.json.active {
 		r.skipProse(l, inSlot)
 	}
 }
@@ -97,11 +81,8 @@ func (r *Reader) skipProse(l *line, inSlot bool) {
 	if r.foreignGrid(l) {
 		r.warn(l.number, "skipped what looks like a board with %q for its walls, which must be '#'", l.text[0])
 	}
-	if !inSlot {
-		if l.binary() && r.file.Cases > 0 {
-			r.warn(l.number, "skipped a line of binary data")
-		}
-		r.warnUntidy(l.number, "it has text outside the ignored lines")
+	if !inSlot && l.binary() && r.file.Cases > 0 {
+		r.warn(l.number, "skipped a line of binary data")
 	}
 	r.lines.drop(1)
 }
@@ -125,7 +106,6 @@ func (r *Reader) readSized(l *line, inSlot bool) bool {
 	g := &r.grid
 	g.reset(l.number)
 	g.setSize(l)
-	g.retouched = l.loose || l.joined
 	r.lines.drop(1)
 	r.takeWhole()
 	if !g.whole {
@@ -180,7 +160,7 @@ func (r *Reader) readBare(l *line, inSlot bool) bool {
 	heading := next.kind == wallLine && r.opensGrid(1) && r.lines.peek(2).blanks <= next.blanks &&
 		(l.width != next.width || l.kind == raggedLine || inSlot && l.kind == rowLine)
 	rule := inSlot && l.kind == wallLine && next.blanks > r.layout.spacing
-	if heading || rule {
+	if heading || rule || l.label() && r.outlineAhead(1) {
 		r.skipProse(l, inSlot)
 		return false
 	}
@@ -189,14 +169,14 @@ func (r *Reader) readBare(l *line, inSlot bool) bool {
 	leftOver := inSlot && r.layout.sized && l.kind != wallLine
 	r.gather()
 	switch {
-	case leftOver && g.taken > 1 && g.walls > 0 && !g.startsWithWall:
+	case leftOver && !g.sealed() && g.taken > 1 && g.walls > 0 && !g.startsWithWall:
 		r.warnOfCase(Message{Line: g.line,
 			Cause: "more rows follow than the size line gives; the answer is for the board without them"})
 	case g.taken < 3 && r.layout.sized && !g.cut:
 		if !inSlot && g.ragged < g.inner {
 			r.warn(g.line, "skipped a line that looks like a row of a board")
 		}
-	case g.walls > 0 && g.inner > 0 || g.walls > 2 && g.defect.Cause == "" || g.inner > 1 && g.ragged < g.inner:
+	case g.walls > 0 && g.inner > 0 || g.walls > 2 && g.defect.Cause == "" || g.inner > 1 && g.ragged < g.inner || g.sealed():
 		if r.layout.sized && g.warning.Cause == "" {
 			g.warning = g.fault("the board has no size line, so a lost row would not show")
 		}

@@ -30,6 +30,8 @@ type line struct {
 	raw    []byte // as the scanner gave it
 	text   []byte // tidied, and without the margins
 	margin int    // characters before text
+	indent int    // spaces among them
+	tabs   int    // tabs among them
 	width  int    // characters in text
 	reach  int    // characters up to the end of the line, padding included
 	blanks int    // blank lines before it
@@ -52,10 +54,17 @@ func (l *line) mostlyWall() bool {
 	return l.kind == wallLine || l.rowLike() && l.width > 2 && 4*bytes.Count(l.text, []byte("#")) >= 3*l.width
 }
 
+// label is true of a number that heads a board, such as "#3" or "## 12".
+func (l *line) label() bool {
+	_, rest, ok := leadingNumber(bytes.TrimPrefix(bytes.TrimLeft(l.text, "#"), []byte(" ")))
+	return l.kind == raggedLine && ok && len(rest) == 0
+}
+
 // classify fills in what raw says, and leaves text empty if it is blank.
 func (l *line) classify(classes textfile.Class) {
 	raw := l.raw
 	l.text, l.margin, l.width, l.reach = raw, 0, len(raw), len(raw)
+	l.indent, l.tabs = 0, 0
 	l.loose, l.joined, l.controls = false, false, 0
 	l.plain = classes&textfile.Other == 0 && len(raw) > 2 && walled(raw)
 	if l.plain {
@@ -73,6 +82,8 @@ func (l *line) classify(classes textfile.Class) {
 	l.joined = bytes.HasPrefix(raw, []byte(byteOrderMark))
 	l.tidied, l.controls = tidy(l.tidied[:0], bytes.Trim(raw, "\x00"))
 	l.text, l.margin = trimMargins(l.tidied)
+	l.indent = bytes.Count(l.tidied[:l.margin], []byte(" "))
+	l.tabs = bytes.Count(l.tidied[:l.margin], []byte("\t"))
 	l.width = utf8.RuneCount(l.text)
 	l.reach = l.width + len(l.tidied) - len(l.text)
 	switch {

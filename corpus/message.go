@@ -15,6 +15,7 @@ type Message struct {
 	Case    int  // from 1 in its file; 0 if it concerns no one case
 	Warning bool // no answer is lost by it; otherwise a case is invalid or missing
 	Cause   string
+	Untidy  bool // it names the first difference from the judge's format, which a strict reader looks for
 }
 
 // String returns a line such as

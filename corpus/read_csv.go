@@ -33,7 +33,10 @@ func (r *Reader) csvHeader(l *line) *csvColumns {
 		}
 		// A title may read like a header, but no table follows it.
 		next := r.lines.peek(1)
-		if next.kind == jsonLine && len(names) == 1 && next.text[0] == '{' || !bytes.ContainsAny(next.raw, string(separator)+`"/|`) {
+		if next.kind == endOfInput {
+			return c
+		}
+		if next.kind == jsonLine && len(names) == 1 && next.text[0] == '{' || !bytes.ContainsAny(next.raw, string(separator)+`"'/|`) {
 			return nil
 		}
 		return c
@@ -70,13 +73,10 @@ func (r *Reader) readCSV() bool {
 	if c.id >= 0 && c.id < len(cells) {
 		g.id = idFromCell(cells[c.id])
 	}
-	switch {
-	case c.board >= len(cells):
+	if c.board < len(cells) {
+		r.addCell(cells[c.board])
+	} else {
 		g.defect = g.fault("the record has %d cells, and the board should be in cell %d", len(cells), c.board+1)
-	case !strings.HasPrefix(cells[c.board], "["):
-		r.addRows(splitRows(cells[c.board]))
-	default:
-		r.addList("the board", []byte(cells[c.board]))
 	}
 	return true
 }

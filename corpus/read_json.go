@@ -187,7 +187,7 @@ func (r *Reader) decodeRecord(value []byte) bool {
 	case record.Board[0] == '"':
 		var text string
 		_ = json.Unmarshal(record.Board, &text) // it was just parsed
-		r.addRows(splitRows(text))
+		r.addCell(text)
 	default:
 		r.addList(`the "board"`, record.Board)
 	}

@@ -12,7 +12,7 @@ import (
 // ReadOptions configure a [Reader].
 type ReadOptions struct {
 	Name   string        // of the input, for cases and messages
-	Strict bool          // a board that breaks one of the judge's promises is invalid
+	Strict bool          // a board that breaks one of the judge's promises is invalid, and any other format gets a warning
 	Report func(Message) // if not nil, called from Next for each invalid or missing case and each warning
 	// MaxBytes, if not 0, bounds the input after decompression. More is [ErrTooLarge].
 	MaxBytes int64
@@ -35,16 +35,22 @@ type Reader struct {
 	json   jsonState
 	csv    *csvColumns // nil outside a CSV table
 	grid   grid
+	form   *formCheck // nil unless the reader is strict
 
 	recordRow line // scratch
 
-	sawProse, sawBinary, warnedUntidy bool
+	sawProse, sawBinary bool
 }
 
 // NewReader reads nothing until the first call of Next.
 func NewReader(r io.Reader, options ReadOptions) *Reader {
-	scanner := textfile.NewScanner(r, options.MaxBytes)
-	return &Reader{options: options, lines: lines{Scanner: scanner}, file: File{Name: options.Name}}
+	reader := &Reader{options: options, file: File{Name: options.Name}}
+	if options.Strict {
+		reader.form = &formCheck{source: r}
+		r = reader.form
+	}
+	reader.lines.Scanner = textfile.NewScanner(r, options.MaxBytes)
+	return reader
 }
 
 // Next implements [Cases]. An error that the input's content causes is an [*InputError].
@@ -102,6 +108,9 @@ func (r *Reader) makeCase() Case {
 		r.warnOfCase(g.warning)
 	}
 	c.Board = board
+	if r.form != nil {
+		r.form.addBoard(c)
+	}
 	return c
 }
 
@@ -153,12 +162,18 @@ func (r *Reader) finish() error {
 			r.warn(r.count.line, "the count is 0, and there are no boards")
 		}
 		r.endCount()
+		if r.form != nil {
+			r.checkForm()
+		}
 		return io.EOF
 	}
 	reason := "the input is empty"
-	if r.sawBinary {
+	switch {
+	case r.csv != nil:
+		reason = "the CSV has only a header, and no records"
+	case r.sawBinary:
 		reason = "the input is binary data, not text"
-	} else if r.sawProse {
+	case r.sawProse:
 		reason = `expected rows such as "#1 2@#" inside a border of '#', or JSON Lines with a "board"`
 	}
 	return &InputError{File: r.file.Name, Err: fmt.Errorf("%w: %s", ErrNoBoards, reason)}
@@ -180,12 +195,4 @@ func (r *Reader) warnOfCase(m Message) {
 	m.Case = r.file.Cases
 	m.Warning = true
 	r.report(m)
-}
-
-// warnUntidy tells a strict reader's user, once, that other programs may not read the file as this one does.
-func (r *Reader) warnUntidy(line int, how string) {
-	if r.options.Strict && !r.warnedUntidy {
-		r.warnedUntidy = true
-		r.warn(line, "not exactly the judge's format, so other programs may misread it: %s", how)
-	}
 }

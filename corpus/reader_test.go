@@ -150,17 +150,14 @@ func TestStrict(t *testing.T) {
 	for _, e := range []example{
 		{"clean", clean, "ABC", ""},
 		{"ignored words", ignored("next"), "ABC", ""},
-		{"largest", "1\n12 20\n" + box(12, 20), "?", ""},
+		{"largest", "1\n12 20\n" + box(12, 20) + "\n", "?", ""},
 		{"tall", "1\n13 20\n" + box(13, 20), "!", "at most 12 rows and 20 columns"},
 		{"wide", "1\n12 21\n" + box(12, 21), "!", "at most 12 rows and 20 columns"},
 		{"no gem", "1\n3 3\n###\n#@#\n###\n", "!", "no gem"},
 		{"touching", "1\n4 3\n###\n#2#\n#2#\n###\n", "!", "line 4, column 2: two gems of one colour touch"},
 		{"51 boards", "51\n" + strings.Repeat(sizedC+"\n", 51), strings.Repeat("C", 50) + "!", "case 51: line 252: the judge promises at most 50"},
 		{"count too low", "2" + clean[1:], "AB!", "the count on line 1 is only 2"},
-		{"no count", clean[2:], "ABC", "warning: line 1: not exactly the judge's format, so other programs may misread it: it has no count"},
-		{"CRLF", replace(clean, "\n", "\r\n"), "ABC", "CRLF"},
-		{"dots", replace(clean, "#2 2#", "#2.2#"), "ABC", "stand-ins for spaces"},
-		{"records", record(gridA), "A", ""},
+		{"no count", clean[2:], "ABC", `line 1, column 1: not exactly the judge's format, so other programs may misread it: expected the count "3", found "4 6"`},
 	} {
 		t.Run(e.name, func(t *testing.T) {
 			readFrom(strings.NewReader(e.input), corpus.ReadOptions{Strict: true}).expect(t, e.outline, e.message)

@@ -8,7 +8,7 @@ import (
 	"github.com/fangems/fangems/internal/textfile"
 )
 
-// addList fills the grid from what should be a JSON list of rows. A message calls it name.
+// addList fills the grid from what should be a list of rows. A message calls it name.
 func (r *Reader) addList(name string, list []byte) {
 	if rows, separator, ok := plainRows(list); ok {
 		for row := range bytes.SplitSeq(rows, separator) {
@@ -17,11 +17,33 @@ func (r *Reader) addList(name string, list []byte) {
 		return
 	}
 	var rows []string
-	if err := json.Unmarshal(list, &rows); err != nil {
-		r.grid.defect = r.grid.fault("%s is %s, not a list of rows", name, quote(list))
-		return
+	ok := json.Unmarshal(list, &rows) == nil
+	if !ok {
+		rows, ok = splitList(string(list))
 	}
-	r.addRows(rows)
+	switch {
+	case ok:
+		r.addRows(rows)
+	case bytes.HasPrefix(list, []byte(`{"0":`)):
+		r.grid.defect = r.grid.fault(`%s is a whole column, not a list of rows: in pandas, save with orient="records"`, name)
+	default:
+		r.grid.defect = r.grid.fault("%s is %s, not a list of rows", name, quote(list))
+	}
+}
+
+// addCell fills the grid from text: the rows themselves, a printed list of
+// them, or a JSON string that holds either.
+func (r *Reader) addCell(text string) {
+	trimmed := strings.TrimSpace(text)
+	var inner string
+	switch {
+	case strings.HasPrefix(trimmed, `"`) && json.Unmarshal([]byte(trimmed), &inner) == nil:
+		r.addCell(inner)
+	case startsList(trimmed):
+		r.addList("the board", []byte(trimmed))
+	default:
+		r.addRows(splitRows(text))
+	}
 }
 
 // addRows fills the grid from the rows of a JSON or CSV record.

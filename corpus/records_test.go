@@ -93,3 +93,34 @@ func TestCSV(t *testing.T) {
 		}
 	}
 }
+
+// printedLists are gridC as programs print a list of its rows.
+func printedLists() []string {
+	return []string{
+		`["#####","#2 2#","#####"]`, `['#####', '#2 2#', '#####']`, `('#####', '#2\xa02#', '#####',)`,
+		`['#####' '#2 2#' '#####']`, "['#####' '#2 2#'\n '#####']", "array(['#####', '#2 2#',\n       '#####'], dtype='<U5')",
+		`[np.str_('#####'), np.str_('#2 2#'), np.str_('#####')]`, `[#####, #2 2#, #####]`, `[ ###, #2 2#,  ###]`,
+		`[' ###', #2 2#, ' ###']`, `{#####,"#2 2#",#####}`, `"[\"#####\",\"#2 2#\",\"#####\"]"`,
+	}
+}
+
+func TestPrintedLists(t *testing.T) {
+	inCSV := func(list string) string { return `"` + replace(list, `"`, `""`) + "\"\n" }
+	for _, list := range printedLists() {
+		inJSON, _ := json.Marshal(map[string]string{"board": list})
+		read(string(inJSON)).expect(t, "C", "")
+		read(",id,board\n0,a,"+inCSV(list)+"1,b,"+inCSV(list)).expect(t, "CC", "")
+	}
+	read("board\n['#####' '#2 2#' '#####']\n").expect(t, "C", "")
+	for _, list := range []string{`['#####', '#2 2#', '###...`, `['#####' ... '#2 2#' '#####']`, `[#####, NULL, #2 2#, #####]`, `['#####', '#2 2#]`} {
+		read("board\n"+inCSV(list)).expect(t, "!", "not a list of rows")
+	}
+	read(`{"board":{"0":["#####","#2 2#","#####"]}}`).expect(t, "!", `orient="records"`)
+}
+
+func TestCSVWithOnlyAHeader(t *testing.T) {
+	for _, header := range []string{"id,board\n", "board", "\ufeff\"ID\";\"Board\"\r\n\r\n"} {
+		read(header).expect(t, "", "the CSV has only a header")
+	}
+	read("id,board\n1,#####/#2 2#/#####\nid,board\n").expect(t, "C", "")
+}

@@ -83,7 +83,6 @@ type decoder struct {
 
 	file    encoding // zero before a file's first byte
 	midLine bool
-	sawWide bool
 }
 
 func (d *decoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
@@ -93,7 +92,6 @@ func (d *decoder) Transform(dst, src []byte, atEOF bool) (written, read int, err
 			return 0, 0, transform.ErrShortSrc
 		}
 		d.file = encodingOf(src)
-		d.sawWide = d.sawWide || d.file.unit > 1
 	}
 	end, joined := d.file.fileEnd(src)
 	last := atEOF && !joined

@@ -16,20 +16,19 @@ const MaxLineLength = 4 << 20
 // A Scanner splits text into lines, which end in LF, CRLF or CR. It never waits
 // for input past the end of the line that it returns.
 type Scanner struct {
-	decoder  decoder
 	blocks   *bufio.Scanner // of whole lines, since a call of it for each short line is slow
 	block    []byte         // what is left of the last one
 	searched int            // bytes of the next block that hold no line end
 
-	number         int
-	afterCR, sawCR bool
-	err            error
+	number  int
+	afterCR bool
+	err     error
 }
 
 // NewScanner reads nothing yet. Text past maxSize bytes is [ErrTooLarge], unless that is 0.
 func NewScanner(r io.Reader, maxSize int64) *Scanner {
 	s := new(Scanner)
-	s.blocks = bufio.NewScanner(transform.NewReader(&content{file: r, maxSize: maxSize}, &s.decoder))
+	s.blocks = bufio.NewScanner(transform.NewReader(&content{file: r, maxSize: maxSize}, new(decoder)))
 	s.blocks.Buffer(nil, MaxLineLength+1)
 	s.blocks.Split(s.wholeLines)
 	return s
@@ -40,17 +39,6 @@ func (s *Scanner) Err() error { return s.err }
 
 // Number is that of the last line, from 1.
 func (s *Scanner) Number() int { return s.number }
-
-// Oddity is a way in which the text was not single bytes with LF line ends, or "".
-func (s *Scanner) Oddity() string {
-	switch {
-	case s.decoder.sawWide:
-		return "it is in UTF-16 or UTF-32"
-	case s.sawCR:
-		return "its lines end in CR or CRLF"
-	}
-	return ""
-}
 
 // Refuse ends the text at the last line, with a [ContentError].
 func (s *Scanner) Refuse(cause error) {
@@ -64,12 +52,11 @@ func (s *Scanner) Scan() (text []byte, classes Class, ok bool) {
 		var lineEnd byte
 		text, classes, lineEnd = s.cutLine()
 		if classes&classNUL != 0 {
-			text = s.dropNULs(text)
+			text = dropNULs(text)
 			classes = ClassOf(text)
 		}
 		restOfCRLF := s.afterCR && lineEnd == '\n'
 		s.afterCR = lineEnd == '\r'
-		s.sawCR = s.sawCR || s.afterCR
 		if len(text) > 0 || lineEnd != 0 && !restOfCRLF {
 			s.number++
 			return text, classes, true
@@ -95,12 +82,11 @@ func (s *Scanner) cutLine() (text []byte, classes Class, lineEnd byte) {
 // dropNULs removes padding, and the zeros that UTF-16 and UTF-32 put between
 // characters. A longer run inside a line stays: it is a hole in a damaged file,
 // and closing it could join two boards into one.
-func (s *Scanner) dropNULs(text []byte) []byte {
+func dropNULs(text []byte) []byte {
 	text = bytes.Trim(text, "\x00")
 	if bytes.IndexByte(text, 0) < 0 || bytes.Contains(text, []byte("\x00\x00\x00\x00")) {
 		return text
 	}
-	s.decoder.sawWide = true
 	return bytes.ReplaceAll(text, []byte{0}, nil)
 }
 

@@ -1,0 +1,136 @@
+package corpus_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/test/kit/boardtest"
+	"github.com/fangems/fangems/test/kit/testserver"
+)
+
+const (
+	stepped = "   ####\n####1 #\n#   # #\n# 1   #\n#######\n"
+	horned  = "###   ###\n#1#####1#\n#       #\n# ##### #\n###   ###\n"
+	diamond = "  #\n #1#\n#  1#\n # #\n  #\n"
+)
+
+// drawn leaves out the walls that bound nothing, and perhaps the corners too.
+func drawn(b engine.Board, corners bool) []string {
+	var rows []string
+	for r, row := range b.Rows() {
+		text := []byte(row)
+		for c := range text {
+			needed := false
+			for y := max(r-1, 0); y <= min(r+1, b.Height()-1); y++ {
+				for x := max(c-1, 0); x <= min(c+1, b.Width()-1); x++ {
+					needed = needed || (corners || y == r || x == c) && b.At(engine.Point{Row: y, Column: x}) != engine.Wall
+				}
+			}
+			if !needed {
+				text[c] = ' '
+			}
+		}
+		rows = append(rows, strings.TrimRight(string(text), " "))
+	}
+	return strings.Split(strings.Trim(strings.Join(rows, "\n"), "\n"), "\n")
+}
+
+func samePuzzle(a, b engine.Board) bool {
+	return a != (engine.Board{}) && a.Canonical().Key == b.Canonical().Key && a.Canonical().Orientation == b.Canonical().Orientation
+}
+
+func TestOutlinesInEveryTypingAndSetting(t *testing.T) {
+	want := []string{
+		"#######\n####1 #\n#   # #\n# 1   #\n#######", "#########\n#1#####1#\n#       #\n# ##### #\n#########",
+		"#####\n##1##\n#  1#\n## ##\n#####", strings.TrimSpace(gridA),
+	}
+	dots := form{"dots", func(s string) string { return replace(s, " ", ".") }}
+	for _, typing := range append(typings(), dots) {
+		for _, separator := range []string{"\n", "next\n", "\n\n# Next\n\n", "#2\n", ""} {
+			got := read(typing.of(strings.Join([]string{stepped, horned, diamond, gridA}, separator)))
+			var boards []string
+			for _, c := range got.cases {
+				boards = append(boards, c.Board.String())
+			}
+			if !slices.Equal(boards, want) || separator != "" && got.messages != nil {
+				t.Errorf("%s, separator %q: got %q and %q", typing.name, separator, boards, got.messages)
+			}
+		}
+	}
+}
+
+func TestOutlineMessages(t *testing.T) {
+	for _, e := range []example{
+		{"gap below", replace(stepped, "#######", "## ####"), "!", "line 5, column 3: a gap in the border"},
+		{"gap in a step", replace(stepped, "####1", "## #1"), "!", "line 2, column 3: a gap in the border"},
+		{"gap on the right", replace(stepped, "#   # #", "#   #"), "!", "line 3, column 7: a gap in the border"},
+		{"gap on the left", eachLine(replace(stepped, "#   # #", "    # #"), "> %s"), "!", "line 3, column 3: a gap in the border"},
+		{"gap in a hollow", replace(horned, "#1#####1#", "#1## ##1#"), "!", "line 2, column 5: a gap in the border"},
+		{"gap in a record", `["   ####","## #1 #","#   # #","# 1   #","#######"]`, "!", "row 2, column 3: a gap in the border"},
+		{"piece outside", replace(stepped, "   ####", "@  ####"), "!", "line 1, column 1: a gap in the border"},
+		{"unknown character", replace(stepped, "# 1", "# x"), "!", "line 4, column 3: unknown character 'x'"},
+		{"tab", replace(diamond, "  #\n #1", "\t#\n #1"), "!", "a tab"},
+		{"touching", replace(diamond, "#  1#", "# 1 #"), "?", "line 2, column 3: two gems of one colour touch"},
+		{"size line", "5 7\n" + stepped, "!", "line 2, column 1: a gap in the border"},
+		{"cut", stepped[:32], "!", "cut short"},
+		{"too large", "####\n#1 ##\n#1  #" + strings.Repeat("#", 40) + "\n#####\n", "!", "the board is 4 × 45, and the limit"},
+		{"short row in a rectangle", replace(gridB, "@ ", "@"), "!", "line 3: the row is 8 squares wide, not 9"},
+		{"collapsed rectangle", "######\n#1 2#\n#2 1#\n######\n", "!", "runs of spaces were probably collapsed"},
+		{"short rows in a rectangle", "#######\n#1  2#\n#2  1#\n#######\n", "?", "line 2: the row is not as wide as the top and bottom ones"},
+		{"one row indented", replace(gridB, "# @", " # @"), "B", ""},
+		{"slanted", "#####\n#1  #\n #  1#\n #####\n", "?", "read as an outline"},
+	} {
+		t.Run(e.name, func(t *testing.T) { read(e.input).expect(t, e.outline, e.message) })
+	}
+}
+
+func TestDrawnBoardsAreTheSamePuzzles(t *testing.T) {
+	rng := rand.New(rand.NewPCG(5, 6))
+	for range 2_000 {
+		board := []boardtest.Family{boardtest.Level, boardtest.Judge}[rng.IntN(2)](rng)
+		rows := drawn(board, rng.IntN(2) == 0)
+		list, _ := json.Marshal(rows)
+		for _, input := range []string{strings.Join(rows, "\n"), fmt.Sprintf(`{"board":%s}`, list)} {
+			if got := read(input); len(got.cases) != 1 || !samePuzzle(got.cases[0].Board, board) {
+				if !strings.Contains(fmt.Sprint(got.messages), "two rows of wall") {
+					t.Errorf("%s\ngave %d cases and %q", input, len(got.cases), got.messages)
+				}
+			}
+		}
+	}
+}
+
+func TestGameLevelsDrawnBesideTheProject(t *testing.T) {
+	dir, ok := testserver.Shared(t, "corpora")
+	if !ok {
+		return
+	}
+	text, err := os.ReadFile(filepath.Join(dir, "gravnic80.in"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	levels := read(string(text)).cases
+	for _, corners := range []bool{true, false} {
+		var all []string
+		for _, level := range levels {
+			all = append(all, strings.Join(drawn(level.Board, corners), "\n"))
+		}
+		together := read(strings.Join(all, "\n\n"))
+		if len(together.cases) != 80 || together.messages != nil {
+			t.Fatalf("got %d cases and %q", len(together.cases), together.messages)
+		}
+		for i, level := range levels {
+			alone := read(all[i])
+			if len(alone.cases) != 1 || !samePuzzle(alone.cases[0].Board, level.Board) || !samePuzzle(together.cases[i].Board, level.Board) {
+				t.Errorf("level %d is misread: %q\n%s", i+1, alone.messages, all[i])
+			}
+		}
+	}
+}
