@@ -1,6 +1,8 @@
 package main
 
 import (
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
@@ -27,12 +29,20 @@ func registerOutput(cmd *cobra.Command, path *string, usage string) {
 }
 
 // outputFlags go wherever answers come out.
-type outputFlags struct{ path, dir, format, fields string }
+type outputFlags struct {
+	cmd *cobra.Command
+
+	path, dir, extension, format, fields string
+	keepFolders                          bool
+}
 
 func (f *outputFlags) register(cmd *cobra.Command) {
+	f.cmd = cmd
 	registerOutput(cmd, &f.path, outputUsage)
 	flags := cmd.Flags()
 	flags.StringVar(&f.dir, "out-dir", "", "write a .out file into this `DIR` for each input whose cases all have answers")
+	flags.StringVar(&f.extension, "out-ext", "", "with --out-dir, the `ENDING` of the files, such as .ans (default: .out)")
+	flags.BoolVar(&f.keepFolders, "keep-folders", false, "with --out-dir, the files keep their inputs' folders")
 	flags.StringVar(&f.format, "format", "", "`NAME` of the output format: judge (the default), jsonl or csv")
 	flags.StringVar(&f.fields, "fields", "", "`LIST` of columns for jsonl and csv: file,case,id,status,moves,length,key,source,error,board")
 	completeWith(cmd, "format", "judge", "jsonl", "csv")
@@ -42,7 +52,10 @@ func (f *outputFlags) options() (options files.OutputOptions, err error) {
 	if f.path != "" && f.dir != "" {
 		return options, usagef("-o and --out-dir do not go together")
 	}
-	options = files.OutputOptions{Path: f.path, Folder: f.dir}
+	options.Path = f.path
+	if err := f.setFolder(&options); err != nil {
+		return options, err
+	}
 	options.Format, err = corpus.ParseFormat(f.format)
 	if err != nil {
 		return options, usagef("--format: %w", err)
@@ -58,4 +71,24 @@ func (f *outputFlags) options() (options files.OutputOptions, err error) {
 		return options, usagef("--fields: %w", err)
 	}
 	return options, nil
+}
+
+// setFolder fills in --out-dir and the flags that go with it.
+func (f *outputFlags) setFolder(options *files.OutputOptions) error {
+	switch {
+	case f.dir == "" && f.extension != "" && onCommandLine(f.cmd, "out-ext"):
+		return usagef("--out-ext goes with --out-dir")
+	case f.dir == "" && f.keepFolders && onCommandLine(f.cmd, "keep-folders"):
+		return usagef("--keep-folders goes with --out-dir")
+	case f.dir == "":
+		return nil
+	case f.extension == "." || strings.ContainsAny(f.extension, `/\`):
+		return usagef("--out-ext: want an ending such as .ans")
+	case f.extension != "":
+		options.Extension = "." + strings.TrimPrefix(f.extension, ".")
+	}
+	options.Folder = f.dir
+	options.KeepFolders = f.keepFolders
+	options.Arguments = f.cmd.Flags().Args()
+	return nil
 }

@@ -28,7 +28,7 @@ type outputPart struct {
 }
 
 func (c Console) openFolder(inputs []string, options OutputOptions) (*outputFolder, error) {
-	names, err := outputNames(inputs)
+	names, err := outputNames(inputs, options)
 	if err != nil {
 		return nil, err
 	}

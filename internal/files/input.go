@@ -55,6 +55,12 @@ func (c Console) OpenInput(ctx context.Context, args []string, strict bool) (*In
 	return in, nil
 }
 
+// Intercept passes the reader's messages through edit before they are printed,
+// with the place of their file in [Input.Names]. Call it before Next, which calls edit.
+func (in *Input) Intercept(edit func(input int, m corpus.Message) corpus.Message) {
+	in.options.Report = func(m corpus.Message) { in.Messages.Report(edit(len(in.files), m)) }
+}
+
 // Names lists the files, as [Input.Files] will.
 func (in *Input) Names() []string {
 	names := make([]string, len(in.sources))

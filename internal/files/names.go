@@ -1,39 +1,39 @@
 package files
 
 import (
+	"cmp"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/fangems/fangems/internal/hint"
 )
 
-// outputNames names the .out file of each input. If two would be the same,
-// all keep their folders, from the deepest one that holds them all.
-func outputNames(inputs []string) ([]string, error) {
+// outputNames names the file of answers to each input, within the folder. If two
+// would be the same, all keep their folders, from the deepest one that holds them all.
+func outputNames(inputs []string, options OutputOptions) ([]string, error) {
+	extension := cmp.Or(options.Extension, ".out")
 	names := make([]string, len(inputs))
 	for i, input := range inputs {
-		names[i] = answerName(filepath.Base(input))
+		names[i] = stem(filepath.Base(input)) + extension
 	}
-	if _, _, clash := firstRepeat(names); !clash {
+	if _, _, clash := firstRepeat(names); !clash && !options.KeepFolders {
 		return names, nil
 	}
-	root := ""
-	for i, input := range inputs {
-		path, err := filepath.Abs(input)
+	paths, err := absolute(inputs)
+	if err != nil {
+		return nil, err
+	}
+	root := commonFolder(paths)
+	if options.KeepFolders {
+		root, err = keptRoot(root, options)
 		if err != nil {
-			return nil, fmt.Errorf("name the output of %s: %w", input, err)
-		}
-		names[i] = strings.TrimPrefix(path, filepath.VolumeName(path))
-		if i == 0 {
-			root, _ = filepath.Split(names[0])
-		}
-		for !strings.HasPrefix(names[i], root) {
-			root, _ = filepath.Split(root[:len(root)-1])
+			return nil, err
 		}
 	}
-	for i := range names {
-		names[i] = answerName(names[i][len(root):])
+	for i, path := range paths {
+		names[i] = stem(path[len(root):]) + extension
 	}
 	if i, j, clash := firstRepeat(names); clash {
 		return nil, hint.Usagef("--out-dir: %s and %s would both be answered in %s", inputs[i], inputs[j], names[i])
@@ -41,9 +41,52 @@ func outputNames(inputs []string) ([]string, error) {
 	return names, nil
 }
 
-// answerName turns 1.in, 1.in.gz and 1.txt into 1.out, and test.01 into test.01.out.
-func answerName(input string) string {
-	return trimExtension(trimCompression(input), ".in", ".txt", ".jsonl", ".ndjson", ".json", ".csv") + ".out"
+// keptRoot widens the inputs' common folder to the output folder if that holds
+// it, so that answers lie beside their inputs, and otherwise to the folders that were named.
+func keptRoot(common string, options OutputOptions) (string, error) {
+	named := slices.DeleteFunc(slices.Clone(options.Arguments), func(arg string) bool { return !IsFolder(arg) })
+	folders, err := absolute(append(named, options.Folder))
+	if err != nil {
+		return "", err
+	}
+	for i, folder := range folders {
+		folders[i] = strings.TrimSuffix(folder, string(filepath.Separator)) + string(filepath.Separator)
+	}
+	if out := folders[len(named)]; strings.HasPrefix(common, out) {
+		return out, nil
+	}
+	return commonFolder(append(folders[:len(named)], common)), nil
+}
+
+// absolute leaves out volume names, so that any two paths have a folder in common.
+func absolute(names []string) ([]string, error) {
+	paths := make([]string, len(names))
+	for i, name := range names {
+		path, err := filepath.Abs(name)
+		if err != nil {
+			return nil, fmt.Errorf("name the output of %s: %w", name, err)
+		}
+		paths[i] = strings.TrimPrefix(path, filepath.VolumeName(path))
+	}
+	return paths, nil
+}
+
+// commonFolder returns the deepest that holds all the paths, with its last separator.
+func commonFolder(paths []string) (root string) {
+	for i, path := range paths {
+		if i == 0 {
+			root, _ = filepath.Split(path)
+		}
+		for !strings.HasPrefix(path, root) {
+			root, _ = filepath.Split(root[:len(root)-1])
+		}
+	}
+	return root
+}
+
+// stem turns 1.in, 1.in.gz and 1.txt into 1, and leaves test.01 as it is.
+func stem(input string) string {
+	return trimExtension(trimCompression(input), ".in", ".txt", ".jsonl", ".ndjson", ".json", ".csv")
 }
 
 func firstRepeat(names []string) (i, j int, found bool) {
@@ -70,29 +113,37 @@ func (c Console) FindAnswers(submission, root string, tests []string) ([]Source,
 		return []Source{source}, err
 	}
 	// The names that --out-dir gives come first, and then the tests' own tree.
-	written, err := outputNames(tests)
+	written, err := outputNames(tests, OutputOptions{})
 	if err != nil {
 		return nil, err
 	}
 	sources := make([]Source, len(tests))
 	for i, test := range tests {
-		names := []string{written[i]}
+		stems := []string{strings.TrimSuffix(written[i], ".out")}
 		if inTree, err := filepath.Rel(root, test); err == nil && IsFolder(root) {
-			names = append(names, answerName(inTree))
+			stems = append(stems, stem(inTree))
 		}
-		sources[i] = findInFolder(submission, names)
+		sources[i] = findInFolder(submission, stems)
 	}
 	return sources, nil
 }
 
-func findInFolder(folder string, names []string) Source {
+func findInFolder(folder string, stems []string) Source {
 	for _, extension := range [...]string{".out", ".ans", ".txt", ".out.gz"} {
-		for _, name := range names {
-			source, err := findFile(filepath.Join(folder, strings.TrimSuffix(name, ".out")+extension))
+		for _, stem := range stems {
+			source, err := findFile(filepath.Join(folder, stem+extension))
 			if err == nil && source.regular {
 				return source
 			}
 		}
 	}
 	return Source{}
+}
+
+// Twins returns the .out and the .ans that lie beside a test or are one of its answers, if there are both.
+func Twins(name string) (out, ans Source, ok bool) {
+	name = trimExtension(stem(name), ".out", ".ans")
+	out, _ = findFile(name + ".out")
+	ans, _ = findFile(name + ".ans")
+	return out, ans, out.regular && ans.regular
 }

@@ -14,6 +14,10 @@ type OutputOptions struct {
 	Path   string // as for [Console.OpenTarget]
 	Folder string // if not "", it gets a file for each input, and Path is not used
 
+	Extension   string   // of the files in Folder, with its dot; "" means .out
+	KeepFolders bool     // the files in Folder keep their inputs' folders, even if their names differ
+	Arguments   []string // that named the inputs; KeepFolders keeps all that lies below a folder among them
+
 	// ReportFaults is for answers whose boards an earlier command read. The
 	// output then reports invalid and missing cases, as an [Input] would have.
 	ReportFaults bool
