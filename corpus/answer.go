@@ -36,6 +36,8 @@ type Answer struct {
 	Key    engine.Key // when the board is valid
 	Source Source
 	Error  string // why it is invalid or was given up
+
+	Analysis *Analysis // only when the board was analysed; Error then also says why a figure is missing
 }
 
 // Inspect starts the answer to a case. An invalid board, the zero Board

@@ -70,7 +70,7 @@ func (o *Output) Write(a corpus.Answer) error {
 		}
 	}
 	switch {
-	case a.Status == corpus.GaveUp:
+	case a.Status != corpus.Invalid && a.Error != "":
 		o.messages.Report(GaveUp(a))
 		a.Error = hint.Text(a.Error)
 	case a.Status == corpus.Invalid && o.reportFaults:
