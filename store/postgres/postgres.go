@@ -10,9 +10,10 @@ import (
 	"github.com/fangems/fangems/store"
 )
 
-// A Memo is a [store.Memo] in Postgres.
+// A Memo is a [store.Memo] in Postgres. A call fails once Postgres has shown no
+// sign of working on it for 8 s, so a link that goes silent holds nobody up.
 type Memo struct {
-	pool  *pgxpool.Pool
+	db    pgdb.DB
 	owned bool
 }
 
@@ -25,20 +26,20 @@ func Migrate(ctx context.Context, url string) (int, error) { return pgdb.Migrate
 
 // Open connects to a database on which [Migrate] has run. No error holds the URL's password.
 func Open(ctx context.Context, url string) (*Memo, error) {
-	pool, err := pgdb.Open(ctx, url, pgdb.Client)
+	db, err := pgdb.Open(ctx, url, pgdb.Client)
 	if err != nil {
 		return nil, err
 	}
-	return &Memo{pool: pool, owned: true}, nil
+	return &Memo{db: db, owned: true}, nil
 }
 
 // New uses connections that the caller owns, and takes the schema on trust.
-func New(pool *pgxpool.Pool) *Memo { return &Memo{pool: pool} }
+func New(pool *pgxpool.Pool) *Memo { return &Memo{db: pgdb.DB{Pool: pool}} }
 
 // Close closes the connections that [Open] made. It never fails.
 func (m *Memo) Close() error {
 	if m.owned {
-		m.pool.Close()
+		m.db.Pool.Close()
 	}
 	return nil
 }

@@ -49,16 +49,18 @@ func (m *Memo) lookup(ctx context.Context, keys []engine.Key, results []engine.R
 		key  pgtype.UUID
 		data pgtype.DriverBytes
 	)
-	rows, _ := m.pool.Query(ctx, `SELECT key, result FROM memo WHERE key = ANY ($1::uuid[])`, pgdb.Keys(sorted))
-	_, err := pgx.ForEachRow(rows, []any{&key, &data}, func() error {
+	place := func() error {
 		result := decodeResult(data)
 		at, _ := slices.BinarySearchFunc(sorted, engine.Key(key.Bytes), compareKeys)
 		for ; at < len(sorted) && sorted[at] == key.Bytes; at++ {
 			results[order[at]] = result
 		}
 		return nil
-	})
-	return err
+	}
+	return m.db.Query(ctx, func(rows pgx.Rows) error {
+		_, err := pgx.ForEachRow(rows, []any{&key, &data}, place)
+		return err
+	}, `SELECT key, result FROM memo WHERE key = ANY ($1::uuid[])`, pgdb.Keys(sorted))
 }
 
 func compareKeys(a, b engine.Key) int { return bytes.Compare(a[:], b[:]) }
@@ -75,7 +77,7 @@ func decodeResult(data []byte) engine.Result {
 // lookupOne serves single queries, for which parsing and planning a bulk look-up would be most of the cost.
 func (m *Memo) lookupOne(ctx context.Context, key engine.Key, result *engine.Result) error {
 	var data []byte
-	err := m.pool.QueryRow(ctx, `SELECT result FROM memo WHERE key = $1`, pgtype.UUID{Bytes: key, Valid: true}).Scan(&data)
+	err := m.db.Scan(ctx, `SELECT result FROM memo WHERE key = $1`, []any{pgtype.UUID{Bytes: key, Valid: true}}, &data)
 	if errors.Is(err, pgx.ErrNoRows) {
 		return nil
 	}
@@ -88,9 +90,8 @@ func (m *Memo) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return func(yield func(store.Entry, error) bool) {
 		var after pgtype.UUID
 		for {
-			rows, _ := m.pool.Query(ctx, `SELECT key, board, result, engine, saved_at FROM memo
+			entries, err := pgdb.Collect(ctx, m.db, scanEntry, `SELECT key, board, result, engine, saved_at FROM memo
 				WHERE $1::uuid IS NULL OR key > $1 ORDER BY key LIMIT $2`, after, rowsPerQuery)
-			entries, err := pgx.CollectRows(rows, scanEntry)
 			if err != nil {
 				yield(store.Entry{}, fmt.Errorf("read the memo: %w", err))
 				return
@@ -126,30 +127,29 @@ func scanEntry(row pgx.CollectableRow) (entry store.Entry, err error) {
 
 // Stats implements [store.Memo].
 func (m *Memo) Stats(ctx context.Context) (store.Stats, error) {
-	var (
-		stats            = store.Stats{Engines: map[int]int64{}}
-		version, outcome int
-		count            int64
-	)
-	rows, _ := m.pool.Query(ctx, `SELECT engine, outcome, count(*) FROM memo GROUP BY engine, outcome`)
-	_, err := pgx.ForEachRow(rows, []any{&version, &outcome, &count}, func() error {
-		stats.Entries += count
-		stats.Engines[version] += count
-		switch engine.Outcome(outcome) {
-		case engine.Solved:
-			stats.Solved += count
-		case engine.Unsolvable:
-			stats.Unsolvable += count
-		default:
-			stats.BeyondLimit += count
-		}
-		return nil
-	})
-	if err == nil {
-		err = m.pool.QueryRow(ctx, `SELECT pg_total_relation_size('memo')`).Scan(&stats.Bytes)
+	type group struct {
+		Engine, Outcome int
+		Count           int64
 	}
+	groups, err := pgdb.Collect(ctx, m.db.Long(), pgx.RowToStructByPos[group], `SELECT engine, outcome, count(*) FROM memo GROUP BY engine, outcome`)
 	if err != nil {
 		return store.Stats{}, fmt.Errorf("count the memo: %w", err)
+	}
+	stats := store.Stats{Engines: map[int]int64{}}
+	for _, g := range groups {
+		stats.Entries += g.Count
+		stats.Engines[g.Engine] += g.Count
+		switch engine.Outcome(g.Outcome) {
+		case engine.Solved:
+			stats.Solved += g.Count
+		case engine.Unsolvable:
+			stats.Unsolvable += g.Count
+		default:
+			stats.BeyondLimit += g.Count
+		}
+	}
+	if err := m.db.Scan(ctx, `SELECT pg_total_relation_size('memo')`, nil, &stats.Bytes); err != nil {
+		return store.Stats{}, fmt.Errorf("measure the memo: %w", err)
 	}
 	return stats, nil
 }

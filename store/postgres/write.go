@@ -37,11 +37,11 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 			return 0, fmt.Errorf("write the entry %v to the memo: %w", entry.Key, err)
 		}
 	}
-	tag, err := m.pool.Exec(ctx, upsert, pgdb.Keys(c.keys), c.times, c.engines, c.depths, c.outcomes, c.boards, c.results)
+	rows, err := m.db.Long().Exec(ctx, upsert, pgdb.Keys(c.keys), c.times, c.engines, c.depths, c.outcomes, c.boards, c.results)
 	if err != nil {
 		return 0, fmt.Errorf("write to the memo: %w", err)
 	}
-	return int(tag.RowsAffected()), nil
+	return int(rows), nil
 }
 
 // columns are the arrays that upsert takes.
@@ -78,19 +78,19 @@ func (c *columns) add(entry *store.Entry, now time.Time) error {
 
 // Purge implements [store.Memo].
 func (m *Memo) Purge(ctx context.Context, match store.Filter) (int64, error) {
-	tag, err := m.pool.Exec(ctx, `DELETE FROM memo WHERE ($1 OR saved_at < $2) AND $3::bigint IN (0, engine)`,
+	rows, err := m.db.Long().Exec(ctx, `DELETE FROM memo WHERE ($1 OR saved_at < $2) AND $3::bigint IN (0, engine)`,
 		match.SavedBefore.IsZero(), match.SavedBefore.Add(time.Microsecond-1), match.Engine)
 	if err != nil {
 		return 0, fmt.Errorf("purge the memo: %w", err)
 	}
-	return tag.RowsAffected(), nil
+	return rows, nil
 }
 
 // Delete implements [store.Memo].
 func (m *Memo) Delete(ctx context.Context, keys []engine.Key) (int64, error) {
-	tag, err := m.pool.Exec(ctx, `DELETE FROM memo WHERE key = ANY ($1)`, pgdb.Keys(keys))
+	rows, err := m.db.Long().Exec(ctx, `DELETE FROM memo WHERE key = ANY ($1)`, pgdb.Keys(keys))
 	if err != nil {
 		return 0, fmt.Errorf("delete from the memo: %w", err)
 	}
-	return tag.RowsAffected(), nil
+	return rows, nil
 }

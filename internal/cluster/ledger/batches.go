@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"errors"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -10,6 +9,7 @@ import (
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/db/pgdb"
 )
 
 // A Batch is a row of the table batches, which explains the fields.
@@ -76,8 +76,9 @@ func (l *Ledger) Files(ctx context.Context, id batch.ID) ([]corpus.File, error) 
 
 // Failures lists a batch's commonest reasons for giving up.
 func (l *Ledger) Failures(ctx context.Context, id batch.ID, most int) ([]batch.Failure, error) {
-	return query(ctx, l, "read the batch's failures", pgx.RowToStructByPos[batch.Failure],
+	failures, err := pgdb.Collect(ctx, l.db.Long(), pgx.RowToStructByPos[batch.Failure],
 		`SELECT reason, count(*), min(position) FROM failures WHERE batch = $1 GROUP BY reason ORDER BY 2 DESC, 3 LIMIT $2`, int64(id), most)
+	return failures, wrap("read the batch's failures", err)
 }
 
 // Totals sums up the batches that are stored.
@@ -98,17 +99,13 @@ func (l *Ledger) Cancel(ctx context.Context, id batch.ID) error {
 // Reopen starts a batch's next round, and returns the number of cases to
 // search. A nil timeout keeps the old one.
 func (l *Ledger) Reopen(ctx context.Context, id batch.ID, timeout *time.Duration) (cases int64, err error) {
-	err = l.pool.QueryRow(ctx, `SELECT retry_batch($1, $2)`, int64(id), (*int64)(timeout)).Scan(&cases)
+	err = l.db.Long().Scan(ctx, `SELECT retry_batch($1, $2)`, []any{int64(id), (*int64)(timeout)}, &cases)
 	return cases, wrap("retry the batch", err)
 }
 
-// Delete forgets a batch, and reports whether it had yet to end. Like every
-// deletion, it takes as long as it needs.
+// Delete forgets a batch, and reports whether it had yet to end.
 func (l *Ledger) Delete(ctx context.Context, id batch.ID) (wasLive bool, err error) {
-	err = l.pool.QueryRow(ctx, `DELETE FROM batches WHERE id = $1 RETURNING ended_at IS NULL`, int64(id)).Scan(&wasLive)
-	if errors.Is(err, pgx.ErrNoRows) {
-		return false, batch.ErrNotFound
-	}
+	err = l.db.Long().Scan(ctx, `DELETE FROM batches WHERE id = $1 RETURNING ended_at IS NULL`, []any{int64(id)}, &wasLive)
 	return wasLive, wrap("delete the batch", err)
 }
 
@@ -124,6 +121,6 @@ func (l *Ledger) DeleteAbandoned(ctx context.Context, silence time.Duration) (in
 }
 
 func (l *Ledger) deleteWhere(ctx context.Context, condition string, args ...any) (int64, error) {
-	tag, err := l.pool.Exec(ctx, `DELETE FROM batches WHERE `+condition, args...)
-	return tag.RowsAffected(), wrap("delete batches", err)
+	deleted, err := l.db.Long().Exec(ctx, `DELETE FROM batches WHERE `+condition, args...)
+	return deleted, wrap("delete batches", err)
 }

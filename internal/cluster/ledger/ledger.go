@@ -9,10 +9,9 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"time"
+	"sync"
 
 	"github.com/jackc/pgx/v5"
-	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
@@ -23,11 +22,8 @@ import (
 	"github.com/fangems/fangems/store/postgres"
 )
 
-// callTimeout limits each call that does a bounded amount of work, so that a
-// link that drops packets in silence is noticed.
-const callTimeout = 8 * time.Second
-
-// installationID is the SQL for [Ledger.Installation].
+// installationID is the SQL for [Ledger.Installation]. A copy of the database
+// has another than its original, as the migration that adds home explains.
 const installationID = `(SELECT CASE WHEN home = address_of(tableoid) THEN id ELSE left(md5(id || address_of(tableoid)), 16) END FROM installation)`
 
 // A Ledger is safe for concurrent use.
@@ -36,20 +32,21 @@ type Ledger struct {
 	Memo         store.Memo
 	Outages      *outage.Monitor
 
-	pool     *pgxpool.Pool
-	log      *slog.Logger
-	listener listener
+	db           pgdb.DB
+	log          *slog.Logger
+	listener     listener
+	cannotVacuum sync.Once
 }
 
 // Open connects and checks the schema. Outages are reported to log.
 func Open(ctx context.Context, url string, role pgdb.Role, log *slog.Logger) (*Ledger, error) {
-	pool, err := pgdb.Open(ctx, url, role)
+	db, err := pgdb.Open(ctx, url, role)
 	if err != nil {
 		return nil, err
 	}
-	l := &Ledger{pool: pool, Memo: postgres.New(pool), Outages: outage.NewMonitor("Postgres", log), log: log}
+	l := &Ledger{db: db, Memo: postgres.New(db.Pool), Outages: outage.NewMonitor("Postgres", log), log: log}
 	if err := l.queryRow(ctx, "read the installation's ID", `SELECT `+installationID, nil, &l.Installation); err != nil {
-		pool.Close()
+		db.Pool.Close()
 		return nil, err
 	}
 	return l, nil
@@ -58,7 +55,7 @@ func Open(ctx context.Context, url string, role pgdb.Role, log *slog.Logger) (*L
 // Close waits for calls under way.
 func (l *Ledger) Close() {
 	l.listener.close()
-	l.pool.Close()
+	l.db.Pool.Close()
 }
 
 // MayPass reports whether an error of the ledger is worth another try.
@@ -110,64 +107,40 @@ func (l *Ledger) Bytes(ctx context.Context) (memo, batches int64, err error) {
 	return memo, batches, err
 }
 
-// Lookup asks the memo, within callTimeout.
-func (l *Ledger) Lookup(ctx context.Context, keys []engine.Key) (results []engine.Result, err error) {
-	err = l.bounded(ctx, func(ctx context.Context) error {
-		results, err = l.Memo.Lookup(ctx, keys)
-		return err
-	})
-	return results, err
+// Lookup asks the memo.
+func (l *Ledger) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+	return l.Memo.Lookup(ctx, keys)
 }
 
-// Remember saves to the memo, within callTimeout.
+// Remember saves to the memo.
 func (l *Ledger) Remember(ctx context.Context, entries []store.Entry) error {
-	return l.bounded(ctx, func(ctx context.Context) error {
-		_, err := l.Memo.Save(ctx, entries)
-		return err
-	})
-}
-
-func (l *Ledger) bounded(ctx context.Context, call func(context.Context) error) error {
-	timed, cancel := context.WithTimeout(ctx, callTimeout)
-	defer cancel()
-	err := call(timed)
-	if err != nil && errors.Is(timed.Err(), context.DeadlineExceeded) {
-		l.pool.Reset() // the other connections share the link, and each would cost another wait
-	}
+	_, err := l.Memo.Save(ctx, entries)
 	return err
 }
 
 // queryRow scans a statement's only row. No row is [batch.ErrNotFound].
 func (l *Ledger) queryRow(ctx context.Context, step, sql string, args []any, into ...any) error {
-	err := l.bounded(ctx, func(ctx context.Context) error { return l.pool.QueryRow(ctx, sql, args...).Scan(into...) })
-	if errors.Is(err, pgx.ErrNoRows) {
-		return batch.ErrNotFound
-	}
-	return wrap(step, err)
+	return wrap(step, l.db.Scan(ctx, sql, args, into...))
 }
 
 // exec reports whether a statement changed any row.
 func (l *Ledger) exec(ctx context.Context, step, sql string, args ...any) (changed bool, err error) {
-	err = l.bounded(ctx, func(ctx context.Context) error {
-		tag, err := l.pool.Exec(ctx, sql, args...)
-		changed = tag.RowsAffected() > 0
-		return err
-	})
-	return changed, wrap(step, err)
+	rows, err := l.db.Exec(ctx, sql, args...)
+	return rows > 0, wrap(step, err)
 }
 
-func query[T any](ctx context.Context, l *Ledger, step string, scan pgx.RowToFunc[T], sql string, args ...any) (all []T, err error) {
-	err = l.bounded(ctx, func(ctx context.Context) error {
-		rows, _ := l.pool.Query(ctx, sql, args...) // the rows carry the error
-		all, err = pgx.CollectRows(rows, scan)
-		return err
-	})
+func query[T any](ctx context.Context, l *Ledger, step string, scan pgx.RowToFunc[T], sql string, args ...any) ([]T, error) {
+	all, err := pgdb.Collect(ctx, l.db, scan, sql, args...)
 	return all, wrap(step, err)
 }
 
+// wrap names the step that failed. A missing row is [batch.ErrNotFound].
 func wrap(step string, err error) error {
-	if err == nil {
+	switch {
+	case err == nil:
 		return nil
+	case errors.Is(err, pgx.ErrNoRows):
+		return batch.ErrNotFound
 	}
 	return fmt.Errorf("%s: %w", step, err)
 }

@@ -2,15 +2,18 @@ package ledger
 
 import (
 	"context"
+	"errors"
 	"strconv"
 	"sync"
 	"time"
 
-	"github.com/jackc/pgx/v5"
-
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/db/pgdb"
 )
+
+// pooledInterval is how often watchers are woken where no notification can come.
+const pooledInterval = 100 * time.Millisecond
 
 // A listener shares one connection among all who watch for changes. The
 // connection opens with the first of them.
@@ -41,6 +44,13 @@ func (l *Ledger) keepListening(ctx context.Context) {
 		if ctx.Err() != nil {
 			return
 		}
+		if errors.Is(err, pgdb.ErrPooled) {
+			l.log.Debug("polling Postgres", "reason", err)
+			for outage.Sleep(ctx, pooledInterval) {
+				l.listener.Signal(0)
+			}
+			return
+		}
 		if listened || !logged {
 			l.log.Warn("cannot listen for notifications from Postgres; polling until they return", "error", err)
 			logged = true
@@ -53,23 +63,16 @@ func (l *Ledger) keepListening(ctx context.Context) {
 
 // listen passes on notifications until its connection fails, and reports whether it had begun to.
 func (l *Ledger) listen(ctx context.Context) (listened bool, err error) {
-	conn, err := pgx.ConnectConfig(ctx, l.pool.Config().ConnConfig)
-	if err != nil {
+	var id string // as the trigger has it, which in a copy is not l.Installation
+	if err := l.queryRow(ctx, "read the installation's ID", `SELECT id FROM installation`, nil, &id); err != nil {
 		return false, err
 	}
-	defer conn.Close(ctx)
-	if _, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{"fangems_" + l.Installation}.Sanitize()); err != nil {
-		return false, err
-	}
-	l.listener.Signal(0) // anything may have changed before now
-	for {
-		notice, err := conn.WaitForNotification(ctx)
-		if err != nil {
-			return true, err
-		}
-		changed, _ := strconv.ParseInt(notice.Payload, 10, 64) // 0 wakes everyone
+	err = l.db.Listen(ctx, "fangems_"+id, func(payload string) {
+		listened = true
+		changed, _ := strconv.ParseInt(payload, 10, 64) // 0, as at the start, wakes everyone
 		l.listener.Signal(batch.ID(changed))
-	}
+	})
+	return listened, err
 }
 
 func (s *listener) close() {

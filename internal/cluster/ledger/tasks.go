@@ -102,9 +102,27 @@ func (l *Ledger) Rewind(ctx context.Context, id batch.ID, round int) error {
 
 // Vacuum frees the rows of finished tasks. Autovacuum comes once a minute, by
 // when there can be half a million of them for each census to step over.
+//
+// Postgres skips a table that the role may not vacuum, and reports success. That
+// is no failure to try again, so it is logged once.
 func (l *Ledger) Vacuum(ctx context.Context) error {
-	_, err := l.exec(ctx, "vacuum the tasks", `VACUUM (SKIP_LOCKED, TRUNCATE false) tasks`)
-	return err
+	var allowed bool
+	err := l.queryRow(ctx, "vacuum the tasks", `
+		SELECT CASE WHEN pg_has_role(c.relowner, 'USAGE') OR pg_has_role(d.datdba, 'USAGE') THEN true
+			WHEN current_setting('server_version_num')::integer >= 170000 THEN has_table_privilege(c.oid, 'MAINTAIN')
+			ELSE false END
+		FROM pg_class c, pg_database d WHERE c.oid = 'tasks'::regclass AND d.datname = current_database()`, nil, &allowed)
+	if err != nil {
+		return err
+	}
+	if !allowed {
+		l.cannotVacuum.Do(func() {
+			l.log.Warn("this Postgres role may not vacuum the table tasks, so large batches slow down: " +
+				"make it the table's owner, or from Postgres 17 grant it MAINTAIN")
+		})
+		return nil
+	}
+	return wrap("vacuum the tasks", l.db.ExecBare(ctx, `VACUUM (SKIP_LOCKED, TRUNCATE false) tasks`))
 }
 
 // GivenUp returns the reason for each job that was given up under a batch's

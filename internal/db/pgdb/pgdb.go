@@ -1,4 +1,7 @@
 // Package pgdb connects to Postgres and keeps its schema.
+//
+// Every statement goes through a [DB], which gives it a deadline and relies on
+// nothing that a session keeps, so it works through a pooler in transaction mode.
 package pgdb
 
 import (
@@ -8,7 +11,7 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
-	"strconv"
+	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
@@ -20,21 +23,14 @@ import (
 	"github.com/fangems/fangems/internal/db/address"
 )
 
-const connectTimeout = 4 * time.Second
-
-// sessionSettings are set by a statement, since connection poolers refuse them
-// as start-up parameters. A plan made while a table was empty is far too slow
-// once it has filled, and no query here runs long enough to repay compiling it.
-// At the default random_page_cost, a bulk look-up reads a middling memo whole.
-const sessionSettings = `SET plan_cache_mode = force_custom_plan; SET jit = off; SET random_page_cost = 1.1;
-	SET idle_in_transaction_session_timeout = '10s'`
+const (
+	connectTimeout   = 4 * time.Second // for each host
+	describedQueries = 512             // how many a session remembers the types of
+)
 
 // WorkerSession gives the application_name of a worker's sessions. It tells
 // them from those of another installation in the same database.
 const WorkerSession = `left('fangems worker ' || coalesce(current_schema(), ''), 63)`
-
-// ErrReadOnly says that Postgres is a standby, or is set to refuse writes.
-var ErrReadOnly = errors.New("Postgres is read-only") //nolint:staticcheck // a name
 
 // A Role is what a process connects as.
 type Role bool
@@ -47,38 +43,34 @@ const (
 
 // Open connects, and checks that the schema is the one this program knows. An
 // empty URL means the default.
-func Open(ctx context.Context, url string, role Role) (*pgxpool.Pool, error) {
-	pool, err := connect(ctx, url, role)
+func Open(ctx context.Context, url string, role Role) (DB, error) {
+	db, err := connect(ctx, url, role)
 	if err != nil {
-		return nil, err
+		return DB{}, err
 	}
-	version, err := schemaVersion(ctx, pool)
-	if err == nil {
-		err = CheckVersion(version)
+	if err := db.checkSchema(ctx); err != nil {
+		db.Pool.Close()
+		return DB{}, err
 	}
-	if err != nil {
-		pool.Close()
-		return nil, err
-	}
-	return pool, nil
+	return db, nil
 }
 
-func connect(ctx context.Context, url string, role Role) (*pgxpool.Pool, error) {
+func connect(ctx context.Context, url string, role Role) (DB, error) {
 	config, err := parse(cmp.Or(url, address.DefaultPostgres), role)
 	if err != nil {
-		return nil, err
+		return DB{}, err
 	}
 	pool, err := pgxpool.NewWithConfig(context.WithoutCancel(ctx), config)
 	if err != nil {
-		return nil, fmt.Errorf("connect to Postgres: %w", err)
+		return DB{}, fmt.Errorf("connect to Postgres: %w", err)
 	}
 	conn, err := pool.Acquire(ctx)
 	if err != nil {
 		pool.Close()
-		return nil, cmp.Or(ctx.Err(), unreachable(config.ConnConfig, err))
+		return DB{}, cmp.Or(ctx.Err(), unreachable(config.ConnConfig, err))
 	}
 	conn.Release()
-	return pool, nil
+	return DB{Pool: pool}, nil
 }
 
 func parse(url string, role Role) (*pgxpool.Config, error) {
@@ -91,28 +83,39 @@ func parse(url string, role Role) (*pgxpool.Config, error) {
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
-	settings := sessionSettings
+	// A named statement would stay on a session that a pooler lends to others.
+	conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
+	conn.DescriptionCacheCapacity = describedQueries
+	if len(places(conn)) > 1 && conn.ValidateConnect == nil { // target_session_attrs asks for nothing else
+		config.BeforeConnect = new(primaryFinder).steer
+	}
 	if conn.RuntimeParams["application_name"] == "" {
 		conn.RuntimeParams["application_name"] = "fangems"
 		if role == Worker {
-			settings += `; SELECT set_config('application_name', ` + WorkerSession + `, false)`
+			config.AfterConnect = nameWorkerSession
 		}
 	}
 	config.MaxConnIdleTime = 30 * time.Second
 	config.HealthCheckPeriod = 15 * time.Second
-	config.AfterConnect = func(ctx context.Context, conn *pgx.Conn) error {
-		ctx, cancel := context.WithTimeout(ctx, connectTimeout)
-		defer cancel()
-		_, err := conn.Exec(ctx, settings)
-		return err
-	}
+	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false } // DB.acquire does
 	return config, nil
 }
 
+// nameWorkerSession sets the one thing that outlasts a statement. PgBouncer keeps it for each client.
+func nameWorkerSession(ctx context.Context, conn *pgx.Conn) error {
+	ctx, cancel := context.WithTimeout(ctx, connectTimeout)
+	defer cancel()
+	_, err := conn.Exec(ctx, `SELECT set_config('application_name', `+WorkerSession+`, false)`)
+	return err
+}
+
 func unreachable(config *pgx.ConnConfig, err error) error {
-	place := net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))
+	place := strings.Join(places(config), " or ")
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return &address.ServerError{Service: "Postgres", Place: place, Refused: true, Err: refusal}
+	}
+	if errors.Is(err, pgconn.ErrReadOnlyConnection) {
+		return &address.ServerError{Service: "Postgres", Place: place, Refused: true, Err: errNoPrimary}
 	}
 	if cause, ok := errors.AsType[*net.OpError](err); ok {
 		err = cause.Err
@@ -127,16 +130,4 @@ func Keys(keys []engine.Key) pgtype.FlatArray[pgtype.UUID] {
 		array[i] = pgtype.UUID{Bytes: key, Valid: true}
 	}
 	return array
-}
-
-// MayPass reports whether trying again could mend an error of Postgres or of
-// the link to it. Faults in the statement, the data or the schema stay.
-func MayPass(err error) bool {
-	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		switch refusal.Code[:min(2, len(refusal.Code))] {
-		case "0A", "22", "23", "42", "54":
-			return false
-		}
-	}
-	return true
 }

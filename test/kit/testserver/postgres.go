@@ -33,7 +33,8 @@ type PostgresOptions struct {
 // A Postgres is a private Postgres server.
 type Postgres struct {
 	server
-	programs string   // the folder of initdb and postgres
+	programs string // the folder of initdb and postgres
+	options  PostgresOptions
 	owner    *account // nil for the current user
 	password string
 	disk     *disk // nil if the data is in the keeper's folder
@@ -65,6 +66,11 @@ func NewPostgres(tb testing.TB, options PostgresOptions) *Postgres {
 
 // StartPostgres starts a Postgres. The caller closes it.
 func StartPostgres(options PostgresOptions) (*Postgres, error) {
+	return startPostgres(options, rand.Text(), (*Postgres).initialise)
+}
+
+// startPostgres starts a server on the data that fill puts in its folder.
+func startPostgres(options PostgresOptions, password string, fill func(*Postgres) error) (*Postgres, error) {
 	programs, ok := findPostgres()
 	if !ok || !supported {
 		return nil, fmt.Errorf("postgres is %w", ErrNotInstalled)
@@ -78,8 +84,8 @@ func StartPostgres(options PostgresOptions) (*Postgres, error) {
 		return nil, err
 	}
 	p := &Postgres{
-		server:   server{keeper: k, ready: "ready to accept connections"},
-		programs: programs, owner: owner, password: rand.Text(),
+		server:   server{keeper: k, ready: "database system is ready to accept"},
+		programs: programs, options: options, owner: owner, password: password,
 	}
 	p.command = func() *exec.Cmd {
 		cmd := p.program("postgres", "-D", p.dataDir(), "-p", strconv.Itoa(p.port))
@@ -88,23 +94,23 @@ func StartPostgres(options PostgresOptions) (*Postgres, error) {
 		}
 		return cmd
 	}
-	if err := p.startFresh(options.DiskSize); err != nil {
+	if err := p.startFresh(fill); err != nil {
 		return nil, errors.Join(err, p.Close())
 	}
 	return p, nil
 }
 
-func (p *Postgres) startFresh(diskSize int64) (err error) {
+func (p *Postgres) startFresh(fill func(*Postgres) error) (err error) {
 	if err := p.owner.give(p.dir); err != nil {
 		return err
 	}
-	if diskSize > 0 {
-		p.disk, err = mountDisk(p.dir, diskSize, p.owner)
+	if p.options.DiskSize > 0 {
+		p.disk, err = mountDisk(p.dir, p.options.DiskSize, p.owner)
 		if err != nil && !errors.Is(err, errNoDisk) {
 			return err
 		}
 	}
-	if err := p.initialise(); err != nil {
+	if err := fill(p); err != nil {
 		return err
 	}
 	return p.startOnFreePort()
@@ -118,8 +124,9 @@ func (o PostgresOptions) settings() []string {
 	return append(settings, o.Settings...)
 }
 
-// findPostgres also looks where Debian, Red Hat and Homebrew keep the server's
-// programs, which is outside PATH.
+// findPostgres takes the programs beside the first initdb on PATH, which is how
+// to test another version. It also looks where Debian, Red Hat and Homebrew
+// keep them, which is outside PATH.
 func findPostgres() (dir string, ok bool) {
 	if path, err := exec.LookPath("initdb"); err == nil {
 		path, err = filepath.EvalSymlinks(path)
@@ -133,6 +140,16 @@ func findPostgres() (dir string, ok bool) {
 		}
 	}
 	return "", false
+}
+
+// PostgresProgram returns the path of a program such as pg_dump, of the servers' own version.
+func PostgresProgram(tb testing.TB, name string) string {
+	tb.Helper()
+	programs, ok := findPostgres()
+	if !ok {
+		Missing(tb, "postgres")
+	}
+	return filepath.Join(programs, name)
 }
 
 func (p *Postgres) dataDir() string {
@@ -158,9 +175,14 @@ func (p *Postgres) initialise() error {
 	if err := p.owner.give(passwordFile); err != nil {
 		return err
 	}
-	var output strings.Builder
-	cmd := p.program("initdb", "--pgdata", p.dataDir(), "--username", "fangems", "--pwfile", passwordFile,
+	return p.runTool("initdb", "--pgdata", p.dataDir(), "--username", "fangems", "--pwfile", passwordFile,
 		"--auth", "scram-sha-256", "--encoding", "UTF8", "--no-locale", "--no-sync")
+}
+
+// runTool runs one of Postgres's programs in the server's folder, while the server is stopped.
+func (p *Postgres) runTool(name string, args ...string) error {
+	var output strings.Builder
+	cmd := p.program(name, args...)
 	cmd.Stdout, cmd.Stderr = &output, &output
 	if err := cmd.Start(); err != nil {
 		return err
@@ -168,7 +190,7 @@ func (p *Postgres) initialise() error {
 	p.watch(cmd.Process)
 	defer p.watch(nil)
 	if err := cmd.Wait(); err != nil {
-		return fmt.Errorf("initdb: %w\n%s", err, &output)
+		return fmt.Errorf("%s: %w\n%s", name, err, &output)
 	}
 	return nil
 }

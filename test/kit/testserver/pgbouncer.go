@@ -1,0 +1,75 @@
+package testserver
+
+import (
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"testing"
+)
+
+// A PgBouncer is a private connection pooler before one database.
+type PgBouncer struct {
+	server
+	database *url.URL
+}
+
+// NewPgBouncer starts a pooler for the database at a URL. The settings are
+// lines of its [pgbouncer] section, and those that say where it listens and
+// keeps its users are overruled.
+func NewPgBouncer(tb testing.TB, databaseURL, settings string) *PgBouncer {
+	tb.Helper()
+	program := Program(tb, "pgbouncer", "/usr/sbin/pgbouncer")
+	database, err := url.Parse(databaseURL)
+	require(tb, err)
+	owner, err := unprivileged()
+	require(tb, err)
+	k, err := newKeeper("pgbouncer", "KILL")
+	require(tb, err)
+	b := adopt(tb, &PgBouncer{server: server{keeper: k, ready: "process up"}, database: database}, nil)
+	b.command = func() *exec.Cmd {
+		cmd := exec.Command(program, "pgbouncer.ini")
+		cmd.SysProcAttr = detached(owner)
+		cmd.Err = b.configure(settings, owner) // for the port of this try
+		return cmd
+	}
+	require(tb, b.startOnFreePort())
+	return b
+}
+
+func (b *PgBouncer) configure(settings string, owner *account) error {
+	password, _ := b.database.User.Password()
+	files := map[string]string{
+		"users": fmt.Sprintf("%q %q\n", b.database.User.Username(), password),
+		"pgbouncer.ini": strings.Join([]string{
+			"[databases]",
+			fmt.Sprintf("* = host=%s port=%s", b.database.Hostname(), b.database.Port()),
+			"[pgbouncer]",
+			settings,
+			"listen_addr = 127.0.0.1",
+			fmt.Sprint("listen_port = ", b.port),
+			"unix_socket_dir =",
+			"auth_file = users\n",
+		}, "\n"),
+	}
+	for name, text := range files {
+		path := filepath.Join(b.dir, name)
+		if err := errors.Join(os.WriteFile(path, []byte(text), 0o600), owner.give(path)); err != nil {
+			return err
+		}
+	}
+	return owner.give(b.dir)
+}
+
+// URL returns the address of the database by way of the pooler.
+func (b *PgBouncer) URL() string { return WithHosts(b.database.String(), b.Addr()) }
+
+// Close ends the pooler and removes its files.
+func (b *PgBouncer) Close() error {
+	b.end(syscall.SIGKILL)
+	return b.close()
+}
