@@ -2,7 +2,6 @@ package corpus
 
 import (
 	"math/big"
-	"strconv"
 
 	"github.com/fangems/fangems/engine"
 )
@@ -21,9 +20,9 @@ type Analysis struct {
 	// Spare lists, in reading order, each flyer and each wall inside the border
 	// whose removal alone leaves the same answer. With none it is empty, not nil.
 	Spare []engine.Point
-	// Steps has the Next of the position before each move of the answer. It stops
-	// short at the first that was out of reach.
-	Steps []Next
+	// Steps has the Next of the position before each move of the answer. One that
+	// was out of reach is nil.
+	Steps []*Next
 }
 
 // Next is the length of the shortest solution after each of D, L, R and U. It
@@ -39,7 +38,7 @@ func (n *Next) appendJSON(line []byte) []byte {
 		if n[move] == NoSolution {
 			line = append(line, "null"...)
 		} else {
-			line = strconv.AppendInt(line, int64(n[move]), 10)
+			line = appendNumber(line, n[move])
 		}
 	}
 	return append(line, '}')
@@ -52,8 +51,8 @@ func appendPoints(line []byte, points []engine.Point) []byte {
 		if i > 0 {
 			line = append(line, ',')
 		}
-		line = strconv.AppendInt(append(line, '['), int64(p.Row+1), 10)
-		line = strconv.AppendInt(append(line, ','), int64(p.Column+1), 10)
+		line = appendNumber(append(line, '['), p.Row+1)
+		line = appendNumber(append(line, ','), p.Column+1)
 		line = append(line, ']')
 	}
 	return append(line, ']')

@@ -41,16 +41,64 @@ const (
 	FieldKey    Field = "key"    // when valid
 	FieldSource Field = "source"
 	FieldError  Field = "error" // when there is one
-	FieldBoard  Field = "board" // a list of rows, when valid; the only field that is not a default
+	FieldBoard  Field = "board" // a list of rows, when valid
 )
 
-func defaultFields() []Field {
-	return []Field{FieldFile, FieldCase, FieldID, FieldStatus, FieldMoves, FieldLength, FieldKey, FieldSource, FieldError}
+// The fields that only an [Analysis] has. Each is left out if it is not known.
+const (
+	FieldSolutions Field = "solutions"
+	FieldNext      Field = "next" // an object with D, L, R and U
+	FieldPositions Field = "positions"
+	FieldDead      Field = "dead"
+	FieldSpare     Field = "spare" // a list of [row, column], each from 1
+	FieldStep      Field = "step"  // from 0
+	FieldMove      Field = "move"  // the answer's, at that step
+)
+
+// Records says what the lines of [JSONL] and [CSV] stand for, and so which fields they can have.
+type Records int
+
+// The kinds of record.
+const (
+	AnswerRecords   Records = iota // an answer
+	AnalysisRecords                // an answer with its [Analysis]
+	// StepRecords has a line for the position before each move of an answer, and so
+	// none for a case that is not solved. Its board, key, moves and length are the position's.
+	StepRecords
+)
+
+// DefaultFields returns the columns for when none are chosen.
+func (r Records) DefaultFields() []Field {
+	switch r {
+	case AnalysisRecords:
+		return []Field{
+			FieldFile, FieldCase, FieldID, FieldStatus, FieldMoves, FieldLength, FieldKey, FieldSource,
+			FieldSolutions, FieldNext, FieldPositions, FieldDead, FieldError,
+		}
+	case StepRecords:
+		return []Field{FieldFile, FieldCase, FieldID, FieldStep, FieldBoard, FieldLength, FieldMove, FieldNext, FieldError}
+	default:
+		return []Field{FieldFile, FieldCase, FieldID, FieldStatus, FieldMoves, FieldLength, FieldKey, FieldSource, FieldError}
+	}
 }
+
+func (r Records) allFields() []Field {
+	switch r {
+	case AnalysisRecords:
+		return append(r.DefaultFields(), FieldBoard, FieldSpare)
+	case StepRecords:
+		return append(r.DefaultFields(), FieldStatus, FieldMoves, FieldKey, FieldSource)
+	default:
+		return append(r.DefaultFields(), FieldBoard)
+	}
+}
+
+// ParseFields is [Records.ParseFields] for answers.
+func ParseFields(list string) ([]Field, error) { return AnswerRecords.ParseFields(list) }
 
 // ParseFields reads names with commas between them. The empty list is nil,
 // which stands for the defaults.
-func ParseFields(list string) ([]Field, error) {
+func (r Records) ParseFields(list string) ([]Field, error) {
 	if list == "" {
 		return nil, nil
 	}
@@ -58,20 +106,30 @@ func ParseFields(list string) ([]Field, error) {
 	for name := range strings.SplitSeq(list, ",") {
 		fields = append(fields, Field(strings.ToLower(strings.TrimSpace(name))))
 	}
-	if err := checkFields(fields); err != nil {
+	if err := r.checkFields(fields); err != nil {
 		return nil, err
 	}
 	return fields, nil
 }
 
-func checkFields(fields []Field) error {
+func (r Records) checkFields(fields []Field) error {
+	known := r.allFields()
 	for i, field := range fields {
-		if field != FieldBoard && !slices.Contains(defaultFields(), field) {
-			return fmt.Errorf("no field is called %.40q: want some of file, case, id, status, moves, length, key, source, error and board", field)
+		if !slices.Contains(known, field) {
+			return fmt.Errorf("no field is called %.40q: want some of %s", field, listFields(known))
 		}
 		if slices.Contains(fields[:i], field) {
 			return fmt.Errorf("the field %q is named twice", field)
 		}
 	}
 	return nil
+}
+
+func listFields(fields []Field) string {
+	names := make([]string, len(fields))
+	for i, field := range fields {
+		names[i] = string(field)
+	}
+	last := len(names) - 1
+	return strings.Join(names[:last], ", ") + " and " + names[last]
 }

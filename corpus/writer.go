@@ -3,21 +3,20 @@ package corpus
 import (
 	"bufio"
 	"bytes"
-	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 )
 
 // WriteOptions configure a [Writer].
 type WriteOptions struct {
 	Format Format // "" means Judge
-	// Fields are the columns of JSONL and CSV, in order. Nil means all but
-	// "board", where CSV has "id" only if the first answer has one.
-	Fields []Field
+	// Fields are the columns of JSONL and CSV, in order. Nil means the records'
+	// defaults, where CSV has "id" only if the first answer has one.
+	Fields  []Field
+	Records Records
 }
 
 // Validate reports what [NewWriter] would refuse.
@@ -29,14 +28,18 @@ func (o WriteOptions) Validate() error {
 	if format == Judge && len(o.Fields) > 0 {
 		return errors.New("the judge format has no fields: they go with jsonl and csv")
 	}
-	return checkFields(o.Fields)
+	if format == Judge && o.Records != AnswerRecords {
+		return errors.New("the judge format cannot hold an analysis: want jsonl or csv")
+	}
+	return o.Records.checkFields(o.Fields)
 }
 
-// A Writer writes one line for each answer, through a buffer. After a failed
+// A Writer writes one line for each answer, or for each of its steps, through a buffer. After a failed
 // write, every call returns that error.
 type Writer struct {
 	out      *bufio.Writer
 	format   Format
+	records  Records
 	fields   []Field
 	defaults bool // the fields were not chosen
 	started  bool // the header of CSV is written
@@ -52,30 +55,40 @@ func NewWriter(w io.Writer, options WriteOptions) (*Writer, error) {
 	defaults := len(options.Fields) == 0
 	fields := slices.Clone(options.Fields)
 	if defaults {
-		fields = defaultFields()
+		fields = options.Records.DefaultFields()
 	}
-	return &Writer{out: bufio.NewWriterSize(w, 32<<10), format: format, fields: fields, defaults: defaults}, nil
+	return &Writer{out: bufio.NewWriterSize(w, 32<<10), format: format, records: options.Records, fields: fields, defaults: defaults}, nil
 }
 
 // Write writes an answer's line, and before the first in CSV the header.
 func (w *Writer) Write(a Answer) error {
-	line := w.line[:0]
+	lines := w.line[:0]
+	if w.format == CSV && !w.started {
+		lines = w.appendHeader(lines, &a)
+		w.started = true
+	}
+	if w.records == StepRecords {
+		for _, step := range a.steps() {
+			lines = w.appendLine(lines, &step)
+		}
+	} else {
+		lines = w.appendLine(lines, &entry{Answer: &a})
+	}
+	w.line = lines
+	_, err := w.out.Write(lines)
+	return err
+}
+
+func (w *Writer) appendLine(line []byte, e *entry) []byte {
 	switch w.format {
 	case JSONL:
-		line = w.appendJSON(line, &a)
+		line = w.appendJSON(line, e)
 	case CSV:
-		if !w.started {
-			line = w.appendHeader(line, &a)
-			w.started = true
-		}
-		line = w.appendCSV(line, &a)
+		line = w.appendCSV(line, e)
 	case Judge:
-		line = append(line, a.JudgeLine()...)
+		line = append(line, e.JudgeLine()...)
 	}
-	line = append(line, '\n')
-	w.line = line
-	_, err := w.out.Write(w.line)
-	return err
+	return append(line, '\n')
 }
 
 // Flush passes on what is in the buffer.
@@ -93,55 +106,10 @@ func (a *Answer) JudgeLine() string {
 	}
 }
 
-func (a *Answer) has(field Field) bool {
-	switch field {
-	case FieldID:
-		return a.ID != ""
-	case FieldMoves, FieldLength:
-		return a.Status == Solved
-	case FieldKey:
-		return a.Status != Invalid
-	case FieldError:
-		return a.Error != ""
-	case FieldBoard:
-		return a.Board.Width() > 0
-	default:
-		return true
-	}
-}
-
-// appendField appends a field's value, with text written by appendText.
-func (a *Answer) appendField(line []byte, field Field, appendText func([]byte, string) []byte) []byte {
-	switch field {
-	case FieldFile:
-		return appendText(line, a.File)
-	case FieldCase:
-		return strconv.AppendInt(line, int64(a.Number), 10)
-	case FieldStatus:
-		return appendText(line, string(a.Status))
-	case FieldMoves:
-		return appendText(line, a.Moves)
-	case FieldLength:
-		return strconv.AppendInt(line, int64(len(a.Moves)), 10)
-	case FieldSource:
-		return appendText(line, string(a.Source))
-	case FieldError:
-		return appendText(line, a.Error)
-	case FieldKey:
-		return hex.AppendEncode(line, a.Key[:]) // Key.String would allocate
-	case FieldID:
-		return append(line, a.ID...)
-	default:
-		return append(line, a.boardJSON()...)
-	}
-}
-
-func (a *Answer) boardJSON() string { return `["` + strings.Join(a.Board.Rows(), `","`) + `"]` }
-
-func (w *Writer) appendJSON(line []byte, a *Answer) []byte {
+func (w *Writer) appendJSON(line []byte, e *entry) []byte {
 	line = append(line, '{')
 	for _, field := range w.fields {
-		if !a.has(field) {
+		if !e.has(field) {
 			continue
 		}
 		if len(line) > 1 {
@@ -149,9 +117,9 @@ func (w *Writer) appendJSON(line []byte, a *Answer) []byte {
 		}
 		line = append(append(append(line, '"'), field...), '"', ':')
 		if field == FieldKey {
-			line = append(a.appendField(append(line, '"'), field, nil), '"')
+			line = append(e.appendField(append(line, '"'), field, nil), '"')
 		} else {
-			line = a.appendField(line, field, appendJSONText)
+			line = e.appendField(line, field, appendJSONText)
 		}
 	}
 	return append(line, '}')
@@ -182,23 +150,23 @@ func (w *Writer) appendHeader(line []byte, first *Answer) []byte {
 
 // appendCSV cannot use encoding/csv, which has no way to quote a cell that holds a
 // semicolon or a tab. A spreadsheet that splits there would run the "=A1" of "a;=A1".
-func (w *Writer) appendCSV(line []byte, a *Answer) []byte {
+func (w *Writer) appendCSV(line []byte, e *entry) []byte {
 	start := len(line)
 	for i, field := range w.fields {
 		if i > 0 {
 			line = append(line, ',')
 		}
 		switch {
-		case !a.has(field):
+		case !e.has(field):
 			if field == FieldBoard {
 				line = append(line, `""`...) // so that the record is never taken for a blank line
 			}
 		case field == FieldID:
-			line = appendCSVID(line, a.ID)
-		case field == FieldBoard:
-			line = appendQuoted(line, a.boardJSON())
+			line = appendCSVID(line, e.ID)
+		case field == FieldBoard, field == FieldNext, field == FieldSpare:
+			line = appendQuoted(line, string(e.appendField(nil, field, nil)))
 		default:
-			line = a.appendField(line, field, appendCSVText)
+			line = e.appendField(line, field, appendCSVText)
 		}
 	}
 	if len(line) == start {

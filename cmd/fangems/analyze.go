@@ -1,0 +1,118 @@
+package main
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/files"
+	"github.com/fangems/fangems/internal/levels/analyze"
+	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/solve"
+)
+
+type analyzeCommand struct {
+	*app
+	input  inputFlags
+	search searchFlags
+
+	path, format, fields string
+	maxPositions         count
+	steps                bool
+}
+
+func newAnalyzeCommand(a *app) *cobra.Command {
+	c := &analyzeCommand{app: a, maxPositions: analyze.DefaultMaxPositions}
+	cmd := &cobra.Command{
+		Use:     "analyze [FILE...]",
+		Aliases: []string{"analyse"},
+		Short:   "Count solutions and positions, and label moves",
+		Long: `Write a record for each board, in order, with its answer and these figures:
+
+  solutions  how many sequences of moves are shortest solutions
+  next       the length of the shortest solution after each move; null if none is left
+  positions  how many can be reached
+  dead       how many of those can never be cleared
+  spare      each wall or flyer whose removal leaves the same answer (only with --fields)
+
+A figure that is out of reach is left out, and the field error says why.`,
+		Example: `  fangems analyze boards.in
+  fangems analyze --format csv --fields case,length,solutions,spare pack.in
+  fangems analyze --steps -o steps.jsonl train.jsonl`,
+		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+	}
+	c.input.register(cmd)
+	c.input.MaxMoves = 0
+	flags := cmd.Flags()
+	flags.Lookup("max-moves").DefValue = "0"
+	flags.Var(&c.maxPositions, "max-positions", "the most positions to explore for one board; 0 means no limit")
+	flags.BoolVar(&c.steps, "steps", false, "write a record for the position before each move of each answer")
+	registerOutput(cmd, &c.path, outputUsage)
+	flags.StringVar(&c.format, "format", "", "`NAME` of the output format: jsonl (the default) or csv")
+	flags.StringVar(&c.fields, "fields", "", "`LIST` of columns: those of solve, and solutions,next,positions,dead,spare; with --steps, step,move,next")
+	completeWith(cmd, "format", "jsonl", "csv")
+	commandLineOnly(flags, "steps")
+	c.search.register(cmd)
+	return cmd
+}
+
+func (c *analyzeCommand) writeOptions() (options corpus.WriteOptions, err error) {
+	options.Records = corpus.AnalysisRecords
+	if c.steps {
+		options.Records = corpus.StepRecords
+	}
+	options.Format, err = corpus.ParseFormat(cmp.Or(c.format, string(corpus.JSONL)))
+	if err != nil || options.Format == corpus.Judge {
+		return options, usagef("--format: analyze writes jsonl or csv, not %.40q", c.format)
+	}
+	options.Fields, err = options.Records.ParseFields(c.fields)
+	if err != nil {
+		return options, usagef("--fields: %w", err)
+	}
+	return options, nil
+}
+
+func (c *analyzeCommand) run(ctx context.Context, args []string) error {
+	options, err := c.writeOptions()
+	if err != nil {
+		return err
+	}
+	searches, err := c.search.newPool()
+	if err != nil {
+		return err
+	}
+	in, err := c.console().OpenInput(ctx, args, c.input.strict)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	out, err := c.console().OpenOutput(in.Names(), files.OutputOptions{WriteOptions: options, Path: c.path})
+	if err != nil {
+		return err
+	}
+	defer out.Abort()
+	meter := c.meterFor(in, false)
+	defer meter.Stop()
+
+	analyzer := analyze.Analyzer{Pool: searches, Figures: analyze.FiguresFor(options), Limits: c.input.Limits, MaxPositions: int(c.maxPositions)}
+	var partial int64
+	write := func(a corpus.Answer) error {
+		meter.Add()
+		if a.Status.Answered() && a.Error != "" {
+			partial++
+		}
+		return out.Write(a)
+	}
+	err = solve.NewSolver(searches, nil, nil).Each(ctx, in, analyzer.Case, solve.Output{Write: write, Flush: out.Flush})
+	in.Close()
+	if err != nil {
+		return err
+	}
+	if err := c.finish(out, in.Files(), meter); err != nil || partial == 0 {
+		return err
+	}
+	c.tellf("%s with a figure out of reach", progress.Count(partial, "case"))
+	return errIncomplete
+}
