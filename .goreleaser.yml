@@ -10,7 +10,7 @@ snapshot:
 
 builds:
   - main: ./cmd/fangems
-    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64]
+    targets: [linux_amd64, linux_arm64, darwin_arm64, windows_amd64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
     ldflags: ["-s -w -X github.com/fangems/fangems/internal/version.stamp={{ .Version }}"]
