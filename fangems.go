@@ -43,6 +43,7 @@ type Options struct {
 // A Solver is safe for concurrent use. Its calls share its jobs and its memory,
 // so a program needs only one.
 type Solver struct {
+	pool   *solve.Pool
 	solver *solve.Solver
 	limits solve.Limits
 }
@@ -58,6 +59,7 @@ func New(opts Options) (*Solver, error) {
 		return nil, err
 	}
 	return &Solver{
+		pool:   searches,
 		solver: solve.NewSolver(searches, opts.Memo, opts.OnMemoError),
 		limits: solve.Limits{MaxMoves: opts.MaxMoves, Timeout: opts.Timeout},
 	}, nil

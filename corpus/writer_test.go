@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"io"
+	"math/big"
 	"slices"
 	"strings"
 	"testing"
@@ -32,6 +33,35 @@ func write(t *testing.T, format corpus.Format, list string, answers ...corpus.An
 		t.Fatal(err)
 	}
 	return out.String()
+}
+
+func TestAnalysesAreWrittenWithWhatIsKnown(t *testing.T) {
+	board, err := engine.NewBoard("#####", "#1 1#", "#####")
+	if err != nil {
+		t.Fatal(err)
+	}
+	next := &corpus.Next{1, 0, 0, corpus.NoSolution}
+	answer := corpus.Answer{
+		Case: corpus.Case{Number: 1, Board: board}, Status: corpus.Solved, Moves: "DL", Error: "too large",
+		Analysis: &corpus.Analysis{Solutions: new(big.Int).Lsh(big.NewInt(1), 70), Spare: []engine.Point{{Row: 1, Column: 2}}, Steps: []*corpus.Next{nil, next}},
+	}
+	for want, options := range map[string]corpus.WriteOptions{
+		`{"solutions":1180591620717411303424,"spare":[[2,3]]}` + "\n": {
+			Format: corpus.JSONL, Records: corpus.AnalysisRecords, Fields: []corpus.Field{"solutions", "next", "positions", "dead", "spare"},
+		},
+		"step,length,move,next,error\n0,2,D,,too large\n" + `1,1,L,"{""D"":1,""L"":0,""R"":0,""U"":null}",` + "\n": {
+			Format: corpus.CSV, Records: corpus.StepRecords, Fields: []corpus.Field{"step", "length", "move", "next", "error"},
+		},
+	} {
+		var out strings.Builder
+		w, err := corpus.NewWriter(&out, options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if err := errors.Join(w.Write(answer), w.Flush()); err != nil || out.String() != want {
+			t.Errorf("got %s and %v, want %s", &out, err, want)
+		}
+	}
 }
 
 func oneOfEachStatus() []corpus.Answer {

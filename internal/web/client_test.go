@@ -147,8 +147,12 @@ func (c *client) validate(request *http.Request, response *http.Response, conten
 		Options: &openapi3filter.Options{IncludeResponseStatus: true, ExcludeResponseBody: lines},
 	}))
 	if lines {
+		schema := "Answer"
+		if route.Operation.OperationID == "analyze" {
+			schema = "Analysis"
+		}
 		for line := range strings.Lines(string(content)) {
-			check(c.t, doc.Components.Schemas["Answer"].Value.VisitJSON(decode[any](reply{t: c.t, body: line})))
+			check(c.t, doc.Components.Schemas[schema].Value.VisitJSON(decode[any](reply{t: c.t, body: line})))
 		}
 	}
 }

@@ -42,6 +42,7 @@ func TestEveryRouteRepliesAsDescribed(t *testing.T) {
 		} {
 			c.do(http.StatusOK, line, "")
 		}
+		c.do(http.StatusOK, "POST analyze", easy)
 		c.do(http.StatusOK, "POST frames?moves=LR", cascade)
 		c.do(http.StatusNoContent, "DELETE batches/"+id, "")
 		for pattern := range web.Routes() {

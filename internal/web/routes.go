@@ -32,6 +32,7 @@ type route struct {
 func (s *Server) routes() []route {
 	return []route{
 		{"POST /api/v1/solve", withToken, "format fields max-moves timeout strict name", s.solve},
+		{"POST /api/v1/analyze", withToken, "format fields steps max-moves max-positions timeout strict name", newAnalyses(s).serve},
 		{"POST /api/v1/frames", withToken, "moves", s.replies.around(s.frames)},
 		{"GET /api/v1/memo/{key}", withToken, "", s.memoEntry},
 

@@ -107,6 +107,9 @@ func (b *Backend) Solve(ctx context.Context, cases corpus.Cases, limits solve.Li
 	return b.requests.Run(ctx, cases, limits, out)
 }
 
+// Pool returns the pool that all the searches share.
+func (b *Backend) Pool() *solve.Pool { return b.searches.pool }
+
 // Ping checks that the file can be read.
 func (b *Backend) Ping(ctx context.Context) error {
 	return b.file.queryRow(ctx, "SELECT EXISTS (SELECT 1 FROM batches)", nil, new(bool))

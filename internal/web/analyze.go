@@ -1,0 +1,105 @@
+package web
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"net/http"
+	"strconv"
+	"sync"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/levels/analyze"
+	"github.com/fangems/fangems/internal/solve"
+)
+
+const (
+	// analysisMemory is for all the analyses of a server whose searches run on a cluster.
+	analysisMemory = 512 << 20
+	// unansweredTrailer counts the cases that have no steps because they are invalid or were given up.
+	unansweredTrailer = "Fangems-Unanswered"
+)
+
+// A poolOwner is a [Backend] that searches in this process. Analyses share its jobs and its memory.
+type poolOwner interface{ Pool() *solve.Pool }
+
+// analyses serves /analyze.
+type analyses struct {
+	*Server
+	pool func() (*solve.Pool, error)
+}
+
+func newAnalyses(s *Server) analyses {
+	return analyses{Server: s, pool: sync.OnceValues(func() (*solve.Pool, error) {
+		if owner, ok := s.backend.(poolOwner); ok {
+			return owner.Pool(), nil
+		}
+		return solve.NewPool(solve.PoolConfig{Memory: analysisMemory})
+	})}
+}
+
+func (s analyses) serve(x *exchange, q *query) (err error) {
+	r := boardsRequest{Server: s.Server, read: s.readOptions(q)}
+	options := q.analysisOptions()
+	analyzer := &analyze.Analyzer{
+		Figures:      analyze.FiguresFor(options),
+		Limits:       q.limits(solve.Limits{Timeout: s.config.Limits.Timeout}, s.config.Limits.Timeout),
+		MaxPositions: q.number("max-positions", analyze.DefaultMaxPositions, 0, math.MaxInt32),
+	}
+	if q.err != nil {
+		return q.err
+	}
+	analyzer.Pool, err = s.pool()
+	if err != nil {
+		return err
+	}
+	r.upload, err = x.openBody(s.config.MaxBody)
+	if err != nil {
+		return err
+	}
+	r.out, err = newAnswerReply(x, options)
+	if err != nil {
+		return err
+	}
+
+	unanswered := 0
+	write := func(a corpus.Answer) error {
+		if !a.Status.Answered() {
+			unanswered++
+		}
+		return r.out.writer.Write(a)
+	}
+	// A request takes at most half of the jobs, so that it never keeps /solve waiting by itself.
+	jobs := max(analyzer.Pool.Config().Jobs/2, 1)
+	stream := solve.NewSolver(analyzer.Pool, nil, nil).Sharing(analyzer.Pool, jobs)
+	err = r.withCases(r.upload, func(ctx context.Context, cases corpus.Cases) error {
+		return stream.Each(ctx, cases, analyzer.Case, solve.Output{Write: write, Flush: r.out.flush})
+	})
+	if options.Records == corpus.StepRecords && unanswered > 0 {
+		noteUnanswered(x, unanswered)
+	}
+	return r.out.end(err)
+}
+
+// noteUnanswered sets a header, or a trailer if it is too late for that.
+func noteUnanswered(x *exchange, count int) {
+	name := unansweredTrailer
+	if x.status != 0 {
+		name = http.TrailerPrefix + name
+	}
+	x.Header().Set(name, strconv.Itoa(count))
+}
+
+func (q *query) analysisOptions() corpus.WriteOptions {
+	format := q.choice("format", string(corpus.JSONL), string(corpus.CSV))
+	options := corpus.WriteOptions{Format: cmp.Or(corpus.Format(format), corpus.JSONL), Records: corpus.AnalysisRecords}
+	if q.flag("steps", false) {
+		options.Records = corpus.StepRecords
+	}
+	fields, err := options.Records.ParseFields(q.values.Get("fields"))
+	if err != nil {
+		q.refuse("fields", err.Error())
+	}
+	options.Fields = fields
+	return options
+}
