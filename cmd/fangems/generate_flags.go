@@ -28,13 +28,16 @@ func (s *span) Set(text string) error {
 	return err
 }
 
-func parseRange(text string) (generate.Range, error) {
+func parseRange(text string) (generate.Range, error) { return parseRangeOf(text, 16) }
+
+// parseRangeOf reads numbers of at most so many bits.
+func parseRangeOf(text string, bits int) (generate.Range, error) {
 	from, to, isRange := strings.Cut(text, "..")
 	if !isRange {
 		to = from
 	}
-	low, lowErr := strconv.ParseUint(strings.TrimSpace(from), 10, 16)
-	high, highErr := strconv.ParseUint(strings.TrimSpace(to), 10, 16)
+	low, lowErr := strconv.ParseUint(strings.TrimSpace(from), 10, bits)
+	high, highErr := strconv.ParseUint(strings.TrimSpace(to), 10, bits)
 	if lowErr != nil || highErr != nil || low > high {
 		return generate.Range{}, errors.New("want a whole number such as 6, or a rising range such as 4..8")
 	}

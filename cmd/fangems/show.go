@@ -22,21 +22,25 @@ type showCommand struct {
 	search searchFlags
 	cache  cacheFlags
 
-	number              count
+	cases               caseRange
 	moves, path, colour string
 	ownMoves, svg       bool
 }
 
 func newShowCommand(a *app) *cobra.Command {
-	c := &showCommand{app: a, number: 1}
+	c := &showCommand{app: a, cases: caseRange{first: 1, last: 1}}
 	cmd := &cobra.Command{
 		Use:   "show [FILE]",
 		Short: "Replay a solution, step by step",
 		Long: `Replay the solution of one board, or any other moves, with each slide and each
 vanishing. It draws in colour on a terminal, as plain text when piped or under
-NO_COLOR, and as a picture with -o NAME.svg.`,
+NO_COLOR, and as a picture with -o NAME.svg.
+
+With --case A..B or all it replays each board in turn, and its picture is a
+contact sheet of their starts.`,
 		Example: `  fangems show boards.in --case 2
   fangems show boards.in --case 2 --moves DLUR -o wrong.svg
+  fangems show pack.in --case all -o pack.svg
   fangems generate --count 1 --moves 5 | fangems show`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -45,7 +49,7 @@ NO_COLOR, and as a picture with -o NAME.svg.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(&c.number, "case", "the board to show, from 1")
+	flags.Var(&c.cases, "case", "the board to show, from 1; or several, as A..B or all")
 	flags.StringVar(&c.moves, "moves", "", "play these `MOVES`, such as DLUR, in place of the solution")
 	registerOutput(cmd, &c.path, "write to this `FILE`: a picture if it ends in .svg, text if in .txt")
 	flags.BoolVar(&c.svg, "svg", false, "write SVG, whatever the output is called")
@@ -64,8 +68,10 @@ func (c *showCommand) normalizeFlags() error {
 	c.svg = c.svg || extension == ".svg"
 	c.moves = strings.ToUpper(strings.NewReplacer(" ", "", ",", "").Replace(c.moves))
 	switch {
-	case c.number == 0:
+	case c.cases.first == 0:
 		return usagef("--case counts from 1")
+	case c.cases.several && c.ownMoves:
+		return usagef("--moves goes with one --case")
 	case strings.Trim(c.moves, "DLRU") != "":
 		return usagef("--moves: %q is not one of D, L, R and U", []rune(strings.Trim(c.moves, "DLRU"))[0])
 	case c.colour != "auto" && c.colour != "always" && c.colour != "never":
@@ -93,7 +99,10 @@ func (c *showCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer to.Abort()
-	chosen, err := in.Pick(int(c.number))
+	if c.cases.several {
+		return c.showSeveral(ctx, in, to)
+	}
+	chosen, err := in.Pick(c.cases.first)
 	if err != nil {
 		return err
 	}

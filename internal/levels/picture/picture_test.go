@@ -2,6 +2,8 @@ package picture_test
 
 import (
 	"encoding/xml"
+	"errors"
+	"fmt"
 	"regexp"
 	"strings"
 	"testing"
@@ -37,6 +39,32 @@ func TestSVGIsWellFormedWithAPanelForEachStep(t *testing.T) {
 	}
 	if got := strings.Join(labels, "|"); got != "start|1. L|1. L again|cleared" || svg.Title != "</title><b>\ufffd&" || strings.Count(out.String(), `"#burst"`) != 4 {
 		t.Errorf("got the panels %s in\n%s", got, &out)
+	}
+}
+
+func TestSheetNamesEachBoardAndItsLength(t *testing.T) {
+	board := boardtest.Must("#####", "#1 1#", "#####")
+	var out strings.Builder
+	err := picture.WriteSheet(&out, []corpus.Answer{
+		{Case: corpus.Case{File: "a/pack.in", Number: 3, Board: board}, Status: corpus.Solved, Moves: "L"},
+		{Case: corpus.Case{Number: 4, ID: `"<b>\u00e9"`, Board: board}, Status: corpus.Unsolvable},
+		{Case: corpus.Case{Number: 5, ID: "17"}, Status: corpus.Invalid},
+	})
+	var svg struct {
+		Title  string `xml:"title"`
+		Panels []struct {
+			Label struct {
+				Name    string `xml:",chardata"`
+				Verdict string `xml:"tspan"`
+			} `xml:"text"`
+			Pieces []struct{} `xml:"use"`
+		} `xml:"g"`
+	}
+	if err := errors.Join(err, xml.Unmarshal([]byte(out.String()), &svg)); err != nil {
+		t.Fatal(err)
+	}
+	if got := fmt.Sprint(svg); got != "{pack.in, cases 3 to 5 [{{3 1 move} [{} {}]} {{<b>é unsolvable} [{} {}]} {{17 invalid} []}]}" {
+		t.Errorf("got %s from\n%s", got, &out)
 	}
 }
 

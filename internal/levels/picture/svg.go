@@ -47,6 +47,50 @@ func lookOf(piece byte) look {
 	return look{"flyer", "#c3cadb", `<path d="M-6.5-6.5h13v13h-13z"/><path fill="` + floorColour + `" d="M-3.5-3.5h7v7h-7z"/>`}
 }
 
+// A page is a card with a title, and panels of one size in rows.
+type page struct {
+	title         string
+	panels        int
+	width, height int // of the largest board, in squares
+}
+
+func (p page) across() int { return max(p.width*square, labelWidth) + panelGap }
+func (p page) down() int   { return p.height*square + labelHeight + panelGap }
+
+// grid makes the rows as even as they can be.
+func (p page) grid() (rows, columns int) {
+	fitting := max((pageWidth-2*margin+panelGap)/p.across(), 1)
+	rows = (p.panels + fitting - 1) / fitting
+	return rows, (p.panels + rows - 1) / rows
+}
+
+// begin writes all that comes before the panels. The definitions include shared, if it is a board.
+func (p page) begin(out io.Writer, shared engine.Board) {
+	rows, columns := p.grid()
+	title := fmt.Sprintf("%.100s", p.title)
+	width := 2*margin + max(columns*p.across()-panelGap, 9*utf8.RuneCountInString(title))
+	height := 2*margin + titleHeight + rows*p.down() - panelGap
+
+	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
+		` font-family="system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif" font-size="13">`+"\n<title>%s</title>\n", width, height, escape(p.title))
+	fmt.Fprint(out, "<defs>")
+	if shared != (engine.Board{}) {
+		fmt.Fprint(out, `<g id="board">`)
+		writeWalls(out, shared)
+		fmt.Fprintln(out, "</g>")
+	}
+	writeShapes(out)
+	fmt.Fprintln(out, "</defs>")
+	fmt.Fprintf(out, `<rect x=".5" y=".5" width="%d" height="%d" rx="12" fill="%s" stroke="%s"/>`+"\n", width-1, height-1, cardColour, edgeColour)
+	fmt.Fprintf(out, `<text x="%d" y="%d" font-size="15" font-weight="600" fill="%s">%s</text>`+"\n", margin, margin+13, textColour, escape(title))
+}
+
+// beginPanel opens a group whose origin is the top left of the panel's board.
+func (p page) beginPanel(out io.Writer, i int) {
+	_, columns := p.grid()
+	fmt.Fprintf(out, `<g transform="translate(%d %d)">`, margin+i%columns*p.across(), margin+titleHeight+labelHeight+i/columns*p.down())
+}
+
 // WriteSVG draws a panel for the start, for each step and for the end. In a
 // step's, each piece trails the path that it slid along, and the gems that
 // then vanish are in a burst.
@@ -55,23 +99,12 @@ func (r *Replay) WriteSVG(w io.Writer) error {
 	if len(r.steps) > 0 {
 		panels = len(r.steps) + 2
 	}
-	across := max(r.start.Width()*square, labelWidth) + panelGap
-	down := r.start.Height()*square + labelHeight + panelGap
-	fitting := max((pageWidth-2*margin+panelGap)/across, 1)
-	rows := (panels + fitting - 1) / fitting
-	columns := (panels + rows - 1) / rows // as even as the rows can be
-	title := fmt.Sprintf("%.100s", r.Title)
-	width := 2*margin + max(columns*across-panelGap, 9*utf8.RuneCountInString(title))
-	height := 2*margin + titleHeight + rows*down - panelGap
-
+	p := page{title: r.Title, panels: panels, width: r.start.Width(), height: r.start.Height()}
 	out := bufio.NewWriter(w)
-	fmt.Fprintf(out, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" viewBox="0 0 %[1]d %[2]d" role="img"`+
-		` font-family="system-ui,-apple-system,'Segoe UI',Helvetica,Arial,sans-serif" font-size="13">`+"\n<title>%s</title>\n", width, height, escape(r.Title))
-	r.writeDefinitions(out)
-	fmt.Fprintf(out, `<rect x=".5" y=".5" width="%d" height="%d" rx="12" fill="%s" stroke="%s"/>`+"\n", width-1, height-1, cardColour, edgeColour)
-	fmt.Fprintf(out, `<text x="%d" y="%d" font-size="15" font-weight="600" fill="%s">%s</text>`+"\n", margin, margin+13, textColour, escape(title))
+	p.begin(out, r.start)
 	for i := range panels {
-		fmt.Fprintf(out, `<g transform="translate(%d %d)"><use href="#board"/>`, margin+i%columns*across, margin+titleHeight+labelHeight+i/columns*down)
+		p.beginPanel(out, i)
+		fmt.Fprint(out, `<use href="#board"/>`)
 		switch i {
 		case 0:
 			writeLabel(out, "start", "")
@@ -94,10 +127,10 @@ func escape(text string) string {
 	return escaped.String()
 }
 
-func (r *Replay) writeDefinitions(out io.Writer) {
-	fmt.Fprintf(out, `<defs><g id="board"><rect width="%d" height="%d" rx="6" fill="%s"/><path fill="%s" d="`,
-		r.start.Width()*square, r.start.Height()*square, wallColour, floorColour)
-	for row, text := range r.start.Rows() {
+func writeWalls(out io.Writer, board engine.Board) {
+	fmt.Fprintf(out, `<rect width="%d" height="%d" rx="6" fill="%s"/><path fill="%s" d="`,
+		board.Width()*square, board.Height()*square, wallColour, floorColour)
+	for row, text := range board.Rows() {
 		for column := 0; column < len(text); column++ {
 			if run := strings.IndexByte(text[column:], engine.Wall); run > 0 {
 				fmt.Fprintf(out, "M%d %dh%dv%dh-%[3]dz", column*square, row*square, run*square, square)
@@ -105,13 +138,16 @@ func (r *Replay) writeDefinitions(out io.Writer) {
 			}
 		}
 	}
-	fmt.Fprintln(out, `"/></g>`)
+	fmt.Fprint(out, `"/>`)
+}
+
+func writeShapes(out io.Writer) {
 	for _, piece := range []byte("123@") {
 		l := lookOf(piece)
 		fmt.Fprintf(out, `<g id="%s" fill="%s">%s</g>`+"\n", l.id, l.colour, l.shape)
 	}
 	fmt.Fprintln(out, `<path id="burst" fill="#fff" d="M0-16 4.2-10.2 11.3-11.3 10.2-4.2 16 0 10.2 4.2 11.3 11.3 4.2 10.2 0 16-4.2 10.2-11.3 11.3-10.2 4.2-16 0-10.2-4.2-11.3-11.3-4.2-10.2z"/>`)
-	fmt.Fprintln(out, `<circle id="core" r="10" fill="`+floorColour+`"/></defs>`)
+	fmt.Fprint(out, `<circle id="core" r="10" fill="`+floorColour+`"/>`)
 }
 
 func writeLabel(out io.Writer, label, remark string) {
