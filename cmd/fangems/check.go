@@ -17,8 +17,8 @@ type checkCommand struct {
 	search searchFlags
 	cache  cacheFlags
 
-	anyShortest, json bool
-	verdicts, path    string
+	exact, loose, anyShortest, json bool
+	verdicts, path                  string
 }
 
 func newCheckCommand(a *app) *cobra.Command {
@@ -28,18 +28,23 @@ func newCheckCommand(a *app) *cobra.Command {
 		Short: "Validate boards, and judge answers",
 		Long: `With boards alone, validate them. With --strict, also hold them against the
 judge's promises, and search each -1 to the end to find any that is false.
+With --exact, also fail a file that differs from the judge's format by a byte.
 
-With answers, give a verdict for each line and a score. BOARDS may be a folder
-of .in files, and each of ANSWERS then a folder of .out files with the same
-names: the scores come as one table.
+With answers, give a verdict for each and a score. They are lines, JSON Lines or
+CSV, and join the boards by id if both have one. BOARDS may be a folder of .in
+files, and each of ANSWERS then a folder of .out files with the same names: the
+scores come as one table.
 
 The exit code is 3 if any board or answer is at fault.`,
 		Example: `  fangems check --strict tests/*.in
   fangems check boards.in answers.out
+  fangems check --loose set.jsonl replies.csv
   fangems check --any-shortest --json tests submissions/*`,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	flags := cmd.Flags()
+	flags.BoolVar(&c.exact, "exact", false, "--strict, and any byte that differs from the judge's format is a fault")
+	flags.BoolVar(&c.loose, "loose", false, "read answers in any letter case, with separators, as words or after \"Case #N:\"")
 	flags.BoolVar(&c.anyShortest, "any-shortest", false, "accept every shortest solution, not only the alphabetically first")
 	flags.BoolVar(&c.json, "json", false, "write the report as one JSON object")
 	flags.StringVar(&c.verdicts, "verdicts", "", "`WHICH` lines get their verdict listed: all, wrong or none (default: all, but none above a folder's table)")
@@ -61,7 +66,10 @@ func splitCheckArguments(args []string) (boards, answers []string) {
 }
 
 func (c *checkCommand) options(boards, answers []string) (check.Options, error) {
-	options := check.Options{Submissions: answers, Limits: c.input.Limits, Strict: c.input.strict, AnyShortest: c.anyShortest, Verdicts: c.verdicts}
+	options := check.Options{
+		Submissions: answers, Limits: c.input.Limits, Verdicts: c.verdicts,
+		Strict: c.input.strict || c.exact, Exact: c.exact, Loose: c.loose, AnyShortest: c.anyShortest,
+	}
 	if !slices.Contains([]string{"", "all", "wrong", "none"}, c.verdicts) {
 		return options, usagef("--verdicts: want all, wrong or none")
 	}
@@ -84,7 +92,7 @@ func (c *checkCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	in, err := c.console().OpenInput(ctx, boards, c.input.strict)
+	in, err := c.console().OpenInput(ctx, boards, options.Strict)
 	if err != nil {
 		return err
 	}

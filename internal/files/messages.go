@@ -81,7 +81,7 @@ func (l *MessageLog) Warnings() []string {
 func (l *MessageLog) unshown(first int) (lines []string) {
 	for kind, what := range [messageKinds]string{
 		"cases without an answer; output in jsonl or JSON gives the cause of each",
-		"warnings about boards", "counts with boards missing", "warnings about files",
+		"warnings about boards", "faults of whole files, or of answers", "warnings about files",
 	} {
 		if n := l.counts[kind]; kind >= first && n > shownMessages {
 			lines = append(lines, fmt.Sprintf("and %s more: in all, %s %s", humanize.Comma(n-shownMessages), humanize.Comma(n), what))

@@ -3,14 +3,12 @@ package check
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
+	"encoding/json"
 	"slices"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/solve"
-	"github.com/fangems/fangems/internal/textfile"
 )
 
 // shownAnswer is the most of a line that a report repeats.
@@ -22,6 +20,8 @@ type Options struct {
 	Submissions []string // each a file of answers, or a folder with one for each test
 	Limits      solve.Limits
 	Strict      bool   // search each -1 to the end
+	Exact       bool   // a difference from the judge's format is a fault
+	Loose       bool   // read answers as people and models write them
 	AnyShortest bool   // alphabetical order does not matter
 	Verdicts    string // "none" lists no verdict, "wrong" all but the right ones, and anything else all
 }
@@ -34,28 +34,54 @@ type Grader struct {
 	options Options
 	in      *files.Input
 	sources [][]files.Source // by submission and then by test
-	open    []*answerFile    // by submission, for the current test
+	open    []*paper         // by submission, for the current test; nil where there is none
 	test    int              // -1 before the first
+
+	compared map[string]bool // the .out files that were compared with their .ans
 }
 
 // NewGrader finds the submissions' files, and opens none yet.
 func NewGrader(console files.Console, in *files.Input, options Options) (*Grader, error) {
 	tests := in.Names()
-	g := &Grader{options: options, in: in, open: make([]*answerFile, len(options.Submissions)), test: -1}
+	g := &Grader{options: options, in: in, open: make([]*paper, len(options.Submissions)), test: -1, compared: map[string]bool{}}
 	g.Summary = Summary{Tests: make([]Test, len(tests)), Submissions: []Submission{}}
 	for _, name := range options.Submissions {
 		sources, err := console.FindAnswers(name, options.Root, tests)
 		if err != nil {
 			return nil, err
 		}
-		submission := Submission{Score: Score{Name: name}, Verdicts: map[Verdict]int{}}
+		submission := Submission{Score: Score{Name: name}, Verdicts: map[Verdict]int{}, messages: new(files.MessageLog)}
 		for _, test := range tests {
 			submission.Tests = append(submission.Tests, Score{Name: test})
 		}
 		g.sources = append(g.sources, sources)
 		g.Summary.Submissions = append(g.Summary.Submissions, submission)
 	}
+	for i := range tests {
+		g.Summary.Tests[i].messages = new(files.MessageLog)
+	}
+	in.Intercept(g.noteMessage)
 	return g, nil
+}
+
+// noteMessage keeps what the reader says of a test. It runs beside grade, so it leaves the counts alone.
+func (g *Grader) noteMessage(input int, m corpus.Message) corpus.Message {
+	test := &g.Summary.Tests[input]
+	if m.Untidy {
+		m.Warning = !g.options.Exact
+		test.Difference = corpus.Message{Line: m.Line, Column: m.Column, Cause: m.Cause}.String()
+	}
+	test.messages.Report(m)
+	return m
+}
+
+// reporter prints messages, and keeps them for the JSON report.
+func (g *Grader) reporter(file string, kept *files.MessageLog) func(corpus.Message) {
+	return func(m corpus.Message) {
+		m.File = file
+		kept.Report(m)
+		g.in.Messages.Report(m)
+	}
 }
 
 // Names lists the files that Run reads, of boards and of answers.
@@ -89,10 +115,26 @@ func (g *Grader) Run(ctx context.Context, solver *solve.Solver, report *Report, 
 	if err != nil {
 		return err
 	}
-	for i, file := range g.in.Files() {
-		g.Summary.Tests[i].File = file
+	if err := report.Flush(); err != nil { // so that the last messages follow the verdicts
+		return err
 	}
-	return g.advance(ctx, len(g.Summary.Tests))
+	if err := g.advance(ctx, len(g.Summary.Tests)); err != nil {
+		return err
+	}
+	for i, file := range g.in.Files() {
+		test := &g.Summary.Tests[i]
+		g.compareTwins(ctx, file.Name, false, g.reporter("", test.messages))
+		test.File = file
+		test.Warnings = test.messages.Warnings()
+		if g.options.Exact && test.Difference != "" {
+			test.Faults++
+		}
+	}
+	for i := range g.Summary.Submissions {
+		submission := &g.Summary.Submissions[i]
+		submission.Warnings = submission.messages.Warnings()
+	}
+	return nil
 }
 
 // eachAnswer passes on each case with as much of its answer as the check needs,
@@ -129,92 +171,28 @@ func (g *Grader) grade(a *corpus.Answer, fault string, report *Report) error {
 		g.Summary.Tests[a.Input].Faults++
 	}
 	var listed []Answer
-	for i, file := range g.open {
-		line := file.next()
-		verdict, note := Judge(a, line, g.options.AnyShortest)
+	for i := range g.open {
+		answer, err := g.judge(i, a)
+		if err != nil {
+			return err
+		}
 		submission := &g.Summary.Submissions[i]
-		submission.count(a.Input, verdict)
-		if g.options.Verdicts == "none" || g.options.Verdicts == "wrong" && verdict == Right {
+		submission.count(a.Input, answer.Verdict)
+		if g.options.Verdicts == "none" || g.options.Verdicts == "wrong" && answer.Verdict == Right {
 			continue
 		}
-		if len(line.Text) > shownAnswer {
-			line.Text = line.Text[:shownAnswer] + "..."
+		if len(answer.Given) > shownAnswer {
+			answer.Given = answer.Given[:shownAnswer] + "..."
 		}
-		listed = append(listed, Answer{Submission: submission.Name, Verdict: verdict, Given: line.Text, Note: note})
+		answer.Submission = submission.Name
+		listed = append(listed, answer)
 	}
 	if fault == "" && listed == nil {
 		return nil
 	}
-	c := &Case{File: a.File, Number: a.Number, Line: a.Line, Fault: fault, Answers: listed, printed: a.Invalid != ""}
+	c := &Case{File: a.File, Number: a.Number, ID: json.RawMessage(a.ID), Line: a.Line, Fault: fault, Answers: listed, printed: a.Invalid != ""}
 	if a.Status.Answered() {
 		c.Expected = new(a.JudgeLine())
 	}
 	return report.write(c)
-}
-
-// advance finishes the answers to the tests before one, and opens those to it.
-func (g *Grader) advance(ctx context.Context, test int) error {
-	for g.test < test {
-		if err := g.finishAnswers(); err != nil {
-			return err
-		}
-		g.test++
-		if g.test == len(g.Summary.Tests) {
-			break
-		}
-		if err := g.openAnswers(ctx); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (g *Grader) openAnswers(ctx context.Context) error {
-	for i, submission := range g.Summary.Submissions {
-		source := g.sources[i][g.test]
-		if source.Name == "" {
-			g.in.Messages.Report(corpus.Message{File: submission.Name, Warning: true, Cause: "no answers to " + submission.Tests[g.test].Name})
-			continue
-		}
-		if source.Typed {
-			g.in.Messages.Note(files.TypingHint("answers"))
-		}
-		from, err := source.Open(ctx)
-		if err != nil {
-			return err
-		}
-		g.open[i] = &answerFile{from: from, lines: textfile.NewScanner(from, 0)}
-	}
-	return nil
-}
-
-// finishAnswers counts the lines that the open files have after their last case.
-func (g *Grader) finishAnswers() error {
-	defer g.closeAnswers()
-	for i, file := range g.open {
-		if file == nil {
-			continue
-		}
-		name := g.sources[i][g.test].Name
-		extra, err := file.finish()
-		if errors.As(err, new(textfile.ContentError)) {
-			// One submission's rubbish must not stop the grading of the others.
-			g.in.Messages.Report(corpus.Message{File: name, Warning: true, Cause: err.Error() + "; the answers from there on are missing"})
-		} else if err != nil {
-			return fmt.Errorf("read %s: %w", name, err)
-		}
-		submission := &g.Summary.Submissions[i]
-		submission.Tests[g.test].Extra = extra
-		submission.Extra += extra
-	}
-	return nil
-}
-
-func (g *Grader) closeAnswers() {
-	for _, file := range g.open {
-		if file != nil {
-			file.from.Close()
-		}
-	}
-	clear(g.open)
 }

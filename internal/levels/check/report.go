@@ -13,72 +13,6 @@ import (
 	"github.com/fangems/fangems/internal/progress"
 )
 
-// A Case is what there is to say of one board.
-type Case struct {
-	File     string   `json:"file"`
-	Number   int      `json:"case"`
-	Line     int      `json:"line"`
-	Fault    string   `json:"fault,omitempty"`    // of the board
-	Expected *string  `json:"expected,omitempty"` // the right answer, if it is known
-	Answers  []Answer `json:"answers,omitempty"`
-
-	printed bool // the reader has reported the fault already
-}
-
-// An Answer is the verdict on one submission's line.
-type Answer struct {
-	Submission string  `json:"submission"`
-	Verdict    Verdict `json:"verdict"`
-	Given      string  `json:"given"`
-	Note       string  `json:"note,omitempty"`
-}
-
-// A Test sums up one file of boards.
-type Test struct {
-	corpus.File
-	Faults int `json:"faults"` // boards that are invalid or break a promise
-}
-
-// A Score counts a submission's right answers.
-type Score struct {
-	Name  string `json:"name"`
-	Right int    `json:"right"`
-	Total int    `json:"total"` // the cases that could be judged
-	Extra int    `json:"extra"` // lines after the last case
-}
-
-// A Submission is the scores of one file or folder of answers.
-type Submission struct {
-	Score
-	Verdicts map[Verdict]int `json:"verdicts"`
-	Tests    []Score         `json:"tests"` // in the order of the summary's
-}
-
-// count adds a verdict for one of the tests.
-func (s *Submission) count(test int, verdict Verdict) {
-	s.Verdicts[verdict]++
-	if verdict != Unjudged {
-		s.Total++
-		s.Tests[test].Total++
-	}
-	if verdict == Right {
-		s.Right++
-		s.Tests[test].Right++
-	}
-}
-
-// A Summary ends a report.
-type Summary struct {
-	Tests       []Test       `json:"tests"`
-	Submissions []Submission `json:"submissions"`
-}
-
-// OK reports whether no fault was found.
-func (s *Summary) OK() bool {
-	return !slices.ContainsFunc(s.Tests, func(t Test) bool { return t.Faults+t.Missing > 0 }) &&
-		!slices.ContainsFunc(s.Submissions, func(u Submission) bool { return u.Right < u.Total || u.Extra+u.Verdicts[Unjudged] > 0 })
-}
-
 // A Report writes the cases as they come, and then the summary: as text, or as one JSON object.
 type Report struct {
 	out   *bufio.Writer
@@ -108,7 +42,11 @@ func (r *Report) write(c *Case) error {
 		if r.named {
 			fmt.Fprintf(r.out, "%s: %s: ", a.Submission, c.File)
 		}
-		fmt.Fprintf(r.out, "case %d: %s", c.Number, a.Verdict.Words())
+		fmt.Fprintf(r.out, "case %d", c.Number)
+		if len(c.ID) > 0 {
+			fmt.Fprintf(r.out, " (id %s)", c.ID)
+		}
+		fmt.Fprintf(r.out, ": %s", a.Verdict.Words())
 		if a.Verdict != Right && a.Given != "" {
 			fmt.Fprintf(r.out, ": got %s", printable(a.Given))
 		}
@@ -212,6 +150,9 @@ func listCounts(counts []namedCount) string {
 }
 
 func (s Score) cell() string {
+	if s.Error != "" {
+		return "error"
+	}
 	cell := fmt.Sprintf("%d/%d", s.Right, s.Total)
 	if s.Extra > 0 {
 		cell += fmt.Sprintf(" +%d extra", s.Extra)

@@ -4,6 +4,7 @@ package check
 
 import (
 	"fmt"
+	"strings"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/hint"
@@ -21,12 +22,13 @@ const (
 	Solvable     Verdict = "solvable"
 	OverLimit    Verdict = "over-limit"
 	Missing      Verdict = "missing"
-	Unjudged     Verdict = "unjudged" // the board is invalid, or its search gave up
+	Unreadable   Verdict = "unreadable" // only when answers are read loosely
+	Unjudged     Verdict = "unjudged"   // the board is invalid, or its search gave up
 )
 
 // Verdicts lists them in the order of a report.
 func Verdicts() []Verdict {
-	return []Verdict{Right, DoesNotClear, NotShortest, NotFirst, Solvable, OverLimit, Missing, Unjudged}
+	return []Verdict{Right, DoesNotClear, NotShortest, NotFirst, Solvable, OverLimit, Missing, Unreadable, Unjudged}
 }
 
 // Words says the verdict to a person.
@@ -53,6 +55,22 @@ func (v Verdict) Words() string {
 type Line struct {
 	Text    string // without the spaces around it
 	Present bool   // false past the end of the file
+
+	number   int    // where it ends in its file
+	id       string // of its record, as text
+	hasMoves bool   // its record has that key
+	mute     bool   // its record has neither moves nor a status that explains it
+	damaged  bool   // it starts like a JSON record, and is none
+}
+
+// unanswered reports whether a line is one that solve writes for a case with no answer.
+func unanswered(text string) bool {
+	return text == string(corpus.GaveUp) || text == string(corpus.Pending) || text == string(corpus.Invalid)
+}
+
+// isPlain reports whether a line is in the judge's format, and not blank.
+func isPlain(text string) bool {
+	return text != "" && strings.Trim(text, "DLRU") == "" || text == "-1" || unanswered(text)
 }
 
 // Judge holds a line against the right answer. The note, if any, says more
@@ -64,7 +82,7 @@ func Judge(right *corpus.Answer, given Line, anyShortest bool) (verdict Verdict,
 		return Unjudged, "the board is invalid"
 	case given.Present && right.Status.Answered() && text == right.JudgeLine():
 		return Right, ""
-	case !given.Present, text == "", text == string(corpus.GaveUp), text == string(corpus.Pending), text == string(corpus.Invalid):
+	case !given.Present, text == "", unanswered(text):
 		return Missing, ""
 	case text == "-1" && solved:
 		return Solvable, ""
