@@ -197,6 +197,7 @@ func foreignFormat(head []byte) string {
 		{"\x1f\x9d", "data from compress (.Z): decompress it first"},
 		{"\xd0\xcf\x11\xe0", "an office document: save it as plain text"},
 		{"{\\rtf", "an RTF document: save it as plain text"},
+		{"PAR1\x15", "a Parquet file: save it as CSV or JSON Lines"},
 		{"%PDF-", "a PDF document: copy the boards into a text file"},
 		{"\x89PNG", "a PNG image"},
 		{"\xff\xd8\xff", "a JPEG image"},
