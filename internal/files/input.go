@@ -118,14 +118,19 @@ func (in *Input) All() iter.Seq2[corpus.Case, error] {
 	}
 }
 
-// Pick reads an input of one file up to a case, and reports only what is wrong
-// with that one. It takes the place of Next.
-func (in *Input) Pick(number int) (corpus.Case, error) {
+// ReportOnly drops all messages but those about a range of cases. Call it before Next.
+func (in *Input) ReportOnly(first, last int) {
 	in.options.Report = func(m corpus.Message) {
-		if m.Case == number {
+		if m.Case >= first && m.Case <= last {
 			in.Messages.Report(m)
 		}
 	}
+}
+
+// Pick reads an input of one file up to a case, and reports only what is wrong
+// with that one. It takes the place of Next.
+func (in *Input) Pick(number int) (corpus.Case, error) {
+	in.ReportOnly(number, number)
 	for c, err := range in.All() {
 		if err != nil || c.Number >= number {
 			return c, err
