@@ -53,7 +53,7 @@ type canvas struct {
 	escape int   // the piece that is nearest to the outside; 0 if none can get there
 }
 
-// newCanvas returns nil unless the strokes fit a board, none is empty, and some hold a piece.
+// newCanvas returns nil unless the strokes fit a board, none is empty, and they hold a piece or enclose floor.
 func newCanvas(strokes []stroke) *canvas {
 	left, width := span(strokes)
 	if !fits(len(strokes), width) || slices.ContainsFunc(strokes, func(s stroke) bool { return len(s.text) == 0 }) {
@@ -64,10 +64,10 @@ func newCanvas(strokes []stroke) *canvas {
 	for i, s := range strokes {
 		copy(c.cells[(i+1)*c.width+1+s.left-left:], bytes.ReplaceAll(s.text, []byte("."), []byte(" ")))
 	}
-	if !hasPiece(c.cells) {
+	c.flood()
+	if !bytes.ContainsAny(c.cells, " 123@") {
 		return nil
 	}
-	c.flood()
 	return c
 }
 

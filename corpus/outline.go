@@ -183,7 +183,7 @@ func (r *Reader) outlineAhead(first int) bool {
 		}
 		strokes = append(strokes, newStroke(l.indent, l.text))
 		if !hasPiece(l.text) && newCanvas(strokes).closed() {
-			return true
+			return slices.ContainsFunc(strokes, func(s stroke) bool { return hasPiece(s.text) })
 		}
 	}
 	return false

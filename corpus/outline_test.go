@@ -84,6 +84,8 @@ func TestOutlineMessages(t *testing.T) {
 		{"short row in a rectangle", replace(gridB, "@ ", "@"), "!", "line 3: the row is 8 squares wide, not 9"},
 		{"collapsed rectangle", "######\n#1 2#\n#2 1#\n######\n", "!", "runs of spaces were probably collapsed"},
 		{"short rows in a rectangle", "#######\n#1  2#\n#2  1#\n#######\n", "?", "line 2: the row is not as wide as the top and bottom ones"},
+		{"no pieces", replace(horned+"\n"+stepped, "1", " "), "??", ""},
+		{"no pieces, and open", replace(stepped, "1", " ", "#######", "## ####"), "!", "line"},
 		{"one row indented", replace(gridB, "# @", " # @"), "B", ""},
 		{"slanted", "#####\n#1  #\n #  1#\n #####\n", "?", "read as an outline"},
 	} {

@@ -174,7 +174,7 @@ func (r *Reader) finish() error {
 	case r.sawBinary:
 		reason = "the input is binary data, not text"
 	case r.sawProse:
-		reason = `expected rows such as "#1 2@#" inside a border of '#', or JSON Lines with a "board"`
+		reason = `expected rows such as "#1 2@#" inside a border of '#', or JSON Lines or CSV with a "board"`
 	}
 	return &InputError{File: r.file.Name, Err: fmt.Errorf("%w: %s", ErrNoBoards, reason)}
 }

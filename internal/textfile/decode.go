@@ -37,12 +37,9 @@ func encodingOf(src []byte) encoding {
 	return encoding{1, nil, unicode.BOMOverride(transform.Nop)}
 }
 
-// fileEnd returns how much of src is surely in this encoding, and whether a file in another starts there.
+// fileEnd returns how much of src is surely in this wide encoding, and whether a file in another starts there.
 func (e encoding) fileEnd(src []byte) (end int, joined bool) {
 	const maxHeldBack = 1024 // well within the buffer of a transform.Reader
-	if e.unit == 1 {
-		return nextMark(src)
-	}
 	for i := 0; i+e.unit <= len(src); i += e.unit {
 		c := uint32(e.order.Uint16(src[i:]))
 		if e.unit == 4 {
@@ -76,6 +73,35 @@ func nextMark(src []byte) (end int, found bool) {
 	return end, found
 }
 
+// nextWideLine finds a line among single bytes that starts as ASCII does in UTF-16 or
+// UTF-32. It stops before what may be one. The byte before src is previous.
+func nextWideLine(src []byte, previous byte) (end int, found bool) {
+	startsLine := func(i int) bool {
+		before := previous
+		if i > 0 {
+			before = src[i-1]
+		}
+		return byteClasses[before] == classLineEnd && byteClasses[src[i]] != classLineEnd
+	}
+	start := len(src) - 1
+	if zero := bytes.IndexByte(src, 0); zero >= 0 {
+		start = zero - 1
+	}
+	for i := max(start, 0); i < len(src); i++ {
+		head := src[i:min(i+4, len(src))]
+		if !startsLine(i) || len(head) > 1 && head[0] != 0 && head[1] != 0 {
+			continue
+		}
+		if len(head) < 4 {
+			return i, false
+		}
+		if unit := encodingOf(head).unit; unit > 1 && bytes.Count(head, []byte{0}) == 4-4/unit {
+			return i, true
+		}
+	}
+	return len(src), false
+}
+
 // A decoder turns files that cat has joined into UTF-8. Where the encoding
 // changes, it starts a line with U+FEFF.
 type decoder struct {
@@ -83,6 +109,11 @@ type decoder struct {
 
 	file    encoding // zero before a file's first byte
 	midLine bool
+
+	// Of the file so far, if it is in single bytes:
+	size     int
+	previous byte
+	sawWalls bool
 }
 
 func (d *decoder) Transform(dst, src []byte, atEOF bool) (written, read int, err error) {
@@ -93,12 +124,13 @@ func (d *decoder) Transform(dst, src []byte, atEOF bool) (written, read int, err
 		}
 		d.file = encodingOf(src)
 	}
-	end, joined := d.file.fileEnd(src)
+	end, joined := d.fileEnd(src)
 	last := atEOF && !joined
 	if last {
 		end = len(src) - len(src)%d.file.unit // without a stray line end or Ctrl-Z in a single byte
 	}
 	written, read, err = d.file.decoder.Transform(dst[:len(dst)-len(newFile)], src[:end], atEOF || joined)
+	d.note(src[:read])
 	if text := bytes.TrimRight(dst[:written], "\x00"); len(text) > 0 {
 		d.midLine = byteClasses[text[len(text)-1]] != classLineEnd
 	}
@@ -114,6 +146,36 @@ func (d *decoder) Transform(dst, src []byte, atEOF bool) (written, read int, err
 	default:
 		written += copy(dst[written:], newFile[1:])
 	}
-	d.file, d.midLine = encoding{}, false
+	read += d.restOfLineEnd(src[read:])
+	*d = decoder{}
 	return written, read, transform.ErrShortDst // to be called again before more is read
+}
+
+func (d *decoder) fileEnd(src []byte) (end int, joined bool) {
+	if d.file.unit > 1 {
+		return d.file.fileEnd(src)
+	}
+	end, joined = nextMark(src)
+	if wide, found := nextWideLine(src, d.previous); wide < end {
+		return wide, found
+	}
+	return end, joined
+}
+
+func (d *decoder) note(read []byte) {
+	if len(read) > 0 {
+		d.size += len(read)
+		d.previous = read[len(read)-1]
+		d.sawWalls = d.sawWalls || bytes.IndexByte(read, '#') >= 0
+	}
+}
+
+// restOfLineEnd counts the zeros that are left of a little-endian line end, when
+// what was taken for single bytes was only a title in the same encoding as next.
+func (d *decoder) restOfLineEnd(next []byte) int {
+	if d.file.unit > 1 || d.sawWalls || next[0] != 0 {
+		return 0
+	}
+	unit := encodingOf(next).unit
+	return (unit - d.size%unit) % unit
 }

@@ -136,7 +136,7 @@ func TestReadLoosely(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"DL": {
 			"dl", "D L", "D,L", "d-l", "D -> L", "D→L", "D => L", "down, left", "DownLeft", "Down, then left.", "**DL**", "`DL`",
-			`["D", "L"]`, "Case #12: down left", "case 3: D;L", "**Case #1:** DL",
+			`["D", "L"]`, "Case #12: down left", "case\u00a03: D;L", "**Case #1:** DL",
 		},
 		"DRUL": {"drul", "DOWN RIGHT UP LEFT"},
 		"-1":   {"-1", "Case #2: -1", "−1", "`-1`", "-1.0"},

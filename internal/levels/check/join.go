@@ -133,7 +133,7 @@ func (j *join) finish() ([]leftover, error) {
 			break
 		}
 		if line.Text != "" || line.id != "" {
-			lines = append(lines, Line{id: line.id, number: line.number})
+			lines = append(lines, Line{id: line.id, number: line.number, damaged: line.damaged})
 		}
 	}
 	used := map[string]bool{}

@@ -18,7 +18,7 @@ var (
 
 // readLoosely returns an answer as the judge's format has it, and the number in its "Case #N:", or 0.
 func readLoosely(text string) (answer string, label int, ok bool) {
-	text = strings.ToLower(text)
+	text = strings.ToLower(strings.Join(strings.Fields(text), " "))
 	if match := caseLabel.FindStringSubmatch(text); match != nil {
 		label, _ = strconv.Atoi(match[1]) // too large a number is as wrong as any
 		text = text[len(match[0]):]

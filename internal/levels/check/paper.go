@@ -110,6 +110,8 @@ func (p *paper) finish() error {
 func (p *paper) reportLeftover(line leftover) {
 	var cause string
 	switch {
+	case line.damaged:
+		cause = "the line is not a JSON record"
 	case line.id == "":
 		cause = "the answer has no id, and no case is left for it"
 	case line.repeated:
