@@ -19,7 +19,7 @@ import (
 
 // Config says where a cluster is. The zero Config means the servers of docker-compose.yml.
 type Config struct {
-	Redis    string       // a redis://, rediss:// or unix:// URL
+	Redis    string       // a redis://, rediss://, unix:// or redis-sentinel:// URL
 	Postgres string       // anything that pgx accepts
 	Logger   *slog.Logger // for warnings and outages; nil means [slog.Default]
 }
@@ -45,8 +45,8 @@ func (c *Cluster) Close() { c.client.Close() }
 // Memo returns the memo that the cluster shares.
 func (c *Cluster) Memo() store.Memo { return c.client.Memo() }
 
-// Ping checks that Postgres and Redis both answer. Its first success also logs
-// a warning if Redis may evict tasks.
+// Ping checks that Postgres and Redis would take a batch. Its first success also
+// logs a warning if Redis may evict tasks, or is not the one that the workers use.
 func (c *Cluster) Ping(ctx context.Context) error { return c.client.Ping(ctx) }
 
 // Submit streams cases into a new batch, and returns once the batch needs

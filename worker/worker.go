@@ -16,7 +16,7 @@ import (
 // Config sets up a worker. The zero Config uses the whole machine, and the
 // servers of docker-compose.yml.
 type Config struct {
-	Redis    string // a redis://, rediss:// or unix:// URL
+	Redis    string // a redis://, rediss://, unix:// or redis-sentinel:// URL
 	Postgres string // anything that pgx accepts
 
 	Jobs   int    // searches at once; 0 means one for each core
@@ -29,7 +29,7 @@ type Config struct {
 
 // Run works until ctx ends. It then finishes or hands back its jobs, and returns nil.
 //
-// It fails if Redis or Postgres cannot be reached at the start, and outlasts
+// It fails if Redis or Postgres cannot be used at the start, and outlasts
 // any later outage. It also hands its jobs back and fails if it meets a schema
 // or a task that is newer than it knows.
 func Run(ctx context.Context, config Config) error {

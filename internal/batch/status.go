@@ -18,6 +18,7 @@ type Status struct {
 	Queue      *Queue   `json:"queue,omitempty"`       // nil if it cannot be measured
 	QueueError string   `json:"queue_error,omitempty"` // why not
 	Bytes      Bytes    `json:"bytes"`
+	Warnings   []string `json:"warnings,omitempty"` // of what holds up the work
 }
 
 // A Worker is a worker process, as of its last heartbeat.
@@ -32,6 +33,8 @@ type Worker struct {
 	Searched    int64     `json:"searched"`  // since it started
 	Dispatching bool      `json:"dispatching"`
 	Started     time.Time `json:"started"`
+	Redis       string    `json:"redis,omitempty"`   // its server and database
+	Trouble     string    `json:"trouble,omitempty"` // why it gets no tasks
 }
 
 // A Queue describes what waits for a worker. On a cluster that is the tasks in

@@ -8,6 +8,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"errors"
 	"log/slog"
 	"sync/atomic"
 	"time"
@@ -59,17 +60,31 @@ func (*Client) Mode() string { return "cluster" }
 // Memo returns the memo that the cluster shares.
 func (c *Client) Memo() store.Memo { return c.ledger.Memo }
 
-// Ping checks Postgres and Redis. Until its first success, it checks Redis's settings too.
+// Ping checks that Postgres and Redis would take a batch. Its first success
+// also warns of a Redis that may evict tasks, or that is not the dispatcher's.
 func (c *Client) Ping(ctx context.Context) error {
-	if err := c.ledger.Ping(ctx); err != nil {
+	if err := c.ledger.CheckWritable(ctx); err != nil {
 		return err
 	}
-	if c.redisChecked.Load() {
-		return c.queue.Ping(ctx)
+	if !c.redisChecked.Load() {
+		return c.checkRedis(ctx)
 	}
-	err := c.queue.Check(ctx)
-	c.redisChecked.Store(err == nil)
-	return err
+	// Tasks that find Redis full are pushed again once workers have made room.
+	if err := c.queue.Probe(ctx); !errors.Is(err, queue.ErrFull) {
+		return err
+	}
+	return nil
+}
+
+func (c *Client) checkRedis(ctx context.Context) error {
+	if err := c.queue.Check(ctx); err != nil {
+		return err
+	}
+	c.redisChecked.Store(true)
+	if err := dispatch.CheckSameRedis(ctx, c.ledger, c.queue); err != nil {
+		c.log.Warn("batches will start late", "error", err)
+	}
+	return nil
 }
 
 // DeleteOlderThan forgets the batches that ended at least so long ago.

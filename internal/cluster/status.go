@@ -14,7 +14,9 @@ func (c *Client) Status(ctx context.Context) (s batch.Status, err error) {
 		s.QueueError = err.Error()
 	} else {
 		s.Queue = &queue
+		s.Warnings = appendWarning(s.Warnings, dispatch.CheckSameRedis(ctx, c.ledger, c.queue))
 	}
+	s.Warnings = appendWarning(s.Warnings, c.ledger.CheckWritable(ctx))
 	s.Batches, err = c.Batches(ctx)
 	if err != nil {
 		return batch.Status{}, err
@@ -27,6 +29,13 @@ func (c *Client) Status(ctx context.Context) (s batch.Status, err error) {
 	return s, err
 }
 
+func appendWarning(warnings []string, err error) []string {
+	if err == nil {
+		return warnings
+	}
+	return append(warnings, err.Error())
+}
+
 // Workers lists the live workers, oldest first.
 func (c *Client) Workers(ctx context.Context) ([]batch.Worker, error) {
 	rows, err := c.ledger.Workers(ctx, ledger.Lease)
@@ -35,6 +44,7 @@ func (c *Client) Workers(ctx context.Context) ([]batch.Worker, error) {
 		workers[i] = batch.Worker{
 			ID: w.ID.String(), Host: w.Host, PID: w.PID, Version: w.Version, Kernel: w.Kernel, Started: w.Started.UTC(),
 			Jobs: w.Slots, Searching: w.Searching, Searched: w.Searched, Dispatching: w.Dispatching,
+			Redis: w.Redis, Trouble: w.Trouble,
 		}
 	}
 	return workers, err
@@ -42,9 +52,6 @@ func (c *Client) Workers(ctx context.Context) ([]batch.Worker, error) {
 
 // Queue measures the queue.
 func (c *Client) Queue(ctx context.Context) (batch.Queue, error) {
-	if err := c.queue.Ping(ctx); err != nil {
-		return batch.Queue{}, err
-	}
 	depth, oldest, err := dispatch.Backlog(ctx, c.ledger, c.queue)
 	return batch.Queue{Depth: depth, OldestWaitSeconds: oldest.Seconds()}, err
 }

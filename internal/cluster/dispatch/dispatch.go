@@ -52,7 +52,8 @@ type Dispatcher struct {
 	audited  time.Time
 	deadRows atomic.Int64 // since the last vacuum; a large row counts as several
 
-	pushFailed bool // so the losses that follow have been reported as an outage
+	urgent     []wire.TaskID // pushed, and still to be moved to the front
+	pushFailed bool          // so the losses that follow have been reported as an outage
 }
 
 // New returns a dispatcher that knows nothing yet.
@@ -77,7 +78,6 @@ func (d *Dispatcher) Run(ctx context.Context, steady func() time.Duration) error
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	sweeping.Go(func() { d.sweep(ctx, steady) })
-	defer d.ledger.Outages.Note("dispatch", nil)
 	defer d.queue.Outages.Note("audit", nil)
 	defer d.queue.Outages.Note("push", nil)
 
@@ -217,14 +217,4 @@ func (d *Dispatcher) deleteAbandoned(ctx context.Context) error {
 		d.log.Info("deleted batches that had expired or lost their enqueuer", "batches", n)
 	}
 	return err
-}
-
-// Backlog returns the number of tasks that wait in Redis, and how long the oldest has.
-func Backlog(ctx context.Context, l *ledger.Ledger, q *queue.Queue) (depth int, oldest time.Duration, err error) {
-	contents, err := q.Contents(ctx)
-	if err != nil || len(contents.Pending) == 0 {
-		return 0, 0, err
-	}
-	oldest, err = l.Age(ctx, contents.Pending)
-	return len(contents.Pending), oldest, err
 }

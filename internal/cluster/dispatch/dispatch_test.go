@@ -230,3 +230,16 @@ func TestLostWindowComesBackInOrder(t *testing.T) {
 		}
 	}
 }
+
+func TestAPromotionThatFailsIsMadeLater(t *testing.T) {
+	f := newFixture(t)
+	f.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(5)...)
+	f.take()                                                            // and dies
+	check(t, f.redis.ACLSetUser(t.Context(), "default", "-lrem").Err()) // which a push does not need
+	f.audit(time.Hour)
+	check(t, f.redis.ACLSetUser(t.Context(), "default", "+lrem").Err())
+	f.audit(time.Hour)
+	if _, task := f.take(); task.Jobs[0].Position != 0 {
+		t.Errorf("case %d came first", task.Jobs[0].Position)
+	}
+}

@@ -2,15 +2,26 @@ package dispatch
 
 import (
 	"context"
+	"slices"
 	"time"
 
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 )
 
-// pushGrace is how long a push may go on after the dispatcher is told to stop.
-// The tasks of one that is cut short are missing until an audit replaces them.
-const pushGrace = 2 * time.Second
+// stopGrace is how long a push or a promotion may go on after the dispatcher is
+// told to stop. The tasks of a push that is cut short are missing until an audit replaces them.
+const stopGrace = 2 * time.Second
+
+// withGrace returns a context that ends stopGrace after ctx.
+func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
+	extended, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	stop := context.AfterFunc(ctx, func() { time.AfterFunc(stopGrace, cancel) })
+	return extended, func() {
+		stop()
+		cancel()
+	}
+}
 
 // launch adds the successors of a recorded outcome to the window, and returns those to push.
 func (d *Dispatcher) launch(r round, o ledger.Outcome) (queued []wire.Task) {
@@ -28,10 +39,8 @@ func (d *Dispatcher) push(ctx context.Context, tasks []wire.Task) {
 	if len(tasks) == 0 {
 		return
 	}
-	pushing, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	pushing, cancel := withGrace(ctx)
 	defer cancel()
-	stop := context.AfterFunc(ctx, func() { time.AfterFunc(pushGrace, cancel) })
-	defer stop()
 	err := d.queue.Push(pushing, tasks)
 	d.pushFailed = err != nil
 	if ctx.Err() == nil {
@@ -39,14 +48,20 @@ func (d *Dispatcher) push(ctx context.Context, tasks []wire.Task) {
 	}
 }
 
-// promote moves tasks to the front of the queue. Failing costs only their place.
+// promote moves tasks to the front of the queue, and behind them any that it
+// failed to move before. Those that Redis still cannot move wait for the next call.
 func (d *Dispatcher) promote(ctx context.Context, ids []wire.TaskID) {
-	if d.pushFailed {
+	d.urgent = slices.DeleteFunc(slices.Concat(ids, d.urgent), func(id wire.TaskID) bool { return d.tasks[id] == nil })
+	if len(d.urgent) == 0 {
 		return
 	}
-	if err := d.queue.Promote(ctx, ids); err != nil {
-		d.log.Debug("urgent tasks stay where they are in the queue", "error", err)
+	ctx, cancel := withGrace(ctx)
+	defer cancel()
+	if err := d.queue.Promote(ctx, d.urgent); err != nil {
+		d.log.Debug("urgent tasks stay where they are in the queue for now", "error", err)
+		return
 	}
+	d.urgent = nil
 }
 
 // removeFromRedis may fail at little cost. The next audit finds an active task

@@ -26,6 +26,12 @@ type losses struct {
 	alive map[ledger.WorkerID]bool
 }
 
+// A relaunch is the new tasks of a revision, which are pushed together.
+type relaunch struct {
+	tasks []wire.Task
+	front []wire.TaskID // those that belong at the front of the queue
+}
+
 // reviseAll revises every task of a live batch that is lost, has been handed
 // back, or need wait no longer.
 func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch, lost losses) error {
@@ -52,25 +58,26 @@ func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch,
 	slices.SortStableFunc(due, func(a, b *entry) int { return cmp.Compare(a.round.batch, b.round.batch) })
 	// Replacements join the back of the queue, and then move to its front in the
 	// order of their cases, which is the one that collectors wait in.
-	var front []wire.TaskID
+	var next relaunch
 	dropped := map[round]int64{} // the last case whose task Redis itself lost
 	for _, e := range due {
 		if taken, isLost := lost.taken[e.id]; isLost && !taken {
 			dropped[e.round] = e.first
 		}
 	}
-	defer func() { d.promote(ctx, d.withEarlier(front, dropped)) }()
+	defer func() {
+		d.push(ctx, next.tasks)
+		d.promote(ctx, d.withEarlier(next.front, dropped))
+	}()
 	for rest := due; len(rest) > 0; {
 		n, jobs := 0, 0
 		for n < len(rest) && n < tasksPerTrip && jobs < jobsPerTrip && rest[n].round == rest[0].round {
 			jobs += len(rest[n].keys)
 			n++
 		}
-		urgent, err := d.revise(ctx, live[rest[0].round], idsOf(rest[:n]), lost)
-		if err != nil {
+		if err := d.revise(ctx, live[rest[0].round], idsOf(rest[:n]), lost, &next); err != nil {
 			return err
 		}
-		front = append(front, urgent...)
 		rest = rest[n:]
 	}
 	return nil
@@ -94,12 +101,11 @@ func (d *Dispatcher) withEarlier(front []wire.TaskID, upTo map[round]int64) []wi
 	return append(front, idsOf(d.pick(earlier))...)
 }
 
-// revise replaces some of a batch's tasks after a new triage, and returns the
-// new tasks that belong at the front of the queue.
-func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.TaskID, lost losses) (front []wire.TaskID, err error) {
+// revise replaces some of a batch's tasks after a new triage, and adds the new ones to next.
+func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.TaskID, lost losses, next *relaunch) error {
 	rows, err := d.read(ctx, ids)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	// A search stays with the case that had it, or else goes to the first that waited.
 	slices.SortFunc(rows, func(a, b row) int {
@@ -118,7 +124,7 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 	}
 	jobTriage, err := d.newTriage(ctx, b, jobs)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	var (
 		outcomes = make([]ledger.Outcome, len(rows))
@@ -134,26 +140,24 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 	}
 	replaced, err := d.ledger.Replace(ctx, outcomes, dead)
 	if err != nil {
-		return nil, err
+		return err
 	}
 
-	var tasks []wire.Task
 	for i, r := range rows {
 		if !slices.Contains(replaced, r.ID) {
 			continue
 		}
 		d.logFailures(b, outcomes[i])
 		for _, t := range d.launch(roundOf(b), outcomes[i]) {
-			tasks = append(tasks, t)
+			next.tasks = append(next.tasks, t)
 			// A job keeps its place, unless it is the remainder of a pack that has already run.
 			if r.State != ledger.Spilled {
-				front = append(front, t.ID)
+				next.front = append(next.front, t.ID)
 			}
 		}
 	}
 	d.deadRows.Add(int64(len(replaced)))
-	d.push(ctx, tasks)
-	return front, nil
+	return nil
 }
 
 // replacement decides what replaces a task. One that a worker took and never

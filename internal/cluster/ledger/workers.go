@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/rand/v2"
@@ -8,6 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
 )
@@ -31,6 +33,7 @@ func (id WorkerID) String() string { return fmt.Sprintf("%012x", int64(id)) }
 type Worker struct {
 	ID                    WorkerID
 	Host, Version, Kernel string
+	Redis, Trouble        string
 	PID, Slots, Searching int
 	Searched              int64
 	Held                  []wire.TaskID
@@ -63,20 +66,20 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 	defer cancel()
 	err := l.queryRow(ctx, "send a heartbeat", `
 		WITH seen AS (
-			INSERT INTO workers (id, host, pid, version, kernel, slots, searching, searched, held)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9)
-			ON CONFLICT (id) DO UPDATE SET searching = $7, searched = $8, held = $9, seen_at = now()
+			INSERT INTO workers (id, host, pid, version, kernel, slots, searching, searched, held, redis, trouble)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $13, $14)
+			ON CONFLICT (id) DO UPDATE SET searching = $7, searched = $8, held = $9, trouble = $14, seen_at = now()
 		), leased AS (
 			UPDATE installation
 			SET dispatcher = CASE WHEN $11 THEN $1 END, lease_until = CASE WHEN $11 THEN now() + $12::interval ELSE '-infinity' END
 			WHERE dispatcher = $1 OR ($11 AND lease_until < now()) RETURNING true
 		)
-		SELECT $11 AND EXISTS (SELECT FROM leased), (SELECT id FROM installation),
+		SELECT $11 AND EXISTS (SELECT FROM leased), `+installationID+`,
 			(SELECT count(*) FROM workers WHERE seen_at > now() - $12::interval),
 			ARRAY(SELECT r FROM unnest($10::bigint[]) AS r WHERE NOT EXISTS (SELECT FROM tasks WHERE id = r)),
 			(`+pgdb.VersionQuery+`)`,
 		[]any{int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Searching, w.Searched,
-			numbers(w.Held), numbers(running), candidate, Lease},
+			numbers(w.Held), numbers(running), candidate, Lease, w.Redis, w.Trouble},
 		&reply.Dispatching, &installation, &reply.Workers, &gone, &version)
 	if err != nil {
 		if !MayPass(err) { // perhaps a migration has changed the tables
@@ -87,7 +90,7 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 		return Reply{}, err
 	}
 	if installation != l.Installation {
-		return Reply{}, fmt.Errorf("%w has been made anew, with another queue: start this worker again", pgdb.ErrSchema)
+		return Reply{}, fmt.Errorf("%w has been made anew or restored, with another queue: start this worker again", pgdb.ErrSchema)
 	}
 	reply.Gone = taskIDs(gone)
 	return reply, pgdb.CheckVersion(version)
@@ -110,17 +113,32 @@ func (l *Ledger) Leave(ctx context.Context, id WorkerID) error {
 	return err
 }
 
+// selectWorkers is the start of a query for [scanWorker].
+const selectWorkers = `
+	SELECT w.id, host, version, kernel, redis, trouble, pid, slots, searching, searched, held, started_at, now() - seen_at,
+		coalesce(dispatcher = w.id AND lease_until > now(), false)
+	FROM workers w, installation `
+
+func scanWorker(row pgx.CollectableRow) (w Worker, err error) {
+	var held []int64
+	err = row.Scan((*int64)(&w.ID), &w.Host, &w.Version, &w.Kernel, &w.Redis, &w.Trouble, &w.PID, &w.Slots, &w.Searching, &w.Searched,
+		&held, &w.Started, &w.Silence, &w.Dispatching)
+	w.Held = taskIDs(held)
+	return w, err
+}
+
 // Workers lists the workers heard from within a time, oldest first.
 func (l *Ledger) Workers(ctx context.Context, within time.Duration) ([]Worker, error) {
-	return query(ctx, l, "list the workers", func(row pgx.CollectableRow) (w Worker, err error) {
-		var held []int64
-		err = row.Scan((*int64)(&w.ID), &w.Host, &w.Version, &w.Kernel, &w.PID, &w.Slots, &w.Searching, &w.Searched, &held,
-			&w.Started, &w.Silence, &w.Dispatching)
-		w.Held = taskIDs(held)
-		return w, err
-	}, `SELECT w.id, host, version, kernel, pid, slots, searching, searched, held, started_at, now() - seen_at,
-			coalesce(dispatcher = w.id AND lease_until > now(), false)
-		FROM workers w, installation WHERE seen_at > now() - $1::interval ORDER BY started_at`, within)
+	return query(ctx, l, "list the workers", scanWorker, selectWorkers+`WHERE seen_at > now() - $1::interval ORDER BY started_at`, within)
+}
+
+// Dispatcher returns the worker that has the lease, or [batch.ErrNotFound].
+func (l *Ledger) Dispatcher(ctx context.Context) (Worker, error) {
+	found, err := query(ctx, l, "look for the dispatcher", scanWorker, selectWorkers+`WHERE dispatcher = w.id AND lease_until > now()`)
+	if len(found) == 0 {
+		return Worker{}, cmp.Or(err, batch.ErrNotFound)
+	}
+	return found[0], nil
 }
 
 // WorkerActivity reports whether any worker is beating, and whether any has tried

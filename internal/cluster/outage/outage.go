@@ -52,8 +52,23 @@ func (m *Monitor) Note(activity string, err error) {
 	}
 }
 
+// Drop forgets an activity that has been given up, which tells nothing of the service.
+func (m *Monitor) Drop(activity string) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	delete(m.failing, activity)
+}
+
+// IsOut reports whether any activity is failing.
+func (m *Monitor) IsOut() bool {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return len(m.failing) > 0
+}
+
 // Retry calls try until it succeeds, fails in a way that will not pass, or ctx ends.
 func (m *Monitor) Retry(ctx context.Context, activity string, mayPass func(error) bool, try func() error) error {
+	defer m.Drop(activity) // if ctx ends first
 	for pause := firstPause; ; pause = min(2*pause, longestPause) {
 		err := try()
 		switch {

@@ -46,7 +46,7 @@ type Consumer struct {
 func (q *Queue) Consume(slots int, handler Handler) (*Consumer, error) {
 	c := &Consumer{handler: handler, client: q.options.connect(), closed: make(chan struct{})}
 	c.client.AddHook(backoff{})
-	c.server = asynq.NewServerFromRedisClient(c.client, asynq.Config{
+	c.server = asynq.NewServerFromRedisClient(unsubscribed{c.client}, asynq.Config{
 		Concurrency:       slots,
 		Queues:            map[string]int{q.Name: 1},
 		TaskCheckInterval: pollInterval,
@@ -98,6 +98,17 @@ func decode(id wire.TaskID, message *asynq.Task) (wire.Task, error) {
 		err = errors.New("it has another task's payload")
 	}
 	return task, err
+}
+
+// unsubscribed keeps an asynq server off its channel of cancellations, which the
+// cluster does not use. asynq leaks a connection each time that Redis refuses
+// it the channel, as Redis does a new user, and waits for the reply with no deadline.
+type unsubscribed struct{ redis.UniversalClient }
+
+func (u unsubscribed) Subscribe(ctx context.Context, _ ...string) *redis.PubSub {
+	none := u.UniversalClient.Subscribe(ctx)
+	_ = none.Close() // it has no connection yet
+	return none
 }
 
 // asynqLog demotes asynq's messages, which repeat throughout an outage that is reported once.

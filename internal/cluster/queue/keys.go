@@ -18,6 +18,12 @@ const idsPerScript = 512
 
 func (q *Queue) key(name string) string { return "asynq:{" + q.Name + "}:" + name }
 
+// register lists the queue among asynq's, as its client does before a push. The
+// key lies outside the queue's hash slot, so a probe has to try it too.
+func (q *Queue) register(ctx context.Context, pipe redis.Pipeliner) {
+	pipe.SAdd(ctx, "asynq:queues", q.Name)
+}
+
 // Contents are the tasks that Redis lists at one moment.
 type Contents struct {
 	Pending []wire.TaskID // from the back of the queue to its front
@@ -32,7 +38,7 @@ func (q *Queue) Contents(ctx context.Context) (Contents, error) {
 	pending := pipe.LRange(ctx, q.key("pending"), 0, -1)
 	active := pipe.LRange(ctx, q.key("active"), 0, -1)
 	if _, err := pipe.Exec(ctx); err != nil {
-		return Contents{}, fmt.Errorf("list the tasks in Redis: %w", err)
+		return Contents{}, q.explain(err)
 	}
 	return Contents{Pending: parseIDs(pending.Val()), Active: parseIDs(active.Val())}, nil
 }

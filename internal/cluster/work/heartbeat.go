@@ -2,22 +2,16 @@ package work
 
 import (
 	"context"
-	"errors"
 	"sync"
 	"time"
 
 	"github.com/fangems/fangems/internal/cluster/dispatch"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 	"github.com/fangems/fangems/internal/cluster/outage"
-	"github.com/fangems/fangems/internal/cluster/queue"
 )
 
-const (
-	// longestGap between two beats still counts as unbroken contact.
-	longestGap = 3 * ledger.BeatInterval
-	// probeInterval is how often a worker checks that it can use Redis.
-	probeInterval = 500 * time.Millisecond
-)
+// longestGap between two beats still counts as unbroken contact.
+const longestGap = 3 * ledger.BeatInterval
 
 // contact tracks the worker's unbroken run of beats.
 type contact struct {
@@ -47,28 +41,27 @@ func (c *contact) steady() time.Duration {
 	return time.Since(c.first)
 }
 
+// silence is the time since the last beat.
+func (c *contact) silence() time.Duration {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return time.Since(c.last)
+}
+
 // heartbeat tells Postgres which tasks the worker holds, stops the searches
 // that nobody wants, and dispatches while the worker has the lease.
 func (w *worker) heartbeat(ctx context.Context) {
-	var (
-		stopDispatching func() // nil unless it is dispatching
-		refundDue       bool   // the worker was silent, and may have been taken for dead
-	)
-	setDispatching := func(on bool) {
-		if on && stopDispatching == nil {
-			stopDispatching = w.dispatch()
-		} else if !on && stopDispatching != nil {
-			stopDispatching()
-			stopDispatching = nil
-		}
-	}
-	defer setDispatching(false)
-
+	role := dispatcherRole{worker: w}
+	defer role.close()
+	refundDue := false // the worker was silent, and may have been taken for dead
 	for {
 		var reply ledger.Reply
 		err := w.ledger.Retry(ctx, "heartbeat", func() (err error) {
 			reply, err = w.beat(ctx)
 			if err != nil {
+				if w.contact.silence() > ledger.Lease {
+					role.set(false) // the lease has run out
+				}
 				return err
 			}
 			resumed := w.contact.renew()
@@ -84,7 +77,7 @@ func (w *worker) heartbeat(ctx context.Context) {
 		}
 		w.runs.abort(reply.Gone)
 		w.commits.workers.Store(reply.Workers)
-		setDispatching(reply.Dispatching)
+		role.set(reply.Dispatching)
 		if !outage.Sleep(ctx, ledger.BeatInterval) {
 			return
 		}
@@ -98,47 +91,45 @@ func (w *worker) beat(ctx context.Context) (ledger.Reply, error) {
 	self.Held = w.commits.appendTasks(held)
 	self.Searching = int(w.metrics.searching.Load())
 	self.Searched = w.metrics.searched.Load()
-	mayDispatch := w.taking.Err() == nil && !w.redisLost.Load()
-	return w.ledger.Beat(ctx, self, running, mayDispatch)
+	self.Trouble = w.redisTrouble()
+	return w.ledger.Beat(ctx, self, running, w.mayDispatch())
 }
 
-// watchRedis reports outages of Redis, and makes room in one that is full. A
-// worker that cannot use Redis gives up the lease, or it would stall the cluster.
-func (w *worker) watchRedis() {
-	for outage.Sleep(w.taking, probeInterval) {
-		err := w.queue.Probe(w.taking)
-		if w.taking.Err() != nil {
-			return
-		}
-		w.queue.Outages.Note("probe", err)
-		full := errors.Is(err, queue.ErrFull)
-		w.redisLost.Store(err != nil && !full)
-		if !full {
-			continue
-		}
-		if err := w.queue.DropNewest(w.taking); err != nil {
-			w.log.Debug("could not make room in Redis", "error", err)
-		}
+// A dispatcherRole runs a dispatcher while the worker has the lease.
+type dispatcherRole struct {
+	*worker
+	stop    context.CancelFunc // nil unless it is dispatching
+	running sync.WaitGroup
+}
+
+// set does not wait for a dispatcher to stop: one that is stuck on Redis would
+// hold up the heartbeat, and two at once do no harm.
+func (r *dispatcherRole) set(on bool) {
+	switch {
+	case on && r.stop == nil:
+		ctx, cancel := context.WithCancel(r.taking)
+		r.stop = cancel
+		r.running.Go(func() { r.dispatch(ctx) })
+		r.metrics.dispatching.Store(1)
+		r.log.Info("dispatching")
+	case !on && r.stop != nil:
+		r.stop()
+		r.stop = nil
+		r.metrics.dispatching.Store(0)
+		r.log.Info("gave up the lease")
 	}
 }
 
-// dispatch starts a dispatcher, which ends at the latest when the worker takes no more tasks.
-func (w *worker) dispatch() (stop func()) {
-	ctx, cancel := context.WithCancel(w.taking)
-	var running sync.WaitGroup
-	running.Go(func() {
-		w.log.Info("dispatching")
-		w.metrics.dispatching.Store(1)
-		defer w.metrics.dispatching.Store(0)
-		d := dispatch.New(w.ledger, w.queue, w.log)
-		d.Counts = &w.metrics.dispatched
-		err := d.Run(ctx, w.contact.steady)
-		w.fail(preferSchemaError(ctx, w.ledger, err))
-	})
-	return func() {
-		cancel()
-		running.Wait()
-	}
+func (r *dispatcherRole) close() {
+	r.set(false)
+	r.running.Wait()
+}
+
+func (w *worker) dispatch(ctx context.Context) {
+	d := dispatch.New(w.ledger, w.queue, w.log)
+	d.Counts = &w.metrics.dispatched
+	err := d.Run(ctx, w.contact.steady)
+	w.fail(preferSchemaError(ctx, w.ledger, err))
 }
 
 // preferSchemaError replaces an error that a migration caused with one that says so.

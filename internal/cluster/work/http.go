@@ -47,18 +47,3 @@ func (w *worker) serve(ctx context.Context, address string) (stop func(), err er
 		serving.Wait()
 	}, nil
 }
-
-// unready says why the worker can do no work, or "" if it can. The details are in the log.
-func (w *worker) unready(ctx context.Context) string {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	switch {
-	case w.taking.Err() != nil:
-		return "stopping"
-	case w.ledger.Ping(ctx) != nil:
-		return "Postgres is unavailable"
-	case w.queue.Ping(ctx) != nil:
-		return "Redis is unavailable"
-	}
-	return ""
-}

@@ -8,7 +8,6 @@ import (
 	"log/slog"
 	"os"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/semaphore"
@@ -37,17 +36,19 @@ type Config struct {
 }
 
 type worker struct {
-	self      ledger.Worker // the fields that never change
-	log       *slog.Logger
-	ledger    *ledger.Ledger
-	queue     *queue.Queue
-	searcher  solve.Searcher
-	gate      *semaphore.Weighted // a slot for each task, or all for one that runs alone
-	metrics   *metrics
-	commits   *committer
-	runs      *runs
-	contact   contact
-	redisLost atomic.Bool
+	self     ledger.Worker // the fields that never change
+	log      *slog.Logger
+	ledger   *ledger.Ledger
+	queue    *queue.Queue
+	searcher solve.Searcher
+	gate     *semaphore.Weighted // a slot for each task, or all for one that runs alone
+	metrics  *metrics
+	commits  *committer
+	runs     *runs
+	contact  contact
+
+	redisUsable verdict // tasks can go in and come out
+	redisShared verdict // the dispatcher uses the same Redis
 
 	// Stopping goes in stages. First no new job starts, then searches are cut short.
 	taking, searching context.Context //nolint:containedctx // asynq calls the handler, and they outlive each call
@@ -85,7 +86,7 @@ func Run(ctx context.Context, config Config) error {
 	w := &worker{
 		self: ledger.Worker{
 			ID: ledger.NewWorkerID(), Host: host, PID: os.Getpid(),
-			Version: version.String(), Kernel: settings.Kernel, Slots: settings.Jobs,
+			Version: version.String(), Kernel: settings.Kernel, Slots: settings.Jobs, Redis: q.Place,
 		},
 		log:      log,
 		ledger:   l,
@@ -109,7 +110,7 @@ func Run(ctx context.Context, config Config) error {
 		defer stop()
 	}
 	log.Info("worker started", "id", w.self.ID.String(), "version", w.self.Version, "jobs", settings.Jobs,
-		"memory_mib", settings.Memory>>20, "kernel", settings.Kernel, "queue", q.Name)
+		"memory_mib", settings.Memory>>20, "kernel", settings.Kernel, "redis", q.Place, "queue", q.Name)
 	w.work(context.WithoutCancel(ctx))
 	log.Info("worker stopped", "searched", w.metrics.searched.Load())
 	return w.err
@@ -132,6 +133,7 @@ func (w *worker) work(ctx context.Context) {
 	committing.Go(func() { w.fail(w.commits.run(ctx)) })
 	heart.Go(func() { w.heartbeat(beating) })
 	heart.Go(w.watchRedis)
+	heart.Go(w.compareRedis)
 
 	consumer, err := w.queue.Consume(w.self.Slots, handler{w})
 	w.fail(err)

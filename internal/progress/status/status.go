@@ -27,8 +27,14 @@ func Cluster(status scheduler.Status) string {
 		}
 	}
 	stored := func(n int64) string { return humanize.IBytes(uint64(n)) }
-	return fmt.Sprintf("%s\n%s\nQueue:  %s\nStored: %s (memo %s, batches %s)\n", batchTable(status.Batches), workerTable(status.Workers),
+	text := fmt.Sprintf("%s\n%s\nQueue:  %s\nStored: %s (memo %s, batches %s)\n", batchTable(status.Batches), workerTable(status.Workers),
 		queue, stored(status.Bytes.Total), stored(status.Bytes.Memo), stored(status.Bytes.Batches))
+	for _, warning := range append([]string{status.QueueError}, status.Warnings...) {
+		if warning != "" {
+			text += "Warning: " + printable(warning) + "\n"
+		}
+	}
+	return text
 }
 
 func batchTable(batches []scheduler.Batch) string {
@@ -66,7 +72,11 @@ func workerTable(workers []scheduler.Worker) string {
 		return "No worker is running: start one with `fangems worker`.\n"
 	}
 	rows := [][]string{{"WORKER", "HOST", "PID", "VERSION", "KERNEL", "SEARCHING", "SEARCHED", "STARTED"}}
+	var troubles string
 	for _, w := range workers {
+		if w.Trouble != "" {
+			troubles += fmt.Sprintf("%s gets no tasks: %s\n", w.ID, printable(w.Trouble))
+		}
 		started := humanize.Time(w.Started)
 		if w.Dispatching {
 			started += " (dispatching)"
@@ -74,7 +84,7 @@ func workerTable(workers []scheduler.Worker) string {
 		rows = append(rows, []string{w.ID, printable(w.Host), fmt.Sprint(w.PID), printable(w.Version), printable(w.Kernel),
 			fmt.Sprintf("%d of %d", w.Searching, w.Jobs), humanize.Comma(w.Searched), started})
 	}
-	return progress.Table(rows)
+	return progress.Table(rows) + troubles
 }
 
 // Batch describes one batch, and the workers too until it has ended.

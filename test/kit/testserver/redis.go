@@ -3,8 +3,11 @@ package testserver
 import (
 	"errors"
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 )
@@ -23,6 +26,17 @@ func NewRedis(tb testing.TB, args ...string) *Redis {
 // StartRedis starts a Redis with extra arguments, such as "--maxmemory", "8mb".
 // The caller closes it.
 func StartRedis(args ...string) (*Redis, error) {
+	return startRedis("", "Ready to accept connections", args)
+}
+
+// NewSentinel starts a Sentinel for one test, with these lines of configuration.
+func NewSentinel(tb testing.TB, config ...string) *Redis {
+	tb.Helper()
+	r, err := startRedis(strings.Join(config, "\n"), "+monitor", []string{"--sentinel"})
+	return adopt(tb, r, err)
+}
+
+func startRedis(config, ready string, args []string) (*Redis, error) {
 	program, err := exec.LookPath("redis-server")
 	if err != nil {
 		program, err = exec.LookPath("valkey-server")
@@ -34,9 +48,13 @@ func StartRedis(args ...string) (*Redis, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := &Redis{server{keeper: k, ready: "Ready to accept connections"}}
+	r := &Redis{server{keeper: k, ready: ready}}
+	configPath := filepath.Join(r.dir, "redis.conf")
+	if err := os.WriteFile(configPath, []byte(config), 0o600); err != nil {
+		return nil, errors.Join(err, r.Close())
+	}
 	r.command = func() *exec.Cmd {
-		cmd := exec.Command(program, "--bind", "127.0.0.1", "--port", strconv.Itoa(r.port), "--save", "")
+		cmd := exec.Command(program, configPath, "--bind", "127.0.0.1", "--port", r.Port(), "--save", "")
 		cmd.Args = append(cmd.Args, args...)
 		cmd.SysProcAttr = detached(nil)
 		return cmd
@@ -49,6 +67,9 @@ func StartRedis(args ...string) (*Redis, error) {
 
 // URL returns the address in the form that --redis takes.
 func (r *Redis) URL() string { return "redis://" + r.Addr() + "/0" }
+
+// Port returns the port alone, as REPLICAOF and a Sentinel's configuration take it.
+func (r *Redis) Port() string { return strconv.Itoa(r.port) }
 
 // Stop shuts the server down in good order.
 func (r *Redis) Stop() { r.end(syscall.SIGTERM) }
