@@ -31,7 +31,7 @@ const (
 type cluster struct {
 	number  int
 	options options
-	blows   []blow
+	plan    []plannedFault
 	results *report
 }
 
@@ -54,7 +54,7 @@ func (c cluster) runIn(ctx context.Context, dir string) (err error) {
 	}
 	defer redis.Close()
 	postgres, err := testserver.StartPostgres(testserver.PostgresOptions{
-		Durable: true, Settings: []string{"max_wal_size=128MB"}, DiskSize: 384<<20 + int64(len(c.blows))<<22,
+		Durable: true, Settings: []string{"max_wal_size=128MB"}, DiskSize: 384<<20 + int64(len(c.plan))<<22,
 	})
 	if err != nil {
 		return err
@@ -62,17 +62,14 @@ func (c cluster) runIn(ctx context.Context, dir string) (err error) {
 	defer postgres.Close()
 
 	pack := []int{1, 1, 4}[c.number%3]
-	count := (len(c.blows) + spareFaults) * int(timePerFault/rig.Pace) * workers * pack
+	count := (len(c.plan) + spareFaults) * int(timePerFault/rig.Pace) * workers * pack
 	program := rig.Program{Path: c.options.program}
 	trial := &rig.Trial{
 		Program: program, Subject: program, Dir: dir, Redis: redis, Postgres: postgres,
 		Boards: boardtest.Boards(mixed, count, c.options.seed+uint64(c.number)<<32), Pack: pack, Workers: workers,
 	}
 	defer trial.Close()
-	if err = trial.Start(ctx); err == nil {
-		err = c.throw(ctx, trial)
-	}
-	if err != nil {
+	if err := c.throw(ctx, trial); err != nil {
 		return errors.Join(err, saveLogs(trial))
 	}
 	c.results.finished(count)
@@ -81,14 +78,17 @@ func (c cluster) runIn(ctx context.Context, dir string) (err error) {
 
 // mixed draws mostly tiny boards, so that the time goes to the cluster's machinery.
 func mixed(rng *rand.Rand) engine.Board {
-	if rng.IntN(16) == 0 {
+	if rng.IntN(64) == 0 {
 		return boardtest.Judge(rng)
 	}
 	return boardtest.Level(rng)
 }
 
 func (c cluster) throw(ctx context.Context, trial *rig.Trial) error {
-	for _, b := range c.blows {
+	if err := trial.Start(ctx); err != nil {
+		return err
+	}
+	for _, b := range c.plan {
 		outage.Sleep(ctx, b.calm)
 		bounded, cancel := context.WithTimeout(ctx, patience)
 		took, err := trial.Inject(bounded, b.fault, b.hold)
@@ -98,7 +98,7 @@ func (c cluster) throw(ctx context.Context, trial *rig.Trial) error {
 		}
 		c.results.add(c.number, b.fault, took)
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience+time.Duration(len(c.blows))*timePerFault)
+	ctx, cancel := context.WithTimeout(ctx, patience+time.Duration(len(c.plan))*timePerFault)
 	defer cancel()
 	return trial.Finish(ctx)
 }

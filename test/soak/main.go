@@ -34,9 +34,9 @@ type options struct {
 func main() {
 	var o options
 	flag.StringVar(&o.program, "program", "fangems", "the `path` of the program to soak")
-	flag.IntVar(&o.faults, "faults", 203, "how many faults to throw")
+	flag.IntVar(&o.faults, "faults", 500, "how many faults to throw")
 	flag.Uint64Var(&o.seed, "seed", 1, "picks the boards, the order of the faults and their lengths")
-	flag.IntVar(&o.clusters, "clusters", 3, "separate clusters that share out the faults, to save time")
+	flag.IntVar(&o.clusters, "clusters", 7, "separate clusters that share out the faults, to save time")
 	flag.StringVar(&o.only, "only", "", "throw only the faults with this `text` in their names")
 	flag.Parse()
 
@@ -59,10 +59,11 @@ func soak(ctx context.Context, o options, stdout, stderr io.Writer) error {
 	if len(kinds) == 0 || o.faults < 1 || o.clusters < 1 {
 		return errors.New("-faults and -clusters must be at least 1, and -only must match a fault")
 	}
-	start, results := time.Now(), newReport(stderr, o.faults)
+	start := time.Now()
+	results := newReport(stderr, o.faults)
 	group, ctx := errgroup.WithContext(ctx)
-	for i, blows := range deal(kinds, o) {
-		c := cluster{number: i, options: o, blows: blows, results: results}
+	for i, plan := range deal(kinds, o) {
+		c := cluster{number: i, options: o, plan: plan, results: results}
 		group.Go(func() error { return c.run(ctx) })
 	}
 	if err := group.Wait(); err != nil {
@@ -72,25 +73,25 @@ func soak(ctx context.Context, o options, stdout, stderr io.Writer) error {
 	return results.verdict()
 }
 
-// A blow is a fault with how long it lasts, and the calm before it.
-type blow struct {
+// A plannedFault is a fault with how long it lasts, and the calm before it.
+type plannedFault struct {
 	fault      rig.Fault
 	calm, hold time.Duration
 }
 
 // deal shuffles the faults like packs of cards, so that every kind comes about
 // equally often, and gives each cluster a hand.
-func deal(kinds []rig.Fault, o options) [][]blow {
+func deal(kinds []rig.Fault, o options) [][]plannedFault {
 	// Outages fall on both sides of the workers' timeouts and of their lease.
 	const longestCalm, longestHold = time.Second, 10 * time.Second
 	rng := rand.New(rand.NewPCG(o.seed, 0))
-	hands := make([][]blow, min(o.clusters, o.faults))
+	hands := make([][]plannedFault, min(o.clusters, o.faults))
 	var pack []int
 	for i := range o.faults {
 		if len(pack) == 0 {
 			pack = rng.Perm(len(kinds))
 		}
-		hands[i%len(hands)] = append(hands[i%len(hands)], blow{
+		hands[i%len(hands)] = append(hands[i%len(hands)], plannedFault{
 			fault: kinds[pack[0]],
 			calm:  time.Duration(rng.Int64N(int64(longestCalm))),
 			hold:  time.Duration(rng.Int64N(int64(longestHold))),

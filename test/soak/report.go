@@ -49,7 +49,8 @@ func (r *report) add(cluster int, fault rig.Fault, took time.Duration) {
 func (r *report) finished(boards int) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.batches, r.boards = r.batches+1, r.boards+boards
+	r.batches++
+	r.boards += boards
 }
 
 func (r *report) verdict() error { return errors.Join(r.late...) }
@@ -58,7 +59,8 @@ func (r *report) verdict() error { return errors.Join(r.late...) }
 func (r *report) write(out io.Writer, kinds []rig.Fault, seed uint64, took time.Duration) {
 	fmt.Fprintln(out, "| Fault | Count | Median recovery | Longest |\n|---|--:|--:|--:|")
 	for _, kind := range kinds {
-		times, name := slices.Sorted(slices.Values(r.times[kind.Name])), kind.Name
+		times := slices.Sorted(slices.Values(r.times[kind.Name]))
+		name := kind.Name
 		if kind.Unbounded {
 			name += " (until it is cleared away or given up)"
 		}

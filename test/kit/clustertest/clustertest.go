@@ -98,7 +98,8 @@ func Boards(n int) []engine.Board {
 	seen := map[engine.Key]bool{}
 	for _, b := range boardtest.Boards(boardtest.Level, 2*n+10, 1) {
 		if _, settled := b.Inspect(); !settled && !seen[b.Canonical().Key] {
-			boards, seen[b.Canonical().Key] = append(boards, b), true
+			boards = append(boards, b)
+			seen[b.Canonical().Key] = true
 		}
 	}
 	return boards[:n]

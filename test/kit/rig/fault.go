@@ -41,6 +41,9 @@ func Faults() []Fault {
 		{Name: "Redis flushed", strike: flushRedis},
 		{Name: "Redis evicting", strike: lasting(evict)},
 		{Name: "Redis full", strike: felt(fillRedis)},
+		{Name: "Redis turned replica", strike: felt(demoteRedis)},
+		{Name: "Redis refusing scripts", strike: felt(forbidScripts)},
+		{Name: "Redis of the dispatcher turned replica", strike: demoteDispatchersRedis},
 		{Name: "Redis link cut", strike: felt(cut(redisLink))},
 		{Name: "Redis link silent", strike: lasting(silence(redisLink))},
 		{Name: "Redis link slow", strike: lasting(slow(redisLink, Pace))},
@@ -60,8 +63,8 @@ func Faults() []Fault {
 		{Name: "schema too new", strike: upgradeSchema},
 
 		{Name: "enqueuer killed", strike: killEnqueuer, Unbounded: true},
-		{Name: "board out of time", strike: overrun, Unbounded: true},
-		{Name: "job killing its workers", strike: poison, Unbounded: true},
+		{Name: "board out of time", strike: exceedTimeout, Unbounded: true},
+		{Name: "job killing its workers", strike: killOnHardBoard, Unbounded: true},
 	}
 }
 

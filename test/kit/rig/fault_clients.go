@@ -30,7 +30,7 @@ func killEnqueuer(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 		return 0, err
 	}
 	var partial scheduler.Batch // the zero Batch while there is none
-	look := func() bool {
+	refresh := func() bool {
 		status, err := t.Program.Status(ctx)
 		partial = scheduler.Batch{}
 		if i := slices.IndexFunc(status.Batches, func(b scheduler.Batch) bool { return b.Name == name }); i >= 0 {
@@ -38,7 +38,7 @@ func killEnqueuer(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 		}
 		return err == nil
 	}
-	if err := Until(ctx, "part of the batch is stored", func() bool { return look() && partial.Total > 0 }); err != nil {
+	if err := Until(ctx, "part of the batch is stored", func() bool { return refresh() && partial.Total > 0 }); err != nil {
 		return 0, err
 	}
 	enqueuer.Kill()
@@ -47,13 +47,16 @@ func killEnqueuer(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 	if err != nil {
 		return 0, err
 	}
-	if look() && partial.ID != "" && partial.State != scheduler.Loading {
+	refresh()
+	if partial.ID != "" && partial.State != scheduler.Loading {
 		return 0, fmt.Errorf("the partial batch is %s", partial.State)
 	}
 	if err := collector.Expect(ctx, 1); err != nil {
 		return 0, err
 	}
-	if printed := enqueuer.Stdout.String() + collector.Stdout.String(); printed != "" || !look() || partial.ID != "" {
+	printed := enqueuer.Stdout.String() + collector.Stdout.String()
+	refreshed := refresh()
+	if printed != "" || !refreshed || partial.ID != "" {
 		return 0, fmt.Errorf("the partial batch is still there, or gave output: %.40q", printed)
 	}
 	return time.Since(start), nil
@@ -68,7 +71,8 @@ func killCollector(ctx context.Context, t *Trial, _ time.Duration) (_ time.Durat
 	if err := t.check(); err != nil {
 		return 0, err
 	}
-	if t.collector, err = t.start("collect", t.batch); err != nil {
+	t.collector, err = t.start("collect", t.batch)
+	if err != nil {
 		return 0, err
 	}
 	return t.recovery(ctx, nil)

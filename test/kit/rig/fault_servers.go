@@ -5,12 +5,9 @@ package rig
 import (
 	"context"
 	"errors"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/outage"
 )
 
@@ -50,11 +47,6 @@ func felt(begin outageStart) strike {
 	})
 }
 
-func crashRedis(_ context.Context, t *Trial) (func() error, error) {
-	t.Redis.Crash()
-	return t.Redis.Start, nil
-}
-
 func crashPostgres(_ context.Context, t *Trial) (func() error, error) {
 	t.Postgres.Crash()
 	return t.Postgres.Start, nil
@@ -74,33 +66,6 @@ func lockPostgres(ctx context.Context, t *Trial) (func() error, error) {
 	return func() error { return t.Postgres.SetReadOnly(ctx, false) }, t.Postgres.SetReadOnly(ctx, true)
 }
 
-func flushRedis(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
-	if err := errors.Join(t.redis.FlushAll(ctx).Err(), t.redis.ScriptFlush(ctx).Err()); err != nil {
-		return 0, err
-	}
-	return t.recovery(ctx, nil)
-}
-
-func (t *Trial) limitRedis(ctx context.Context, policy string, bytes int) error {
-	return errors.Join(t.redis.ConfigSet(ctx, "maxmemory-policy", policy).Err(), t.redis.ConfigSet(ctx, "maxmemory", strconv.Itoa(bytes)).Err())
-}
-
-func fillRedis(ctx context.Context, t *Trial) (func() error, error) {
-	return func() error { return t.limitRedis(ctx, "noeviction", 0) }, t.limitRedis(ctx, "noeviction", 1)
-}
-
-// evict lowers Redis's limit until it has thrown keys away.
-func evict(ctx context.Context, t *Trial) (func() error, error) {
-	figure := func(section, name string) int {
-		n, _ := strconv.Atoi(t.redis.InfoMap(ctx).Item(section, name))
-		return n
-	}
-	before := figure("Stats", "evicted_keys")
-	return func() error { return t.limitRedis(ctx, "noeviction", 0) }, Until(ctx, "Redis evicts keys", func() bool {
-		return t.limitRedis(ctx, "allkeys-random", figure("Memory", "used_memory")*9/10) == nil && figure("Stats", "evicted_keys") > before
-	})
-}
-
 func cut(link func(*Trial) *Link) outageStart {
 	return func(_ context.Context, t *Trial) (func() error, error) {
 		link(t).Cut()
@@ -118,35 +83,9 @@ func silence(link func(*Trial) *Link) outageStart {
 func slow(link func(*Trial) *Link, usual time.Duration) outageStart {
 	return func(_ context.Context, t *Trial) (func() error, error) {
 		link(t).Delay(2 * time.Second)
-		return func() error { link(t).Delay(usual); return nil }, nil
+		return func() error {
+			link(t).Delay(usual)
+			return nil
+		}, nil
 	}
-}
-
-// damageTasks spoils the next tasks in Redis: some so that the worker cannot
-// decode them, and some so that not even asynq can.
-func damageTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
-	const script = `
-		local ids = redis.call("LRANGE", ARGV[1] .. "pending", -4, -1)
-		for i, id in ipairs(ids) do
-			local key = ARGV[1] .. "t:" .. id
-			local message = string.gsub(redis.call("HGET", key, "msg") or "", "search:v", "search:?")
-			redis.call("HSET", key, "msg", i % 2 == 0 and message or "\255\255\255")
-		end
-		return ids`
-	var damaged []string
-	if err := Until(ctx, "there are tasks to damage", func() bool {
-		damaged, _ = t.redis.Eval(ctx, script, nil, "asynq:{"+t.queue.Name+"}:").StringSlice()
-		return len(damaged) > 0
-	}); err != nil {
-		return 0, err
-	}
-	start := time.Now()
-	err := Until(ctx, "the damaged tasks have left the queue", func() bool {
-		contents, err := t.queue.Contents(ctx)
-		return err == nil && !slices.ContainsFunc(contents.Pending, func(id wire.TaskID) bool { return slices.Contains(damaged, id.String()) })
-	})
-	if err == nil {
-		_, err = t.recovery(ctx, nil)
-	}
-	return time.Since(start), err
 }

@@ -129,9 +129,9 @@ func NewerTask() *asynq.Task {
 	return asynq.NewTask("fangems:search:v"+strconv.Itoa(wire.Version+1), []byte("from the future"))
 }
 
-// giveUp submits the hard board as a batch of its own, and times how long it
+// awaitGivingUp submits the hard board as a batch of its own, and times how long it
 // takes to be given up for a reason. It calls meanwhile as it waits.
-func (t *Trial) giveUp(ctx context.Context, reason string, meanwhile func() error, flags ...string) (time.Duration, error) {
+func (t *Trial) awaitGivingUp(ctx context.Context, reason string, meanwhile func() error, flags ...string) (time.Duration, error) {
 	path := filepath.Join(t.Dir, "hard.in")
 	if err := os.WriteFile(path, JudgeText([]engine.Board{HardBoard()}), 0o600); err != nil {
 		return 0, err
@@ -142,7 +142,10 @@ func (t *Trial) giveUp(ctx context.Context, reason string, meanwhile func() erro
 		return 0, err
 	}
 	var failure error
-	err = Until(ctx, "the board is given up", func() bool { failure = meanwhile(); return failure != nil || solver.Exited() })
+	err = Until(ctx, "the board is given up", func() bool {
+		failure = meanwhile()
+		return failure != nil || solver.Exited()
+	})
 	if err := errors.Join(err, failure); err != nil {
 		return 0, err
 	}
@@ -152,18 +155,19 @@ func (t *Trial) giveUp(ctx context.Context, reason string, meanwhile func() erro
 	return time.Since(start), solver.Expect(ctx, 3, reason)
 }
 
-func overrun(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
-	return t.giveUp(ctx, "out of time", func() error { return nil }, "--timeout", "100ms")
+func exceedTimeout(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
+	return t.awaitGivingUp(ctx, "out of time", func() error { return nil }, "--timeout", "100ms")
 }
 
-// poison kills each worker that takes the hard board, as the kernel would on a
+// killOnHardBoard kills each worker that takes the hard board, as the kernel would on a
 // machine with less memory than --memory claims.
-func poison(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
+func killOnHardBoard(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
 	const fatalGrowth = 256 << 20
 	usual := map[*Process]int64{}
-	return t.giveUp(ctx, "its worker died", func() error {
+	return t.awaitGivingUp(ctx, "its worker died", func() error {
 		for _, w := range t.workers {
-			if peak := w.PeakMemory(); usual[w] == 0 {
+			peak := w.PeakMemory()
+			if usual[w] == 0 {
 				usual[w] = peak
 			} else if peak > usual[w]+fatalGrowth {
 				w.Kill()

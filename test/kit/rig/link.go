@@ -23,8 +23,8 @@ type Link struct {
 	URL string // the server's, by way of the link
 
 	proxy    *toxiproxy.Proxy
-	requests *weather
-	replies  *weather
+	requests *condition
+	replies  *condition
 }
 
 // NewLink opens a link to the server at a URL. The caller ends it with [Link.Cut].
@@ -41,10 +41,12 @@ func NewLink(serverURL string) (*Link, error) {
 	l := &Link{proxy: toxiproxy.NewProxy(api, u.Scheme, addr, u.Host)}
 	u.Host = addr
 	l.URL = u.String()
-	if l.requests, err = addWeather(l.proxy, "upstream"); err != nil {
+	l.requests, err = addCondition(l.proxy, "upstream")
+	if err != nil {
 		return nil, err
 	}
-	if l.replies, err = addWeather(l.proxy, "downstream"); err != nil {
+	l.replies, err = addCondition(l.proxy, "downstream")
+	if err != nil {
 		return nil, err
 	}
 	return l, l.proxy.Start()
@@ -52,6 +54,13 @@ func NewLink(serverURL string) (*Link, error) {
 
 // Cut closes every connection, and refuses new ones.
 func (l *Link) Cut() { l.proxy.Stop() }
+
+// Redirect closes every connection, and leads new ones to another server.
+func (l *Link) Redirect(addr string) error {
+	l.Cut()
+	l.proxy.Upstream = addr
+	return l.proxy.Start()
+}
 
 // Silence loses all data without a word, as a dead router does. A connection
 // that has lost data stays open and mute for good.
@@ -76,40 +85,41 @@ func (l *Link) Mend() error {
 	return l.proxy.Start()
 }
 
-// weather is a toxic that changes while data flows. The stock ones have to be
+// A condition is a toxic that changes while data flows. The stock ones have to be
 // swapped in and out of live connections, which toxiproxy does with data races.
-type weather struct {
+type condition struct {
 	delay   atomic.Int64
 	silent  atomic.Bool
 	garbled atomic.Pointer[[]byte]
 }
 
-func addWeather(proxy *toxiproxy.Proxy, direction string) (*weather, error) {
-	toxics.Register("weather", new(weather))
-	toxic, err := proxy.Toxics.AddToxicJson(strings.NewReader(`{"type": "weather", "stream": "` + direction + `"}`))
+func addCondition(proxy *toxiproxy.Proxy, direction string) (*condition, error) {
+	toxics.Register("condition", new(condition))
+	toxic, err := proxy.Toxics.AddToxicJson(strings.NewReader(`{"type": "condition", "stream": "` + direction + `"}`))
 	if err != nil {
 		return nil, err
 	}
-	return toxic.Toxic.(*weather), nil
+	return toxic.Toxic.(*condition), nil
 }
 
 // GetBufferSize lets the delays of chunks overlap, as they do on a wire.
-func (w *weather) GetBufferSize() int { return 1024 }
+func (c *condition) GetBufferSize() int { return 1024 }
 
 // Pipe carries one direction of one connection.
-func (w *weather) Pipe(stub *toxics.ToxicStub) {
+func (c *condition) Pipe(stub *toxics.ToxicStub) {
 	defer stub.Close()
 	mute := false
 	for chunk := range stub.Input {
-		if mute = mute || w.silent.Load(); !mute {
-			time.Sleep(time.Duration(w.delay.Load()) - time.Since(chunk.Timestamp))
-			stub.Output <- w.garble(chunk)
+		mute = mute || c.silent.Load()
+		if !mute {
+			time.Sleep(time.Duration(c.delay.Load()) - time.Since(chunk.Timestamp))
+			stub.Output <- c.garble(chunk)
 		}
 	}
 }
 
-func (w *weather) garble(chunk *stream.StreamChunk) *stream.StreamChunk {
-	if text := w.garbled.Load(); text != nil {
+func (c *condition) garble(chunk *stream.StreamChunk) *stream.StreamChunk {
+	if text := c.garbled.Load(); text != nil {
 		reversed := slices.Clone(*text)
 		slices.Reverse(reversed)
 		chunk.Data = bytes.ReplaceAll(chunk.Data, *text, reversed)

@@ -53,9 +53,11 @@ func (p Program) Start(args ...string) (_ *Process, err error) {
 	process := &Process{cmd: exec.Command(p.Path, args...), exited: make(chan struct{})}
 	cmd := process.cmd
 	cmd.Env = slices.Concat(inherited, []string{"GORACE=atexit_sleep_ms=0"}, p.Env)
-	cmd.Stdout, cmd.Stderr = &process.Stdout, &process.Stderr
+	cmd.Stdout = &process.Stdout
+	cmd.Stderr = &process.Stderr
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setpgid: true, Pdeathsig: syscall.SIGKILL}
-	if process.Stdin, err = cmd.StdinPipe(); err != nil {
+	process.Stdin, err = cmd.StdinPipe()
+	if err != nil {
 		return nil, err
 	}
 	if err := cmd.Start(); err != nil {

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -14,37 +15,27 @@ import (
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/outage"
 )
+
+// surveyPause keeps surveys, which read the whole window, from taking the cluster's processor.
+const surveyPause = 150 * time.Millisecond
 
 // recovery times how long the cluster takes from now until, in this order,
 //
 //   - every task that is not waiting in Redis is finished or replaced,
-//   - the jobs of those tasks are answered, and one that no worker has begun,
+//   - the jobs of those whose turn had come are answered, and one that no worker has begun,
 //   - a worker other than the victim, if there is one, is dispatching, and
 //   - the collector has written all that it then could.
 func (t *Trial) recovery(ctx context.Context, victim *Process) (time.Duration, error) {
 	start := time.Now()
-	var (
-		before, now []task
-		lastErr     error
-	)
-	if err := Until(ctx, "the servers answer", func() bool { before, lastErr = t.survey(ctx); return lastErr == nil }); err != nil {
-		return 0, errors.Join(err, lastErr)
+	before, err := t.surveyUntil(ctx, "the servers answer", func([]task) bool { return true })
+	if err != nil {
+		return 0, err
 	}
-	away, awaited := stranded(before)
-	if err := Until(ctx, "the lost jobs are answered", func() bool {
-		now, lastErr = t.survey(ctx)
-		for _, k := range now {
-			if away[k.ID] && k.place > 0 { // It was only on its way to Redis: a replacement has a new ID.
-				delete(away, k.ID)
-				delete(awaited, k.Jobs[0].Position)
-			}
-		}
-		return lastErr == nil && !slices.ContainsFunc(now, func(k task) bool {
-			return away[k.ID] || slices.ContainsFunc(k.Jobs, func(j wire.Job) bool { return awaited[j.Position] })
-		})
-	}); err != nil {
-		return 0, errors.Join(err, lastErr)
+	now, err := t.surveyUntil(ctx, "the lost jobs are answered", newBacklog(before).isCleared)
+	if err != nil {
+		return 0, err
 	}
 	if _, err := t.dispatcher(ctx, victim); err != nil {
 		return 0, err
@@ -53,7 +44,7 @@ func (t *Trial) recovery(ctx context.Context, victim *Process) (time.Duration, e
 	if len(now) > 0 {
 		writable = now[0].Jobs[0].Position
 	}
-	err := Until(ctx, "the collector catches up", func() bool { return int64(t.collector.Stdout.Lines()) >= writable || t.collector.Exited() })
+	err = Until(ctx, "the collector catches up", func() bool { return int64(t.collector.Stdout.Lines()) >= writable || t.collector.Exited() })
 	if err == nil && t.collector.Exited() {
 		err = t.collector.Expect(ctx, 0)
 	}
@@ -64,31 +55,64 @@ func (t *Trial) recovery(ctx context.Context, victim *Process) (time.Duration, e
 type task struct {
 	wire.Task
 	sent  bool // it does not just wait for another task's search
+	taken bool // by a worker, as Redis has it
 	place int  // in Redis's queue, from 1 at the front; 0 if it is not there
 }
 
-// stranded returns the tasks that are taken or lost, and the positions of the
-// jobs that recovery awaits. A pack's first job stands for it, since a pack
-// that runs long sends the others to the back of the queue, fault or no fault.
-func stranded(tasks []task) (away map[wire.TaskID]bool, awaited map[int64]bool) {
-	// More than the workers hold between two commits. When Redis loses a whole
-	// window, the rest only has to be replaced.
-	const mostAwaited = 100
-	away, awaited = map[wire.TaskID]bool{}, map[int64]bool{}
+// A backlog is what a recovery waits for.
+type backlog struct {
+	away    map[wire.TaskID]int64 // the tasks that are taken or lost, each with its first job's position
+	awaited map[int64]bool        // the positions of the jobs that must be answered
+}
+
+// newBacklog awaits the jobs whose turn had come. Those from further back in
+// the window keep their place there, and only have to be replaced. A pack's
+// first job stands for it, since a pack that runs long sends the others to the
+// back of the queue, fault or no fault.
+func newBacklog(tasks []task) backlog {
+	const frontOfWindow = 64 // more than the workers hold between two commits
+	b := backlog{away: map[wire.TaskID]int64{}, awaited: map[int64]bool{}}
 	var next task
-	for _, k := range tasks {
-		if k.sent && k.place == 0 {
-			if away[k.ID] = true; len(awaited) < mostAwaited {
-				awaited[k.Jobs[0].Position] = true
-			}
-		} else if k.place > 0 && (next.place == 0 || k.place < next.place) {
+	for i, k := range tasks {
+		switch {
+		case k.sent && k.place == 0:
+			b.away[k.ID] = k.Jobs[0].Position
+			b.awaited[k.Jobs[0].Position] = k.taken || i < frontOfWindow
+		case k.place > 0 && (next.place == 0 || k.place < next.place):
 			next = k
 		}
 	}
 	if next.place > 0 {
-		awaited[next.Jobs[0].Position] = true
+		b.awaited[next.Jobs[0].Position] = true
 	}
-	return away, awaited
+	return b
+}
+
+func (b backlog) isCleared(tasks []task) bool {
+	for _, k := range tasks {
+		// A replacement has a new ID, so this one was only on its way to Redis.
+		if position, ok := b.away[k.ID]; ok && k.place > 0 {
+			delete(b.away, k.ID)
+			delete(b.awaited, position)
+		}
+	}
+	return !slices.ContainsFunc(tasks, func(k task) bool {
+		_, away := b.away[k.ID]
+		return away || slices.ContainsFunc(k.Jobs, func(j wire.Job) bool { return b.awaited[j.Position] })
+	})
+}
+
+// surveyUntil returns the first survey that meets a condition.
+func (t *Trial) surveyUntil(ctx context.Context, what string, holds func([]task) bool) ([]task, error) {
+	for {
+		tasks, err := t.survey(ctx)
+		if err == nil && holds(tasks) {
+			return tasks, nil
+		}
+		if !outage.Sleep(ctx, surveyPause) {
+			return nil, fmt.Errorf("waiting until %s: %w", what, errors.Join(ctx.Err(), err))
+		}
+	}
 }
 
 // tasks lists the batch's tasks in the order of their cases.
@@ -100,9 +124,10 @@ func (t *Trial) tasks(ctx context.Context) ([]task, error) {
 	rows, _ := t.postgres.Query(ctx, "SELECT payload, state <> 'waiting' FROM tasks WHERE batch = $1", int64(id))
 	tasks, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (k task, err error) {
 		var payload []byte
-		if err = row.Scan(&payload, &k.sent); err == nil {
-			k.Task, err = wire.DecodeTask(payload)
+		if err := row.Scan(&payload, &k.sent); err != nil {
+			return k, err
 		}
+		k.Task, err = wire.DecodeTask(payload)
 		return k, err
 	})
 	slices.SortFunc(tasks, func(a, b task) int { return cmp.Compare(a.Jobs[0].Position, b.Jobs[0].Position) })
@@ -126,6 +151,7 @@ func (t *Trial) survey(ctx context.Context) ([]task, error) {
 	}
 	for i := range tasks {
 		tasks[i].place = places[tasks[i].ID]
+		tasks[i].taken = slices.Contains(contents.Active, tasks[i].ID)
 	}
 	return tasks, err
 }

@@ -23,7 +23,7 @@ import (
 
 // Pace is added to each reply of Redis during a trial. A worker asks for one
 // task at a time, so a batch lasts for minutes while the machine mostly idles.
-const Pace = 25 * time.Millisecond
+const Pace = 50 * time.Millisecond
 
 // A Trial is a cluster at work on one batch, at which faults are thrown. The
 // workers and the collector reach the servers through links. One goroutine at
@@ -66,13 +66,16 @@ func (t *Trial) Start(ctx context.Context) error {
 	}
 	var err error
 	input := filepath.Join(t.Dir, "boards.in")
-	if t.want, err = t.Program.Reference(ctx, input, t.Boards); err != nil {
+	t.want, err = t.Program.Reference(ctx, input, t.Boards)
+	if err != nil {
 		return err
 	}
-	if t.batch, err = t.Program.Enqueue(ctx, "--pack", strconv.Itoa(t.Pack), input); err != nil {
+	t.batch, err = t.Program.Enqueue(ctx, "--pack", strconv.Itoa(t.Pack), input)
+	if err != nil {
 		return err
 	}
-	if t.collector, err = t.start("collect", t.batch); err != nil {
+	t.collector, err = t.start("collect", t.batch)
+	if err != nil {
 		return err
 	}
 	t.workers = make([]*Process, t.Workers)
@@ -84,17 +87,20 @@ func (t *Trial) Start(ctx context.Context) error {
 }
 
 func (t *Trial) connect(ctx context.Context) (err error) {
-	if t.redisLink, err = NewLink(t.Redis.URL()); err != nil {
+	t.redisLink, err = NewLink(t.Redis.URL())
+	if err != nil {
 		return err
 	}
-	if t.postgresLink, err = NewLink(t.Postgres.URL()); err != nil {
+	t.postgresLink, err = NewLink(t.Postgres.URL())
+	if err != nil {
 		return err
 	}
 	t.redisLink.Delay(Pace)
 	t.Subject = t.Subject.Using(t.redisLink.URL, t.postgresLink.URL)
 
 	t.redis = redis.NewClient(&redis.Options{Addr: t.Redis.Addr()})
-	if t.postgres, err = pgxpool.New(ctx, t.Postgres.URL()); err != nil {
+	t.postgres, err = pgxpool.New(ctx, t.Postgres.URL())
+	if err != nil {
 		return err
 	}
 	var installation string
@@ -114,13 +120,19 @@ func (t *Trial) start(args ...string) (*Process, error) {
 	return p, err
 }
 
+func (t *Trial) startWorker(flags ...string) (*Process, error) {
+	return t.start(append([]string{"worker", "--jobs", "2", "--memory", "4GiB"}, flags...)...)
+}
+
 // replaceWorkers does what a supervisor would, and waits until all are at work.
 func (t *Trial) replaceWorkers(ctx context.Context) (err error) {
 	for i, w := range t.workers {
-		if w == nil || w.Exited() {
-			if t.workers[i], err = t.start("worker", "--jobs", "2", "--memory", "4GiB"); err != nil {
-				return err
-			}
+		if w != nil && !w.Exited() {
+			continue
+		}
+		t.workers[i], err = t.startWorker()
+		if err != nil {
+			return err
 		}
 	}
 	return Until(ctx, "every worker has joined", func() bool {
