@@ -22,7 +22,8 @@ import (
 type clusterFlags struct{ redis, postgres string }
 
 func (f *clusterFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.redis, "redis", "", "the cluster's Redis, as a redis:// or rediss:// `URL` (default: "+address.DefaultRedis+")")
+	cmd.Flags().StringVar(&f.redis, "redis", "",
+		"the cluster's Redis, as a redis://, rediss://, unix:// or redis-sentinel://HOST:PORT,HOST:PORT?master=NAME `URL` (default: "+address.DefaultRedis+")")
 	cmd.Flags().StringVar(&f.postgres, "postgres", "", "the cluster's Postgres `URL` (default: docker-compose.yml's database on 127.0.0.1:5432)")
 }
 

@@ -41,6 +41,8 @@ func TestATypedFlagBeatsAVariable(t *testing.T) {
 		{"MAX_MOVES=0", "generate --moves=4..6", "max-moves"},
 		{"MOVES=4..6", "generate --max-moves=5", ""},
 		{"MAX_MOVES=1", "show --moves=DLUR", "max-moves"},
+		{"EXACT=1", "check --strict=false", ""},
+		{"EXACT=1", "check --strict", "exact"},
 	} {
 		t.Run(row.variables+" "+row.line, func(t *testing.T) {
 			setVariables(t, row.variables)

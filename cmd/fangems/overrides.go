@@ -23,7 +23,7 @@ var overrides = []override{
 	{"batches", []string{"cluster"}, inUse},
 
 	// What is written, and where.
-	{"output", []string{"out-dir", "out-ext", "keep-folders"}, inUse},
+	{"output", []string{"out-dir"}, inUse},
 	{"format", []string{"fields"}, func(format, _ string) bool { return format == "judge" }},
 	{"fields", []string{"format"}, func(fields, format string) bool { return fields != "" && format == "judge" }},
 	{"log-level", []string{"quiet"}, inUse},
@@ -33,6 +33,14 @@ var overrides = []override{
 	{"per-length", []string{"count"}, inUse},
 	{"moves", []string{"max-moves"}, goesPast},
 	{"max-moves", []string{"moves"}, func(limit, moves string) bool { return goesPast(moves, limit) }},
+	{"unsolvable", []string{"moves", "per-length", "unique", "hardest"}, inUse},
+	{"moves", []string{"unsolvable"}, inUse},
+	{"unique", []string{"unsolvable"}, inUse},
+	{"hardest", []string{"unsolvable"}, inUse},
+	{"size", []string{"template"}, inUse},
+
+	// What is a fault.
+	{"strict", []string{"exact"}, func(strict, _ string) bool { return strict == "false" }},
 }
 
 // overridden reports whether the command line sets aside the value that a flag's variable holds.
