@@ -68,8 +68,9 @@ func (b *bundle) play(states []uint64) {
 	k := b.kernel
 	l := &b.layout
 	for w := range l.words {
-		gather(b.row(w), states[w:], b.links, l.words)
+		clear(b.row(w)[len(b.links):])
 	}
+	k.gather(b.workspace[rowsAt*k.width:], rowStride*k.width, states, b.links, l.words)
 	k.transpose(b.workspace, l.words)
 
 	var used vector
@@ -108,14 +109,6 @@ func (b *bundle) play(states []uint64) {
 	b.stranded = [2]vector{}
 }
 
-// gather copies one word of each link's state into its lane of a row.
-func gather(row, states []uint64, links []link, words int) {
-	clear(row[len(links):])
-	for lane := range row[:len(links)] {
-		row[lane] = states[int(links[lane].state())*words]
-	}
-}
-
 // lookAhead finds the lanes that the next move cannot clear. Through a whole
 // move, cascade and all, each piece stays in its corridor of that axis. So a
 // gem can vanish only if another of its colour is in the same corridor or in
@@ -132,11 +125,55 @@ func (b *bundle) lookAhead() {
 	}
 }
 
-// unload turns the rows back into states, and returns a hash of each lane.
-func (b *bundle) unload() []uint64 {
-	b.kernel.transpose(b.workspace, b.layout.words)
+// dropStranded leaves live only the lanes that, by lookAhead, one more move may clear.
+func (b *bundle) dropStranded() {
+	for w := range b.live {
+		b.live[w] &^= b.stranded[horizontal][w] & b.stranded[vertical][w]
+	}
+}
+
+// list writes the numbers of some lanes, and the moves to try from each. It returns how many there are.
+func (b *bundle) list(some *vector, lanes *[maxLanes]uint16, toTry []moveSet) int {
+	n := 0
+	for w := range b.kernel.width {
+		n += listWord(some[w], w, b, lanes[n:], toTry[n:])
+	}
+	return n
+}
+
+// listWord is list for one word of a vector.
+func listWord(some uint64, w int, b *bundle, lanes []uint16, toTry []moveSet) int {
+	width := b.kernel.width
+	links := b.links
+	vanished := b.vanished[w]
+	horizontally, vertically := b.stranded[horizontal][w], b.stranded[vertical][w]
+	toTry = toTry[:bits.OnesCount64(some)]
+	lanes = lanes[:len(toTry)]
+	for i := range toTry {
+		bit := bits.TrailingZeros64(some|1<<63) & 63
+		some &= some - 1
+		lane := bit*width + w
+		facts := links[lane].move() | oneIf(vanished&(1<<bit) != 0)*factVanished |
+			oneIf(horizontally&(1<<bit) != 0)*factStrandedHorizontally | oneIf(vertically&(1<<bit) != 0)*factStrandedVertically
+		lanes[i] = uint16(lane)
+		toTry[i] = movesToTry[facts&31]
+	}
+	return len(toTry)
+}
+
+// unload turns the rows back into states.
+func (b *bundle) unload() { b.kernel.transpose(b.workspace, b.layout.words) }
+
+// hashes returns a hash of each lane of an unloaded bundle.
+func (b *bundle) hashes() []uint64 {
 	b.kernel.hash(b.workspace, hashKeys[:b.layout.words])
 	return b.workspace[hashesAt*b.kernel.width:][:b.lanes()]
+}
+
+// store copies some lanes of an unloaded bundle into consecutive states.
+func (b *bundle) store(states []uint64, lanes []uint16) {
+	width := b.kernel.width
+	b.kernel.scatter(states, b.workspace[rowsAt*width:], rowStride*width, lanes, b.layout.words)
 }
 
 // hashKeys are fixed arbitrary numbers. No result depends on them.

@@ -23,11 +23,11 @@ func (s *Solver) Explore(ctx context.Context, b Board, maxPositions int, read fu
 	}
 	e := explorer{budget: s.search.budget, bundle: &s.search.bundle, graph: &s.search.graph, queues: &s.search.queues}
 	if err := e.discover(ctx, b, maxPositions); err != nil {
-		return err
+		return s.search.explainShortage(err)
 	}
 	exploration, err := e.measure(ctx)
 	if err != nil {
-		return err
+		return s.search.explainShortage(err)
 	}
 	read(exploration)
 	return nil
@@ -39,7 +39,7 @@ type explorer struct {
 	budget *Budget
 	bundle *bundle
 	graph  *graph
-	queues *[4][maxLanes + 1]link
+	queues *queues
 
 	waiting [4]int // how many links each queue holds
 }

@@ -1,5 +1,7 @@
 package engine
 
+import "testing"
+
 // A Lane is what a kernel made of one move.
 type Lane struct {
 	Board                   Board
@@ -34,7 +36,8 @@ func (s *Solver) PlayBundle(start Board, positions []Board, moves string) []Lane
 	}
 	b.play(states)
 	b.lookAhead()
-	hashes := b.unload()
+	b.unload()
+	hashes := b.hashes()
 
 	lanes := make([]Lane, len(positions))
 	for i := range lanes {
@@ -75,3 +78,46 @@ func SetHashKeys(keys [maxWords]uint64) [maxWords]uint64 {
 
 // TurnedMoves is what each orientation makes of "DLRU".
 var TurnedMoves = turnedMoves
+
+// DiveFrom makes searches dive from any layer of so many states, until the test ends.
+func DiveFrom(t *testing.T, layer int) {
+	usual := diveFrom
+	t.Cleanup(func() { diveFrom = usual })
+	diveFrom.layer = layer
+	diveFrom.bytes = 0
+}
+
+// Stored is the number of states in the graph of the last general search.
+func (s *Solver) Stored() int { return s.search.graph.count }
+
+// PlaySmall makes each move on a small board, with the solver's kernel.
+func (s *Solver) PlaySmall(b Board) (after [4]Board, vanished [4]bool) {
+	var small smallBoard
+	var played [smallBatch]smallMoves
+	small.reset(b)
+	s.search.bundle.kernel.playSmall(small.floor, []smallState{{}, small.start}, &played)
+	got := played[1]
+	for move := range after {
+		cells := []byte(b.cells)
+		for square := range 64 {
+			if small.floor>>square&1 == 1 {
+				value := got.pieces[move]>>square&1 | got.low[move]>>square&1<<1 | got.high[move]>>square&1<<2
+				cells[(square/8+1)*b.width+square%8+1] = " @?1?2?3"[value]
+			}
+		}
+		after[move] = Board{cells: string(cells), width: b.width}
+		vanished[move] = got.vanished>>move&1 == 1
+	}
+	return after, vanished
+}
+
+// Layer is the number of states that the last general search stored at a depth.
+func (s *Solver) Layer(depth int) int {
+	return s.search.layers[depth+1].state - s.search.layers[depth].state
+}
+
+// ForgetDive leaves no witnesses.
+func (s *Solver) ForgetDive() { s.search.diver.dive = new(dive) }
+
+// Witnesses is how many the last dive was left with.
+func (s *Solver) Witnesses() int { return s.search.diver.dive.witnesses.left() }

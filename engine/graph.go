@@ -20,9 +20,16 @@ type graph struct {
 	table, spare arena[uint64]
 	tableBits    int
 
-	arrivals   [maxLanes]arrival // scratch for insert
-	fresh      [maxLanes]uint16  // the lane of each state that insert has yet to copy
-	prefetched uint64            // keeps the compiler from dropping loads that only warm the cache
+	arrivals   arrivals         // scratch for insert
+	fresh      [maxLanes]uint16 // the lane of each state that insert has yet to copy
+	prefetched uint64           // keeps the compiler from dropping loads that only warm the cache
+}
+
+// arrivals are the lanes on their way into the graph.
+type arrivals struct {
+	lanes  [maxLanes]uint16
+	toTry  [maxLanes]moveSet
+	hashes [maxLanes]uint32
 }
 
 // An edge leads from a state by a move to a state of the next layer.
@@ -31,19 +38,10 @@ type edge struct {
 	to   uint32
 }
 
-// An arrival is a lane on its way into the graph.
-type arrival struct {
-	hash  uint32
-	lane  uint16
-	toTry moveSet
-}
-
 const (
 	firstTableBits = 8
 	// Up to here the table grows fourfold, since rehashing costs more than the memory saved.
 	smallTableBits = 16
-	// Up to here the table stays in the processor's cache.
-	cachedTableBits = 12
 )
 
 // reset leaves only state 0, the start.
@@ -113,7 +111,8 @@ func (g *graph) growTable(budget *Budget, size int) error {
 // insert adds the states in some lanes of a bundle to the layer that starts
 // with state number layer. Room for them must be reserved.
 func (g *graph) insert(b *bundle, lanes *vector, layer int) {
-	arrivals := g.listArrivals(b, lanes)
+	a := &g.arrivals
+	n := g.listArrivals(b, lanes)
 	var (
 		table  = g.table.items[:1<<g.tableBits]
 		shift  = uint(32-g.tableBits) & 31
@@ -122,61 +121,51 @@ func (g *graph) insert(b *bundle, lanes *vector, layer int) {
 		first  = g.count
 		count  = g.count
 	)
-	for _, a := range arrivals {
-		for slot := int(a.hash >> shift); ; slot = (slot + 1) & (len(table) - 1) {
+	for i, hash := range a.hashes[:n] {
+		lane := a.lanes[i]
+		for slot := int(hash >> shift); ; slot = (slot + 1) & (len(table) - 1) {
 			entry := table[slot]
 			if entry == 0 {
-				parent[count] = b.links[a.lane]
-				toTry[count] = a.toTry
-				g.fresh[(count-first)%maxLanes] = a.lane
+				parent[count] = b.links[lane]
+				toTry[count] = a.toTry[i]
+				g.fresh[uint(count-first)%maxLanes] = lane
 				count++
-				table[slot] = uint64(a.hash)<<32 | uint64(count)
+				table[slot] = uint64(hash)<<32 | uint64(count)
 				break
 			}
 			state := int(uint32(entry)) - 1
-			if uint32(entry>>32) == a.hash && g.equal(b, int(a.lane), state) {
+			if uint32(entry>>32) == hash && g.equal(b, int(lane), state) {
 				if state >= layer {
 					// A move that any edge into the state rules out need not be tried.
-					toTry[state] &= a.toTry
-					g.extra.items[g.extraCount] = edge{from: b.links[a.lane], to: uint32(state)}
+					toTry[state] &= a.toTry[i]
+					g.extra.items[g.extraCount] = edge{from: b.links[lane], to: uint32(state)}
 					g.extraCount++
 				}
 				break
 			}
 		}
 	}
-	for w := range g.words {
-		scatter(g.states.items[first*g.words+w:], b.row(w), g.fresh[:count-first], g.words)
-	}
+	b.store(g.states.items[first*g.words:], g.fresh[:count-first])
 	g.count = count
 }
 
 // listArrivals lists the lanes, and reads the home slot of each to bring it into the
 // cache. These loads do not wait for one another, so their misses overlap.
-func (g *graph) listArrivals(b *bundle, lanes *vector) []arrival {
-	hashes := b.unload()
-	n := 0
-	for w := range b.kernel.width {
-		vanished := b.vanished[w]
-		horizontally, vertically := b.stranded[horizontal][w], b.stranded[vertical][w]
-		for some := lanes[w]; some != 0; some &= some - 1 {
-			bit := bits.TrailingZeros64(some) & 63
-			lane := b.lane(w, some)
-			facts := uint64(b.links[lane].move()) | vanished>>bit&1<<2 | horizontally>>bit&1<<3 | vertically>>bit&1<<4
-			g.arrivals[n%maxLanes] = arrival{hash: hash32(hashes[lane]), lane: uint16(lane), toTry: movesToTry[facts]}
-			n++
-		}
+func (g *graph) listArrivals(b *bundle, lanes *vector) int {
+	a := &g.arrivals
+	b.unload()
+	hashes := b.hashes()
+	n := b.list(lanes, &a.lanes, a.toTry[:])
+	table := g.table.items
+	shift := uint(32-g.tableBits) & 31
+	prefetched := uint64(0)
+	for i, lane := range a.lanes[:n] {
+		hash := hash32(hashes[lane])
+		a.hashes[i] = hash
+		prefetched += table[hash>>shift]
 	}
-	if g.tableBits > cachedTableBits {
-		table := g.table.items
-		shift := uint(32-g.tableBits) & 31
-		prefetched := uint64(0)
-		for _, a := range g.arrivals[:n] {
-			prefetched += table[a.hash>>shift]
-		}
-		g.prefetched = prefetched
-	}
-	return g.arrivals[:n]
+	g.prefetched = prefetched
+	return n
 }
 
 // equal compares every bit of a lane with a state. A matching hash is never enough.
@@ -201,13 +190,6 @@ func (g *graph) equal(b *bundle, lane, state int) bool {
 		other += stride
 	}
 	return differ == 0
-}
-
-// scatter copies some lanes of a row into one word of consecutive states.
-func scatter(states, row []uint64, lanes []uint16, words int) {
-	for i, lane := range lanes {
-		states[i*words] = row[lane]
-	}
 }
 
 // hashState is the kernels' hash, of a single state.

@@ -9,7 +9,7 @@ import (
 
 // A kernel is the inner loops of the search, for one instruction set. They
 // take lists of groups, each a count and then that many places in the workspace.
-// kernel_portable.go defines what each loop does.
+// kernel_portable.go and small_portable.go define what each loop does.
 type kernel struct {
 	name  string
 	width int // 64-bit words to a vector
@@ -19,6 +19,10 @@ type kernel struct {
 	touching  func(s *workspace, pairs []uint16, lanes *vector)
 	loneGems  func(s *workspace, groups, neighbours []uint16, stranded, gems *vector)
 	hash      func(s *workspace, keys []uint64)
+
+	gather    func(rows []uint64, stride int, states []uint64, links []link, words int)
+	scatter   func(states, rows []uint64, stride int, lanes []uint16, words int)
+	playSmall func(floor uint64, from []smallState, to *[smallBatch]smallMoves)
 }
 
 // Kernels lists the slide kernels that this machine can run, fastest first.

@@ -6,6 +6,35 @@ import "slices"
 var portableKernel = kernel{
 	name: "portable", width: 1,
 	transpose: transposePortable, slide: slidePortable, touching: touchingPortable, loneGems: loneGemsPortable, hash: hashPortable,
+	gather: gatherPortable, scatter: scatterPortable, playSmall: playSmallPortable,
+}
+
+// gatherPortable copies each link's state into its lane of some rows, which lie stride apart.
+func gatherPortable(rows []uint64, stride int, states []uint64, links []link, words int) {
+	if len(links) == 0 {
+		return
+	}
+	for w := range words {
+		row := rows[w*stride:][:len(links)]
+		column := states[w:]
+		for lane, l := range links {
+			row[lane] = column[int(l.state())*words]
+		}
+	}
+}
+
+// scatterPortable copies some lanes of the rows into consecutive states.
+func scatterPortable(states, rows []uint64, stride int, lanes []uint16, words int) {
+	if len(lanes) == 0 {
+		return
+	}
+	for w := range words {
+		row := rows[w*stride:]
+		column := states[w:]
+		for i, lane := range lanes {
+			column[i*words] = row[lane]
+		}
+	}
 }
 
 // transposePortable turns each row from a word a lane into a vector a bit, or back.

@@ -33,3 +33,12 @@ func loneGemsAVX512(s *[65536]uint64, groups []uint16, neighbours []uint16, stra
 
 //go:noescape
 func hashAVX512(s *[65536]uint64, keys []uint64)
+
+//go:noescape
+func gatherAVX2(rows []uint64, stride int, states []uint64, links *uint32, n int, words int)
+
+//go:noescape
+func scatterAVX2(states []uint64, rows []uint64, stride int, lanes []uint16, words int)
+
+//go:noescape
+func playSmallAVX2(floor uint64, from *uint64, n int, to *uint64)

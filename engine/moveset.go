@@ -1,5 +1,7 @@
 package engine
 
+import "math/bits"
+
 // A moveSet holds the moves to try from a state. Bit m is set if move m may lead to a
 // new state, and bit 4+m is clear if move m is sure not to clear the board.
 type moveSet uint8
@@ -13,6 +15,12 @@ func (m moveSet) finishers() moveSet { return m & (m >> 4) }
 
 // others are the rest of the moves to try.
 func (m moveSet) others() moveSet { return m &^ (m >> 4) & 15 }
+
+// all are the finishers and the others.
+func (m moveSet) all() moveSet { return m & 15 }
+
+// first is the first of some moves in the alphabet.
+func (m moveSet) first() int { return bits.TrailingZeros8(uint8(m)) & 3 }
 
 // The facts about a new state, as bits.
 const (

@@ -1,9 +1,9 @@
 package engine
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
-	"slices"
 )
 
 // An Outcome is what a search proved. Giving up proves nothing, so it is an
@@ -67,26 +67,36 @@ func (r Result) Replay(b Board) error {
 	if err := r.checkShape(); err != nil || r.Outcome != Solved {
 		return err
 	}
+	return replay(b, r.Moves[:])
+}
+
+// replay checks the solutions of the first few orientations.
+func replay(b Board, solutions []string) error {
 	var (
-		played  [Orientations]string
-		scratch [maxCells]byte
+		cells  [maxCells]byte
+		pieces [64]piece
+		buffer [Orientations * judgeLimit]byte
 	)
-	for o, moves := range r.Moves {
+	turned := buffer[:0] // the solutions one after another, each as moves on b
+	for o, moves := range solutions {
+		earlier := turned
 		back := turnedMoves[Orientation(o).inverse()]
-		turned := scratch[:0]
 		for i := range len(moves) {
 			turned = append(turned, back[moveCodes[moves[i]]-1])
 		}
 		// The orientations mostly share a few paths, and each is played once.
-		played[o] = string(turned)
-		if slices.Contains(played[:o], played[o]) {
+		path := turned[len(earlier):]
+		for len(earlier) > 0 && !bytes.HasPrefix(earlier, path) {
+			earlier = earlier[len(path):]
+		}
+		if len(earlier) > 0 {
 			continue
 		}
-		cells := append(scratch[:0], b.cells...)
-		for i := range len(moves) {
-			play(cells, b.width, played[o][i])
+		g := newGame(b, cells[:], pieces[:])
+		for _, move := range path {
+			g = g.play(move)
 		}
-		if slices.ContainsFunc(cells, isGem) {
+		if !g.cleared() {
 			return fmt.Errorf("the moves %q do not clear the board in orientation %d", moves, o)
 		}
 	}

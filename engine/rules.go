@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -32,11 +33,11 @@ func (b Board) Play(moves string) (Board, error) {
 	if err := checkMoves(moves); err != nil {
 		return Board{}, err
 	}
-	cells := []byte(b.cells)
+	g := newGame(b, nil, nil)
 	for i := range len(moves) {
-		play(cells, b.width, moves[i])
+		g = g.play(moves[i])
 	}
-	return Board{cells: string(cells), width: b.width}, nil
+	return g.board(), nil
 }
 
 // Steps plays one move and returns each step of its cascade.
@@ -45,21 +46,31 @@ func (b Board) Steps(move byte) ([]Step, error) {
 		return nil, err
 	}
 	var steps []Step
-	cells := []byte(b.cells)
 	for {
 		var step Step
-		slide(cells, b.width, move, func(from, to int) {
-			step.Slides = append(step.Slides, Slide{From: b.point(from), To: b.point(to)})
-		})
-		step.Slid = Board{cells: string(cells), width: b.width}
-		for _, i := range vanish(cells, b.width, nil) {
-			step.Vanished = append(step.Vanished, b.point(i))
+		g := newGame(b, nil, nil)
+		before := slices.Clone(g.pieces)
+		g.slide(move)
+		for i, p := range g.pieces {
+			if p != before[i] {
+				step.Slides = append(step.Slides, Slide{From: b.point(int(before[i].at)), To: b.point(int(p.at))})
+			}
 		}
-		step.After = Board{cells: string(cells), width: b.width}
+		if g.step(move) > 0 {
+			slices.Reverse(step.Slides) // the pieces in front come first
+		}
+		step.Slid = g.board()
+		step.After = g.vanish().board()
+		for i := range len(b.cells) {
+			if step.Slid.cells[i] != step.After.cells[i] {
+				step.Vanished = append(step.Vanished, b.point(i))
+			}
+		}
 		steps = append(steps, step)
 		if step.Vanished == nil {
 			return steps, nil
 		}
+		b = step.After
 	}
 }
 
@@ -72,51 +83,86 @@ func checkMoves(moves string) error {
 	return nil
 }
 
+// A game is a board in play.
+type game struct {
+	cells  []byte
+	width  int
+	pieces []piece // all that are on the cells
+}
+
+// A piece is a gem or a flyer.
+type piece struct {
+	at, to int16 // its cell, and where slide is taking it
+	kind   byte
+}
+
+// newGame lists the pieces in reading order. It uses the memory of cells and pieces, which may be nil.
+func newGame(b Board, cells []byte, pieces []piece) game {
+	pieces = pieces[:0]
+	for i := range len(b.cells) {
+		if kind := b.cells[i]; kind > Wall { // only Floor is less
+			pieces = append(pieces, piece{at: int16(i), to: int16(i), kind: kind})
+		}
+	}
+	return game{cells: append(cells[:0], b.cells...), width: b.width, pieces: pieces}
+}
+
+func (g game) board() Board { return Board{cells: string(g.cells), width: g.width} }
+
+// step is the distance from a cell to the next in the direction of a move.
+func (g game) step(move byte) int { return [...]int{g.width, -1, 1, -g.width}[moveCodes[move]-1] }
+
 // play makes one move: slide and vanish, until nothing vanishes.
-func play(cells []byte, width int, move byte) {
-	var scratch [32]int
+func (g game) play(move byte) game {
 	for {
-		slide(cells, width, move, nil)
-		gone := vanish(cells, width, scratch[:0])
-		if len(gone) == 0 {
-			return
+		before := len(g.pieces)
+		g.slide(move)
+		g = g.vanish()
+		if len(g.pieces) == before {
+			return g
 		}
 	}
 }
 
-// slide moves every piece until a wall or a stopped piece blocks it, taking
-// the pieces in front first. It tells moved, if not nil, of each that moves.
-func slide(cells []byte, width int, move byte, moved func(from, to int)) {
-	step := [...]int{width, -1, 1, -width}[strings.IndexByte(directions, move)]
-	from, next := 0, 1
-	if step > 0 {
-		from, next = len(cells)-1, -1
+// slide moves every piece until a wall or a stopped piece blocks it. So each goes
+// as many squares as there are empty ones between it and the wall ahead.
+func (g game) slide(move byte) {
+	step := g.step(move)
+	for i, p := range g.pieces {
+		empty := 0
+		for ahead := int(p.at) + step; g.cells[ahead] != Wall; ahead += step {
+			empty += oneIf(g.cells[ahead] == Floor)
+		}
+		g.pieces[i].to = p.at + int16(empty*step)
 	}
-	for ; from >= 0 && from < len(cells); from += next {
-		if cells[from] == Wall || cells[from] == Floor {
-			continue
-		}
-		to := from
-		for cells[to+step] == Floor {
-			to += step
-		}
-		cells[from], cells[to] = cells[to], cells[from]
-		if moved != nil && to != from {
-			moved(from, to)
-		}
+	for _, p := range g.pieces {
+		g.cells[p.at] = Floor
+	}
+	for i, p := range g.pieces {
+		g.cells[p.to] = p.kind
+		g.pieces[i].at = p.to
 	}
 }
 
-// vanish removes, all at once, every gem with a neighbour of its own colour,
-// and appends their squares to gone.
-func vanish(cells []byte, width int, gone []int) []int {
-	for i, c := range cells {
-		if isGem(c) && (cells[i-1] == c || cells[i+1] == c || cells[i-width] == c || cells[i+width] == c) {
-			gone = append(gone, i)
+// vanish removes, all at once, every gem with a neighbour of its own colour.
+func (g game) vanish() game {
+	cells := g.cells
+	kept := 0 // the pieces that stay are moved to the front
+	for i, p := range g.pieces {
+		at, c := int(p.at), p.kind
+		touches := cells[at-1] == c || cells[at+1] == c || cells[at-g.width] == c || cells[at+g.width] == c
+		if !touches || c == Flyer {
+			g.pieces[i], g.pieces[kept] = g.pieces[kept], p
+			kept++
 		}
 	}
-	for _, i := range gone {
-		cells[i] = Floor
+	for _, p := range g.pieces[kept:] {
+		cells[p.at] = Floor
 	}
-	return gone
+	g.pieces = g.pieces[:kept]
+	return g
+}
+
+func (g game) cleared() bool {
+	return !slices.ContainsFunc(g.pieces, func(p piece) bool { return isGem(p.kind) })
 }

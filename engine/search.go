@@ -2,23 +2,30 @@ package engine
 
 import (
 	"context"
+	"errors"
+	"sync/atomic"
 	"time"
 )
 
-// A search is breadth-first over exact states, a layer at a time. It finds
-// every shortest solution, since each orientation has its own first one.
+// A search is breadth-first over exact states, a layer at a time, until a [dive]
+// is the better way to go on. It finds every shortest solution, since each
+// orientation has its own first one.
 type search struct {
 	budget *Budget
+	cores  Cores // may be nil
 	bundle bundle
 	graph  graph
-	queues [4][maxLanes + 1]link // for each move, the links that wait for a bundle
+	queues queues
+	diver  diver
 
 	layers     []layer // the last is being filled
 	goals      []link  // the moves that clear the board
 	keep       keep
 	looksAhead bool // whether new states are tested with lookAhead
+	ruledOut   bool // a dive has shown that no solution is within the limit
 
 	deadline time.Time // the context's, if it has one
+	progress struct{ depth, states atomic.Int64 }
 	tracer   tracer
 }
 
@@ -41,10 +48,29 @@ const (
 // orientation, so neither does the outcome.
 const wideLayer = 512
 
-func (s *search) run(ctx context.Context, b Board, limit int) (Result, error) {
-	s.deadline = time.Time{}
-	if deadline, ok := ctx.Deadline(); ok {
-		s.deadline = deadline
+// run gives the answers of the first few orientations.
+func (s *search) run(ctx context.Context, b Board, limit, orientations int) (Result, error) {
+	result, err := s.deepen(ctx, b, limit, orientations)
+	err = s.explainShortage(err)
+	if s.ruledOut && errors.Is(err, ErrMemory) && !errors.Is(err, ErrCrowded) {
+		// Only the attempt to prove more has failed.
+		return Result{Outcome: BeyondLimit, Depth: limit}, nil
+	}
+	return result, err
+}
+
+// explainShortage turns [ErrMemory] into [ErrCrowded] if other solvers are to blame.
+func (s *search) explainShortage(err error) error {
+	if errors.Is(err, ErrMemory) && s.budget.crowded(s.held()) {
+		return ErrCrowded
+	}
+	return err
+}
+
+func (s *search) deepen(ctx context.Context, b Board, limit, orientations int) (Result, error) {
+	s.ruledOut = false
+	if s.bundle.workspace == nil {
+		s.bundle.workspace = new(workspace)
 	}
 	l := &s.bundle.layout
 	l.reset(b, s.bundle.kernel.width)
@@ -59,6 +85,11 @@ func (s *search) run(ctx context.Context, b Board, limit int) (Result, error) {
 	for depth := 1; ; depth++ {
 		first, end := s.layers[depth-1].state, s.graph.count
 		s.layers = append(s.layers, layer{state: end, extra: s.graph.extraCount})
+		s.progress.depth.Store(int64(depth))
+		if result, err := s.tryDive(ctx, limit, orientations); err != nil || result.Outcome != Unknown {
+			return result, err
+		}
+
 		wide := end-first >= wideLayer
 		switch {
 		case depth == limit && (wide || s.keep != keepAll):
@@ -72,11 +103,11 @@ func (s *search) run(ctx context.Context, b Board, limit int) (Result, error) {
 
 		// The moves that may clear the board go first. If one does, the rest of the
 		// layer, which is the largest of all, is never played.
-		if err := s.expand(ctx, first, end, true); err != nil {
+		if err := s.expand(ctx, first, end, finishers); err != nil {
 			return Result{}, err
 		}
 		if len(s.goals) > 0 {
-			return s.tracer.answers(s), nil
+			return s.tracer.answers(s.paths(), s.tracer.goalTails(s.goals), depth, orientations), nil
 		}
 		if s.keep != keepNone {
 			if err := s.expandOthers(ctx, first, end); err != nil {
@@ -95,6 +126,40 @@ func (s *search) run(ctx context.Context, b Board, limit int) (Result, error) {
 	}
 }
 
+// tryDive leaves the rest of the search to a dive if that is worth while. The
+// result is Unknown if the search must go on breadth-first.
+func (s *search) tryDive(ctx context.Context, limit, orientations int) (Result, error) {
+	reach := s.diveReach(limit)
+	if reach == 0 || s.ruledOut {
+		return Result{}, nil
+	}
+	d := s.newDive(reach)
+	end, err := d.run(ctx, limit)
+	switch end {
+	case divedSolved:
+		return s.tracer.answers(s.paths(), d.tails, int(d.bound.Load()), orientations), nil
+	case divedBeyond:
+		return Result{Outcome: BeyondLimit, Depth: limit}, nil
+	case divedNothing:
+		s.ruledOut = true
+	case notDived:
+	}
+	s.diver.release(s.budget) // the graph may need the memory
+	return Result{}, err
+}
+
+func (s *search) paths() paths {
+	g := &s.graph
+	return paths{parent: g.parent.items, marks: g.toTry.items, extra: g.extra.items, layers: s.layers}
+}
+
+func (s *search) held() int64 { return int64(s.graph.bytes() + s.diver.memory.bytes()) }
+
+func (s *search) release() {
+	s.graph.release(s.budget)
+	s.diver.release(s.budget)
+}
+
 // goalCheckEvery is how many states are expanded between looks for a goal.
 const goalCheckEvery = 2048
 
@@ -106,7 +171,7 @@ func (s *search) expandOthers(ctx context.Context, first, end int) error {
 	checked := end // the new states before this one have had their finishers tried
 	for s.keep == keepAll && end-first > goalCheckEvery {
 		s.keep = keepNone
-		if err := s.expand(ctx, checked, s.graph.count, true); err != nil {
+		if err := s.expand(ctx, checked, s.graph.count, finishers); err != nil {
 			return err
 		}
 		if len(s.goals) > 0 {
@@ -116,89 +181,32 @@ func (s *search) expandOthers(ctx context.Context, first, end int) error {
 		}
 		s.keep = keepAll
 		checked = s.graph.count
-		if err := s.expand(ctx, first, first+goalCheckEvery, false); err != nil {
+		if err := s.expand(ctx, first, first+goalCheckEvery, others); err != nil {
 			return err
 		}
 		first += goalCheckEvery
 	}
-	return s.expand(ctx, first, end, false)
+	return s.expand(ctx, first, end, others)
 }
 
-// expand plays the finishers, or the other moves, from each of some states.
-func (s *search) expand(ctx context.Context, first, end int, finishers bool) error {
-	var waiting [4]int
-	b := &s.bundle
-	for state := first; state < end; {
-		state = s.queueMoves(state, end, finishers, &waiting)
-		for move, n := range waiting {
-			if n == b.lanes() {
-				b.reset()
-				b.add(s.queues[move][:n])
-				waiting[move] = 0
-				if err := s.playBundle(ctx); err != nil {
-					return err
-				}
-			}
-		}
-	}
-
-	// The queues that did not fill are played together.
-	b.reset()
-	for move, n := range waiting {
-		links := s.queues[move][:n]
-		for len(links) > 0 {
-			links = b.add(links)
-			if len(links) > 0 {
-				if err := s.playBundle(ctx); err != nil {
-					return err
-				}
-				b.reset()
-			}
-		}
-	}
-	if len(b.links) == 0 {
-		return nil
-	}
-	return s.playBundle(ctx)
+// expand plays the chosen moves from each of some states.
+func (s *search) expand(ctx context.Context, first, end int, chosen *choice) error {
+	return s.queues.expand(&s.bundle, &s.graph.toTry.items, first, end, chosen, func() error { return s.playBundle(ctx) })
 }
 
-// queueMoves sorts moves into the queues until one is full, and returns the next state.
-func (s *search) queueMoves(state, end int, finishers bool, waiting *[4]int) int {
-	toTry := s.graph.toTry.items[:end]
-	lanes := s.bundle.lanes()
-	d, l, r, u := waiting[down], waiting[left], waiting[right], waiting[up]
-	// lanes is a power of two, so only a full queue's count has that bit.
-	for ; state < end && (d|l|r|u)&lanes == 0; state++ {
-		moves := toTry[state].others()
-		if finishers {
-			moves = toTry[state].finishers()
-		}
-		if moves == 0 {
-			continue
-		}
-		// Writing to every queue and counting only some needs no branch.
-		from := newLink(uint32(state), 0)
-		s.queues[down][d] = from + down
-		s.queues[left][l] = from + left
-		s.queues[right][r] = from + right
-		s.queues[up][u] = from + up
-		d += int(moves >> down & 1)
-		l += int(moves >> left & 1)
-		r += int(moves >> right & 1)
-		u += int(moves >> up & 1)
-	}
-	*waiting = [4]int{down: d, left: l, right: r, up: u}
-	return state
-}
-
-// playBundle plays the bundle, and records the goals or the states that it reaches.
-func (s *search) playBundle(ctx context.Context) error {
+// interrupted returns ctx's error.
+func (s *search) interrupted(ctx context.Context) error {
 	// While every core is searching, a context's timer can fire many milliseconds
 	// late. Blocking frees this core to run it.
 	if !s.deadline.IsZero() && time.Until(s.deadline) <= 0 {
 		<-ctx.Done()
 	}
-	if err := ctx.Err(); err != nil {
+	return ctx.Err()
+}
+
+// playBundle plays the bundle, and records the goals or the states that it reaches.
+func (s *search) playBundle(ctx context.Context) error {
+	if err := s.interrupted(ctx); err != nil {
 		return err
 	}
 	b := &s.bundle
@@ -216,13 +224,13 @@ func (s *search) playBundle(ctx context.Context) error {
 		b.lookAhead()
 	}
 	if s.keep == keepFinishable {
-		for w := range b.live {
-			b.live[w] &^= b.stranded[horizontal][w] & b.stranded[vertical][w]
-		}
+		b.dropStranded()
 	}
 	if err := s.graph.reserve(s.budget, len(b.links)); err != nil {
 		return err
 	}
+	before := s.graph.count
 	s.graph.insert(b, &b.live, s.layers[len(s.layers)-1].state)
+	s.progress.states.Add(int64(s.graph.count - before))
 	return nil
 }

@@ -184,6 +184,7 @@ func TestEqualHashesAreNotEqualStates(t *testing.T) {
 	boards := boardtest.Boards(boardtest.Level, 200, 7)
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
 		for _, b := range boards {
+			b = thickWalled(b)
 			want, states := search(t, s, b, 18), s.States()
 			keys := engine.SetHashKeys([25]uint64{})
 			got := search(t, s, b, 18)

@@ -5,11 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files"
+	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
 )
@@ -62,11 +64,7 @@ colouring. With --cluster it is enqueue and then collect.`,
 }
 
 // openFiles opens the input and the output, so that a fault in either shows before any work.
-func (c *solveCommand) openFiles(ctx context.Context, args []string) (*files.Input, *files.Output, error) {
-	options, err := c.output.options()
-	if err != nil {
-		return nil, nil, err
-	}
+func (c *solveCommand) openFiles(ctx context.Context, args []string, options files.OutputOptions) (*files.Input, *files.Output, error) {
 	in, err := c.console().OpenInput(ctx, args, c.input.strict)
 	if err != nil {
 		return nil, nil, err
@@ -90,7 +88,11 @@ func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 		usual := debug.SetGCPercent(40)
 		defer debug.SetGCPercent(usual)
 	}
-	in, out, err := c.openFiles(ctx, args)
+	options, err := c.output.options()
+	if err != nil {
+		return err
+	}
+	in, out, err := c.openFiles(ctx, args, options)
 	if err != nil {
 		return err
 	}
@@ -100,15 +102,34 @@ func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 	solver, closeMemo := c.cache.openSolver(ctx, searches, c.stderr)
 	defer closeMemo()
 
-	err = solver.Run(ctx, in, c.input.Limits, solve.Output{Flush: out.Flush, Write: func(a corpus.Answer) error {
-		meter.AddAnswer(a.Source)
-		return out.Write(a)
-	}})
+	severalFiles := len(in.Names()) > 1
+	err = solver.Run(ctx, in, c.input.Limits, solve.Output{
+		Write: func(a corpus.Answer) error {
+			meter.AddAnswer(a.Source)
+			return out.Write(a)
+		},
+		Flush:  out.Flush,
+		NoKeys: !printsKeys(options.WriteOptions),
+		Waiting: func(waited corpus.Case, p solve.Progress) {
+			search := progress.Search{Case: waited.Number, Depth: p.Depth, States: p.States, Time: p.Time}
+			if severalFiles {
+				search.File = waited.File
+			}
+			meter.Waiting(search)
+		},
+	})
 	in.Close()
 	if err != nil {
 		return err
 	}
 	return c.finish(out, in.Files(), meter)
+}
+
+func printsKeys(options corpus.WriteOptions) bool {
+	if len(options.Fields) == 0 {
+		return options.Format != corpus.Judge
+	}
+	return slices.Contains(options.Fields, corpus.FieldKey)
 }
 
 // solveOnCluster is enqueue and then collect.
@@ -117,7 +138,11 @@ func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error 
 	if err != nil {
 		return err
 	}
-	in, out, err := c.openFiles(ctx, args)
+	outputOptions, err := c.output.options()
+	if err != nil {
+		return err
+	}
+	in, out, err := c.openFiles(ctx, args, outputOptions)
 	if err != nil {
 		return err
 	}

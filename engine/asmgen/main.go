@@ -27,5 +27,8 @@ func main() {
 		set.loneGems()
 		set.hash()
 	}
+	gather()
+	scatter()
+	playSmall()
 	Generate()
 }

@@ -56,6 +56,10 @@ func (s isa) exchange(a, b reg.VecVirtual, shift int, mask reg.VecVirtual) {
 	t := s.vector()
 	VPSRLQ(Imm(uint64(shift)), a, t)
 	s.pick(func() {
+		if shift >= 16 {
+			exchangeWords(a, b, t, shift)
+			return
+		}
 		s.xor(t, t, b)
 		s.and(t, t, mask)
 		s.xor(b, b, t)
@@ -69,11 +73,24 @@ func (s isa) exchange(a, b reg.VecVirtual, shift int, mask reg.VecVirtual) {
 	})
 }
 
+// exchangeWords is exchange for whole 16-bit words, which AVX2 can blend. It is given a >> shift.
+func exchangeWords(a, b, shifted reg.VecVirtual, shift int) {
+	upper := map[int]uint64{16: 0b10101010, 32: 0b11001100}[shift]
+	u := YMM()
+	VPSLLQ(Imm(uint64(shift)), b, u)
+	VPBLENDW(Imm(upper), b, shifted, b)
+	VPBLENDW(Imm(upper), u, a, a)
+}
+
 func (s isa) constant(value uint64) reg.VecVirtual {
 	r := GP64()
+	MOVQ(U64(value), r)
+	return s.broadcast(r)
+}
+
+func (s isa) broadcast(r reg.Register) reg.VecVirtual {
 	x := XMM()
 	v := s.vector()
-	MOVQ(U64(value), r)
 	VMOVQ(r, x)
 	VPBROADCASTQ(x, v)
 	return v

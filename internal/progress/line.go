@@ -22,6 +22,7 @@ type reading struct {
 	exact, memo       bool
 	rate              float64 // a second
 	unit, note        string
+	search            string // of one board, which holds up the count
 }
 
 // line draws the reading in at most so many columns.
@@ -42,6 +43,9 @@ func (r reading) line(columns int) string {
 	}
 	if seconds := float64(r.total-r.done) / r.rate; known && seconds > 0 && seconds < 1e8 {
 		parts = append(parts, about+(time.Duration(seconds+0.999)*time.Second).String()+" left")
+	}
+	if r.search != "" {
+		parts = []string{parts[0], r.search} // while the count stands still, its pace says nothing
 	}
 	if r.note != "" {
 		parts = append(parts, r.note)

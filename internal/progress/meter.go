@@ -37,9 +37,11 @@ type Meter struct {
 	started    time.Time
 	done, hits atomic.Int64
 	stop       func()
+	drawn      bool // there is a bar
 
 	mu   sync.Mutex
 	note string
+	wait wait
 	pace pace
 }
 
@@ -49,6 +51,7 @@ func (s *Screen) Start(opts Options) *Meter {
 	if _, ok := Terminal(s.stderr); !ok || opts.Quiet || opts.NoBar || os.Getenv("TERM") == "dumb" {
 		return m
 	}
+	m.drawn = true
 	m.pace.record(m.started, 0)
 	quit := make(chan struct{})
 	var painter sync.WaitGroup
@@ -132,6 +135,9 @@ func (m *Meter) read() reading {
 	r := reading{
 		done: done, total: m.opts.Total, exact: m.opts.Estimate == nil, unit: cmp.Or(m.opts.Unit, "cases"),
 		rate: m.pace.rate(), hits: m.hits.Load(), memo: m.opts.Memo, note: m.note,
+	}
+	if m.wait.done == done && m.wait.Time >= showAfter {
+		r.search = m.wait.String()
 	}
 	if !r.exact {
 		r.total = m.opts.Estimate()

@@ -98,3 +98,33 @@ func TestLogReadsLikeOtherMessages(t *testing.T) {
 		}
 	}
 }
+
+func TestALongSearchIsToldOfNowAndThen(t *testing.T) {
+	for quiet, want := range map[bool]string{true: "", false: `fangems: case 7: depth 18, 5,000 states, still searching after 5s
+fangems: case 7: depth 18, 10,000 states, still searching after 10s
+fangems: case 7: depth 18, 20,000 states, still searching after 20s
+fangems: b.in: case 7: depth 9, 20 states, still searching after 6s
+`} {
+		var stderr bytes.Buffer
+		m := NewScreen(&stderr).Start(Options{Quiet: quiet})
+		for second := range int64(30) {
+			m.Waiting(Search{Case: 7, Depth: 18, States: 1000 * second, Time: time.Duration(second) * time.Second})
+		}
+		m.Waiting(Search{File: "b.in", Case: 7, Depth: 9, States: 20, Time: 6 * time.Second})
+		if stderr.String() != want {
+			t.Errorf("got %q, want %q", stderr.String(), want)
+		}
+	}
+}
+
+func TestTheBarShowsALongSearchUntilItIsAnswered(t *testing.T) {
+	m := NewScreen(new(bytes.Buffer)).Start(Options{Quiet: true})
+	m.Waiting(Search{Case: 1, Depth: 16, States: 2_500_000, Time: 2 * time.Second})
+	if got, want := m.read().line(79), "0 cases  case 1: depth 16, 2,500,000 states"; got != want {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	m.Add()
+	if got := m.read().search; got != "" {
+		t.Errorf("it still shows %q", got)
+	}
+}

@@ -28,6 +28,7 @@ type slot struct {
 	orientation engine.Orientation
 	repeat      bool        // job belongs to an earlier case
 	busy        atomic.Bool // a searcher has yet to finish with it
+	searching   atomic.Bool // its search has begun, and its Case no longer changes
 	written     bool
 }
 

@@ -8,6 +8,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
@@ -23,9 +24,9 @@ func newPool(t *testing.T, config PoolConfig) *Pool {
 
 func held(p *Pool) (bytes int64) {
 	for range p.config.Jobs {
-		solver := <-p.solvers
-		bytes += solver.Held()
-		p.solvers <- solver
+		m := <-p.idle
+		bytes += m.solver.Held()
+		p.idle <- m
 	}
 	return bytes
 }
@@ -97,5 +98,67 @@ func TestIdleSolversGiveTheirMemoryBack(t *testing.T) {
 	before := held(p)
 	if p.releaseIdle(); before == 0 || held(p) != 0 {
 		t.Errorf("they held %d bytes, and now hold %d", before, held(p))
+	}
+}
+
+func TestABoardWithTheWholeBudgetIsSearchedOnce(t *testing.T) {
+	const memory = 4 << 20
+	hard := boardtest.Boards(boardtest.Huge, 1, 1)[0]
+	once, err := engine.NewSolver(engine.Options{Budget: engine.NewBudget(memory)})
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := once.Search(t.Context(), hard, 0); !errors.Is(err, engine.ErrMemory) {
+		t.Fatalf("got %v, want the board to outgrow the budget", err)
+	}
+	_, effort, err := newPool(t, PoolConfig{Jobs: 3, Memory: memory}).Search(t.Context(), hard, Limits{})
+	if !errors.As(err, new(*GaveUpError)) || effort.States != once.States() {
+		t.Errorf("got %v after %d states, and one search takes %d", err, effort.States, once.States())
+	}
+}
+
+func TestHelpersKeepWithinTheSlots(t *testing.T) {
+	for _, test := range []struct {
+		jobs, cores int
+		alone       bool
+		want        int
+	}{{1, 1, false, 0}, {4, 4, false, 3}, {4, 2, false, 1}, {2, 8, false, 1}, {4, 4, true, 3}} {
+		s := newSlots(test.jobs, test.cores)
+		if err := s.take(t.Context(), test.alone); err != nil {
+			t.Fatal(err)
+		}
+		lent := 0
+		for s.Borrow() {
+			lent++
+		}
+		for range lent {
+			s.Return()
+		}
+		s.give(test.alone)
+		if allFree := s.free.TryAcquire(s.jobs); lent != test.want || !allFree || s.running.Load() != 0 {
+			t.Errorf("%+v: %d were lent, and %d still run", test, lent, s.running.Load())
+		}
+	}
+}
+
+func TestRunTellsOfALongSearch(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	text := "#####\n#1 1#\n#####\n\n" + boardtest.Boards(boardtest.Huge, 1, 1)[0].String()
+	var waited corpus.Case
+	var progress Progress
+	out := Output{
+		Write: func(corpus.Answer) error { return nil },
+		Waiting: func(c corpus.Case, p Progress) {
+			if p.States > 1000 {
+				waited, progress = c, p
+				cancel()
+			}
+		},
+	}
+	cases := corpus.NewReader(strings.NewReader(text), corpus.ReadOptions{})
+	err := NewSolver(newPool(t, PoolConfig{Jobs: 1}), nil, nil).Run(ctx, cases, Limits{MaxMoves: 18}, out)
+	if !errors.Is(err, context.Canceled) || waited.Number != 2 || progress.Depth < 5 || progress.Time <= 0 {
+		t.Errorf("got %v, case %d and %+v", err, waited.Number, progress)
 	}
 }

@@ -13,6 +13,7 @@ import (
 type run struct {
 	*Solver
 	limits   Limits
+	keyless  bool                // see [Output.NoKeys]
 	work     Work                // if not nil, it takes the place of solving
 	room     *semaphore.Weighted // the window, in bytes
 	recorder *recorder           // nil without a memo
@@ -87,7 +88,7 @@ func (r *run) consult(ctx context.Context, c *chunk) {
 func (r *run) search(ctx context.Context) {
 	for c := range r.toSearch {
 		for i, ok := c.claim(); ok; i, ok = c.claim() {
-			if r.solve(ctx, &c.answers[i], c.slots[i].job) != nil {
+			if r.solve(ctx, &c.answers[i], &c.slots[i]) != nil {
 				return
 			}
 			c.finish(i)
@@ -96,12 +97,13 @@ func (r *run) search(ctx context.Context) {
 }
 
 // solve finishes a job, or without a memo an answer. The error is ctx's.
-func (r *run) solve(ctx context.Context, answer *corpus.Answer, j *job) (err error) {
+func (r *run) solve(ctx context.Context, answer *corpus.Answer, s *slot) (err error) {
 	if r.work != nil {
 		*answer, err = r.work(ctx, answer.Case)
 		return err
 	}
-	if j != nil {
+	if j := s.job; j != nil {
+		s.searching.Store(true)
 		j.finding, err = r.find(ctx, j.board, r.limits)
 		if err == nil {
 			j.done.Store(true)
@@ -109,14 +111,24 @@ func (r *run) solve(ctx context.Context, answer *corpus.Answer, j *job) (err err
 		}
 		return err
 	}
-	var form engine.Canonical
-	*answer, form = corpus.Inspect(answer.Case)
+	if r.keyless && answer.Invalid == "" && answer.Board != (engine.Board{}) {
+		answer.Status = corpus.Pending
+		if result, ok := answer.Board.Inspect(); ok {
+			answer.Settle(result, 0, 0, corpus.FromInspection)
+		}
+	} else {
+		*answer, _ = corpus.Inspect(answer.Case)
+	}
 	if answer.Status != corpus.Pending {
 		return nil
 	}
-	found, err := r.find(ctx, form.Board, r.limits)
+	// No memo wants the other orientations, so the board is searched as it lies.
+	limits := r.limits
+	limits.Unturned = true
+	s.searching.Store(true)
+	found, err := r.find(ctx, answer.Board, limits)
 	if err == nil {
-		found.settle(answer, form.Orientation, r.limits, corpus.FromSearch)
+		found.settle(answer, 0, limits, corpus.FromSearch)
 	}
 	return err
 }

@@ -35,6 +35,7 @@ const (
 
 // A Solver answers cases from a memo and a pool. Any number of its runs may go on at once.
 type Solver struct {
+	pool     *Pool
 	searcher Searcher
 	jobs     int   // searches that one run asks for at once
 	window   int64 // how far one run may read ahead, in bytes
@@ -47,7 +48,7 @@ type Solver struct {
 // first failure in each run. The run goes on without the memo, and tries it
 // again now and then.
 func NewSolver(p *Pool, memo store.Memo, warn func(error)) *Solver {
-	s := &Solver{searcher: p, jobs: p.config.Jobs, window: windowBytes, memo: memo, warn: warn}
+	s := &Solver{pool: p, searcher: p, jobs: p.config.Jobs, window: windowBytes, memo: memo, warn: warn}
 	// The more jobs there are, the more cases they finish while one is on a hard
 	// board. But a budget that the user has set leaves no room outside it.
 	if !p.budgeted {
@@ -60,7 +61,7 @@ func NewSolver(p *Pool, memo store.Memo, warn func(error)) *Solver {
 // reads ahead as little as may be, asks searcher for so many searches at a
 // time, and warns of every failure of the memo.
 func (s *Solver) Sharing(searcher Searcher, jobs int) *Solver {
-	return &Solver{searcher: searcher, jobs: jobs, window: windowBytes, memo: s.memo, warn: s.warn, shared: true}
+	return &Solver{pool: s.pool, searcher: searcher, jobs: jobs, window: windowBytes, memo: s.memo, warn: s.warn, shared: true}
 }
 
 // Lookup asks the memo, if there is one. A failure is only warned of.
@@ -80,7 +81,7 @@ func (s *Solver) newGuard() *guard {
 // Run waits for all of its goroutines but one: if it ends early while a call of
 // cases.Next is blocked, that call is left to return by itself.
 func (s *Solver) Run(ctx context.Context, cases corpus.Cases, limits Limits, out Output) error {
-	return s.stream(ctx, &run{Solver: s, limits: limits}, cases, out)
+	return s.stream(ctx, &run{Solver: s, limits: limits, keyless: out.NoKeys}, cases, out)
 }
 
 // A Work answers one case. It is called on several goroutines at once, and its error is ctx's.

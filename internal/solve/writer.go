@@ -18,6 +18,10 @@ type Output struct {
 	Flush func() error // if not nil, called when no further answer is ready
 	// AnyOrder lets answers overtake a hard board. Otherwise they come in the order of their cases.
 	AnyOrder bool
+	// NoKeys lets answers lack their Key, which costs nearly as much as an easy search.
+	NoKeys bool
+	// Waiting, if not nil, is called many times a second while one search holds up the answers.
+	Waiting func(corpus.Case, Progress)
 }
 
 // A writer is the last stage of a run.
@@ -51,6 +55,7 @@ func (w *writer) writeAll(ctx context.Context) error {
 			}
 		case <-finished:
 		case <-peek:
+			w.reportWait()
 		case <-ctx.Done():
 		}
 		if ctx.Err() != nil {
@@ -64,6 +69,23 @@ func (w *writer) writeAll(ctx context.Context) error {
 		return err
 	}
 	return ctx.Err()
+}
+
+// reportWait tells of the search of the first case that is not written.
+func (w *writer) reportWait() {
+	c := w.open[0]
+	s := &c.slots[c.written]
+	if w.out.Waiting == nil || !s.searching.Load() {
+		return
+	}
+	waited := c.answers[c.written].Case
+	board := waited.Board
+	if s.job != nil {
+		board = s.job.board
+	}
+	if progress, ok := w.pool.progress(board); ok {
+		w.out.Waiting(waited, progress)
+	}
 }
 
 // writeReady writes what it can, and gives the room of finished chunks back to the reader.

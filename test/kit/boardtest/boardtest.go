@@ -46,6 +46,12 @@ func Dense(rng *rand.Rand) engine.Board {
 	return scatter(rng, 12, 20, anyColours(rng, between(rng, 30, 60)), between(rng, 10, 30), between(rng, 10, 40))
 }
 
+// Huge draws crowded boards of the largest size, which take seconds each.
+func Huge(rng *rand.Rand) engine.Board {
+	gems := anyColours(rng, between(rng, 100, 160))
+	return scatter(rng, engine.MaxShortSide, engine.MaxLongSide, gems, between(rng, 40, 80), between(rng, 20, 60))
+}
+
 // Wild draws boards that keep none of the judge's promises: any valid size up
 // to height × width either way round, any density, sealed rooms, touching gems.
 func Wild(height, width int) Family {
