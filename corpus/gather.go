@@ -26,8 +26,8 @@ func (r *Reader) takeWhole() {
 		}
 	}
 	g.whole = true
-	for i := range g.height {
-		g.add(r.lines.peek(i))
+	for _, l := range r.lines.seen(g.height) {
+		g.add(l)
 	}
 	r.lines.drop(g.height)
 }

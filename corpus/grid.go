@@ -3,6 +3,7 @@ package corpus
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strconv"
 	"unicode/utf8"
 
@@ -51,7 +52,7 @@ type row struct {
 }
 
 func (g *grid) reset(line int) {
-	*g = grid{line: line, rows: g.rows[:0], text: g.text[:0], strings: g.strings}
+	*g = grid{line: line, rows: slices.Grow(g.rows[:0], keptRows), text: g.text[:0], strings: g.strings}
 }
 
 func (g *grid) setSize(l *line) { g.sized, g.height, g.width = true, l.first, l.second }
@@ -82,10 +83,16 @@ func (g *grid) add(l *line) {
 	} else {
 		width = g.appendRetouched(l)
 	}
-	g.rows = append(g.rows, row{
-		start: start, end: len(g.text), wall: g.lastIsWall,
-		line: l.number, margin: l.margin, width: width, reach: l.reach, indent: l.indent, tabs: l.tabs,
-	})
+	g.rows = g.rows[:len(g.rows)+1]
+	kept := &g.rows[len(g.rows)-1] // filled in place, since copying a row costs more
+	kept.start, kept.end = start, len(g.text)
+	kept.line = l.number
+	kept.wall = g.lastIsWall
+	kept.margin, kept.width, kept.reach = l.margin, width, l.reach
+	kept.indent, kept.tabs = l.indent, l.tabs
+	if g.sized {
+		return
+	}
 	top := &g.rows[0]
 	g.irregular = g.irregular || l.indent != top.indent || width != top.width || l.kind == raggedLine
 	if l.tabs != top.tabs {

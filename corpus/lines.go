@@ -48,6 +48,9 @@ func (q *lines) peek(i int) *line {
 	return q.queue[q.head+i]
 }
 
+// seen returns the next n lines, which have all been peeked at.
+func (q *lines) seen(n int) []*line { return q.queue[q.head : q.head+n] }
+
 // blankNext reports whether a blank line comes next, without waiting for the line after it.
 func (q *lines) blankNext() bool {
 	if q.head == len(q.queue) && q.blanks == 0 && !q.ended {
