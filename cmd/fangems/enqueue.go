@@ -105,6 +105,7 @@ func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, op
 		name += fmt.Sprintf(" and %d more", len(names)-1)
 	}
 	options.Name = cmp.Or(options.Name, name)
+	options.Warnings = in.Messages.Warnings
 	return cluster.Submit(ctx, in, options)
 }
 

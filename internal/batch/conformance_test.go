@@ -64,7 +64,8 @@ func TestCasesComeBackAsGiven(t *testing.T) {
 		}
 		list.Cases[2] = corpus.Case{File: "\xff\x00.in", Input: 1, Number: 7, Line: 99, Invalid: "line 100: no"}
 		list.Cases[3].Board = boardtest.Must("###", "# #", "###")
-		b, err := s.Submit(t.Context(), list, batch.SubmitOptions{Name: "a\x00b\xff"})
+		warnings := []string{"warning: tabs", "and 2 more"}
+		b, err := s.Submit(t.Context(), list, batch.SubmitOptions{Name: "a\x00b\xff", Warnings: func() []string { return warnings }})
 		check(t, err)
 
 		answers := s.answers(b.ID)
@@ -78,7 +79,7 @@ func TestCasesComeBackAsGiven(t *testing.T) {
 		if a := answers[2]; a.Status != corpus.Invalid || a.Error != "line 100: no" || answers[3].Source != corpus.FromInspection {
 			t.Errorf("the invalid case is %+v, and the empty board is from %s", a, answers[3].Source)
 		}
-		if b = s.describe(b.ID); b.Name != "ab" || b.Invalid != 1 || !cmp.Equal(b.Files, list.Files()) {
+		if b = s.describe(b.ID); b.Name != "ab" || b.Invalid != 1 || !cmp.Equal(b.Files, list.Files()) || !cmp.Equal(b.Warnings, warnings) {
 			t.Errorf("the batch is %+v", b)
 		}
 		if rest := all(t, s.Collect(t.Context(), b.ID, batch.CollectOptions{From: 5})); !slices.Equal(rest, answers[5:]) {

@@ -73,7 +73,7 @@ func (s *Service) Submit(ctx context.Context, cases corpus.Cases, options Submit
 		return Batch{}, err
 	}
 	b := sealed.summary()
-	b.Files = cases.Files()
+	b.Files, b.Warnings = e.input.Files, e.input.Warnings
 	return b, nil
 }
 
@@ -89,7 +89,8 @@ type enqueuer struct {
 	cases   corpus.Cases
 	options SubmitOptions
 
-	total, memoHits int64 // so far
+	total, memoHits int64      // so far
+	input           wire.Input // once it has all been read
 }
 
 // A pendingPage is being prepared. It may be read once ready is closed.
@@ -113,7 +114,11 @@ func (e *enqueuer) load(ctx context.Context) (sealed Record, err error) {
 	stages.Go(func() error { return e.write(stageCtx, pages) })
 	err = stages.Wait()
 	if err == nil {
-		sealed, err = e.loader.Seal(ctx, e.total, e.cases.Files())
+		e.input.Files = e.cases.Files()
+		if e.options.Warnings != nil {
+			e.input.Warnings = e.options.Warnings()
+		}
+		sealed, err = e.loader.Seal(ctx, e.total, e.input)
 	}
 	if err != nil {
 		return Record{}, cmp.Or(context.Cause(ctx), err)

@@ -24,9 +24,11 @@ func (s *Service) Batch(ctx context.Context, id string) (Batch, error) {
 		return Batch{}, err
 	}
 	b, err := s.describe(ctx, r)
-	if err == nil && r.Sealed {
-		b.Files, err = s.store.Files(ctx, r.ID)
+	if err != nil || !r.Sealed {
+		return b, about(id, err)
 	}
+	input, err := s.store.Input(ctx, r.ID)
+	b.Files, b.Warnings = input.Files, input.Warnings
 	return b, about(id, err)
 }
 

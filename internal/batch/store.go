@@ -4,8 +4,8 @@ import (
 	"context"
 	"time"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 // A Store keeps batches, and sees to it that the pending cases of the running
@@ -19,8 +19,8 @@ type Store interface {
 	Record(ctx context.Context, id ID) (Record, error)
 	// Records lists the batches, newest first.
 	Records(ctx context.Context) ([]Record, error)
-	// Files lists the inputs of a sealed batch.
-	Files(ctx context.Context, id ID) ([]corpus.File, error)
+	// Input returns what a batch was sealed with.
+	Input(ctx context.Context, id ID) (wire.Input, error)
 	// Failures lists at most so many reasons for giving up, commonest first.
 	Failures(ctx context.Context, id ID, most int) ([]Failure, error)
 	// Page reads the page that holds a position.
@@ -49,7 +49,7 @@ type Loader interface {
 	// loading batch that goes untouched for long.
 	Touch(ctx context.Context) error
 	// Seal marks the input as whole. From then on the batch needs no loader.
-	Seal(ctx context.Context, total int64, files []corpus.File) (Record, error)
+	Seal(ctx context.Context, total int64, input wire.Input) (Record, error)
 	// Close is called last, whether or not the batch was sealed.
 	Close()
 }

@@ -6,9 +6,9 @@ import (
 	"sync/atomic"
 	"time"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 )
 
@@ -72,14 +72,14 @@ func (l *loader) Touch(ctx context.Context) error {
 	return l.ledger.Touch(ctx, l.id, !l.primed.Load())
 }
 
-func (l *loader) Seal(ctx context.Context, total int64, files []corpus.File) (sealed batch.Record, err error) {
+func (l *loader) Seal(ctx context.Context, total int64, input wire.Input) (sealed batch.Record, err error) {
 	close(l.added)
 	l.priming.Wait()
 	if l.err != nil {
 		return sealed, l.err
 	}
 	err = l.persist(ctx, "seal", func() error {
-		sealed, err = l.ledger.Seal(ctx, l.id, total, files)
+		sealed, err = l.ledger.Seal(ctx, l.id, total, input)
 		return err
 	})
 	return sealed, err

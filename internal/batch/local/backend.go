@@ -75,10 +75,10 @@ func Open(ctx context.Context, config Config) (*Backend, error) {
 		Kernel: searches.pool.Config().Kernel, Jobs: jobs, Started: time.Now().UTC(),
 	}
 	solver := solve.NewSolver(searches.pool, config.Memo, func(err error) { b.faults.Report("going on without the memo", err) })
-	b.requests = solver.Sharing(searches, jobs)
+	b.requests = solver.Sharing(solve.SearchFunc(searches.forRequest), jobs)
 	b.file = &file{
 		db:        db,
-		solver:    solver.Sharing(searches.forBatches(), jobs),
+		solver:    solver.Sharing(solve.SearchFunc(searches.forBatch), jobs),
 		reviewDue: make(chan struct{}, 1),
 		runners:   map[batch.ID]*runner{},
 	}

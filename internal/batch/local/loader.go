@@ -5,7 +5,6 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
@@ -50,10 +49,10 @@ func (l loader) Touch(ctx context.Context) error {
 	return l.write(ctx, l.id, func(tx *sql.Tx) error { return l.update(ctx, tx, "total = total") })
 }
 
-func (l loader) Seal(ctx context.Context, _ int64, files []corpus.File) (sealed batch.Record, err error) {
+func (l loader) Seal(ctx context.Context, _ int64, input wire.Input) (sealed batch.Record, err error) {
 	defer l.requestReview()
 	err = l.write(ctx, l.id, func(tx *sql.Tx) error {
-		if err := l.update(ctx, tx, "files = ?", wire.EncodeFiles(files)); err != nil {
+		if err := l.update(ctx, tx, "files = ?", input.Encode()); err != nil {
 			return err
 		}
 		sealed, err = l.record(ctx, tx, l.id)

@@ -7,7 +7,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/sqlitedb"
@@ -79,13 +78,13 @@ func (f *file) scanRecord(rows *sql.Rows, r *batch.Record) error {
 	return err
 }
 
-func (f *file) Files(ctx context.Context, id batch.ID) ([]corpus.File, error) {
+func (f *file) Input(ctx context.Context, id batch.ID) (wire.Input, error) {
 	var data []byte
 	if err := f.queryRow(ctx, "SELECT files FROM batches WHERE id = ?", []any{id.String()}, &data); err != nil {
-		return nil, err
+		return wire.Input{}, err
 	}
-	files, err := wire.DecodeFiles(data)
-	return files, f.db.Fail("read", err)
+	input, err := wire.DecodeInput(data)
+	return input, f.db.Fail("read", err)
 }
 
 func (f *file) Failures(ctx context.Context, id batch.ID, most int) ([]batch.Failure, error) {

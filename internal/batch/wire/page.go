@@ -51,22 +51,36 @@ func DecodeCases(data []byte) ([]corpus.Answer, error) {
 	return cases, d.finish()
 }
 
-// EncodeFiles keeps a batch's list of inputs.
-func EncodeFiles(files []corpus.File) []byte {
-	data := appendNumber([]byte{Version}, len(files))
-	for _, f := range files {
-		data = appendNumber(appendNumber(appendString(data, f.Name), f.Cases), f.Missing)
+// An Input is what a batch keeps about its input as a whole.
+type Input struct {
+	Files    []corpus.File
+	Warnings []string
+}
+
+// Encode writes the files, and then the warnings if there are any.
+func (in Input) Encode() []byte {
+	data := appendNumber([]byte{Version}, len(in.Files))
+	for _, f := range in.Files {
+		data = appendString(data, f.Name)
+		data = appendNumber(data, f.Cases)
+		data = appendNumber(data, f.Missing)
+	}
+	for _, warning := range in.Warnings {
+		data = appendString(data, warning)
 	}
 	return data
 }
 
-// DecodeFiles reads what [EncodeFiles] wrote.
-func DecodeFiles(data []byte) ([]corpus.File, error) {
+// DecodeInput reads what [Input.Encode] wrote.
+func DecodeInput(data []byte) (Input, error) {
 	d := decoder{data: data}
 	d.version()
-	files := make([]corpus.File, d.count())
-	for i := range files {
-		files[i] = corpus.File{Name: d.string(), Cases: d.int(), Missing: d.int()}
+	in := Input{Files: make([]corpus.File, d.count())}
+	for i := range in.Files {
+		in.Files[i] = corpus.File{Name: d.string(), Cases: d.int(), Missing: d.int()}
 	}
-	return files, d.finish()
+	for d.more() {
+		in.Warnings = append(in.Warnings, d.string())
+	}
+	return in, d.finish()
 }

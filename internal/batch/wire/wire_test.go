@@ -52,7 +52,7 @@ func TestStoredForms(t *testing.T) {
 		{1, corpus.Solved, corpus.FromSearch, "DL"}, {2, corpus.Unsolvable, corpus.FromMemo, ""},
 		{3, corpus.BeyondLimit, corpus.FromMemo, ""}, {4, corpus.Invalid, corpus.FromInspection, ""},
 	}, EncodeAnswers, DecodeAnswers, "0104"+"01000202444c"+"02010100"+"03020100"+"04030000")
-	golden(t, []corpus.File{{Name: "a", Cases: 2, Missing: 3}}, EncodeFiles, DecodeFiles, "0101"+"01610203")
+	golden(t, Input{Files: []corpus.File{{Name: "a", Cases: 2, Missing: 3}}}, Input.Encode, DecodeInput, "0101"+"01610203")
 	golden(t, []corpus.Answer{
 		{Case: corpus.Case{Input: 1, File: "a", Number: 2, Line: 3, ID: "7", Board: boardtest.Must("#####", "#1 1#", "#####")},
 			Key: key, Status: corpus.Pending, Source: corpus.FromSearch},

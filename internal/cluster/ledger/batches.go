@@ -6,7 +6,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
@@ -64,14 +63,14 @@ func (l *Ledger) LiveBatches(ctx context.Context) ([]Batch, error) {
 	return query(ctx, l, "list the running batches", scanBatch, `SELECT `+batchColumns+` FROM batches b WHERE ended_at IS NULL ORDER BY created_at`)
 }
 
-// Files lists a batch's inputs, or none if it is not sealed.
-func (l *Ledger) Files(ctx context.Context, id batch.ID) ([]corpus.File, error) {
+// Input returns what a batch was sealed with.
+func (l *Ledger) Input(ctx context.Context, id batch.ID) (wire.Input, error) {
 	var data []byte
-	if err := l.queryRow(ctx, "read the batch's files", `SELECT files FROM batches WHERE id = $1`, []any{int64(id)}, &data); err != nil || data == nil {
-		return nil, err
+	if err := l.queryRow(ctx, "read the batch's files", `SELECT files FROM batches WHERE id = $1`, []any{int64(id)}, &data); err != nil {
+		return wire.Input{}, err
 	}
-	files, err := wire.DecodeFiles(data)
-	return files, wrap("read the batch's files", err)
+	input, err := wire.DecodeInput(data)
+	return input, wrap("read the batch's files", err)
 }
 
 // Failures lists a batch's commonest reasons for giving up.

@@ -4,7 +4,6 @@ import (
 	"context"
 	"time"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
 )
@@ -36,12 +35,12 @@ func (l *Ledger) Touch(ctx context.Context, id batch.ID, priming bool) error {
 }
 
 // Seal marks the input as whole. From then on the batch needs no enqueuer.
-func (l *Ledger) Seal(ctx context.Context, id batch.ID, total int64, files []corpus.File) (batch.Record, error) {
+func (l *Ledger) Seal(ctx context.Context, id batch.ID, total int64, input wire.Input) (batch.Record, error) {
 	var b Batch
 	err := l.queryRow(ctx, "seal the batch", `
 		UPDATE batches b SET files = $3, priming = false
 		WHERE id = $1 AND total = $2 AND (files IS NOT NULL OR NOT cancelled) RETURNING `+batchColumns,
-		[]any{int64(id), total, wire.EncodeFiles(files)}, b.fields()...)
+		[]any{int64(id), total, input.Encode()}, b.fields()...)
 	return b.Record, err
 }
 
