@@ -73,11 +73,12 @@ func checkExactness(t *testing.T, input string, got reading) {
 	if got.err != nil || got.messages != nil {
 		return
 	}
-	form := fmt.Sprintf("^%d\n", len(got.cases))
+	var form strings.Builder
+	fmt.Fprintf(&form, "^%d\n", len(got.cases))
 	for _, c := range got.cases {
-		form += fmt.Sprintf("%d %d\n%s\n[ -~]*\n", c.Board.Height(), c.Board.Width(), c.Board)
+		fmt.Fprintf(&form, "%d %d\n%s\n[ -~]*\n", c.Board.Height(), c.Board.Width(), c.Board)
 	}
-	if !regexp.MustCompile(form + "$").MatchString(input) {
+	if !regexp.MustCompile(form.String() + "$").MatchString(input) {
 		t.Fatalf("%q passed for the judge's format", input)
 	}
 }
