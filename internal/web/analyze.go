@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"net/http"
 	"strconv"
 	"sync"
 
@@ -76,18 +75,9 @@ func (s analyses) serve(x *exchange, q *query) (err error) {
 		return stream.Each(ctx, cases, analyzer.Case, solve.Output{Write: write, Flush: r.out.flush})
 	})
 	if options.Records == corpus.StepRecords && unanswered > 0 {
-		noteUnanswered(x, unanswered)
+		r.out.addHeader(unansweredTrailer, strconv.Itoa(unanswered))
 	}
 	return r.out.end(err)
-}
-
-// noteUnanswered sets a header, or a trailer if it is too late for that.
-func noteUnanswered(x *exchange, count int) {
-	name := unansweredTrailer
-	if x.status != 0 {
-		name = http.TrailerPrefix + name
-	}
-	x.Header().Set(name, strconv.Itoa(count))
 }
 
 func (q *query) analysisOptions() corpus.WriteOptions {

@@ -12,6 +12,10 @@ const (
 	jsonLinesType = "application/x-ndjson"
 	// missingHeader counts the boards that the input promised and lacked, which get no line.
 	missingHeader = "Fangems-Missing"
+	// Each warningHeader holds one of the reader's warnings. They stop at
+	// warningsBytes, since nginx by default refuses a reply with 4 KiB of headers.
+	warningHeader = "Fangems-Warning"
+	warningsBytes = 2 << 10
 )
 
 // An answerReply streams answers. It begins with its first answer, so any
@@ -23,6 +27,7 @@ type answerReply struct {
 	x      *exchange
 	writer *corpus.Writer
 	held   *spool // nil unless it is HTTP/1.0
+	noted  bool
 }
 
 // newAnswerReply returns a reply whose end must be called once anything is written.
@@ -82,18 +87,36 @@ func (r *answerReply) end(err error) error {
 	return err
 }
 
-// noteMissing sets the header, or a trailer if it is too late for that.
+// noteInput says what the reader found lacking or odd, in headers, or in
+// trailers if it is too late for those. Only the first call counts.
+func (r *answerReply) noteInput(cases loggedReader) {
+	if r.noted {
+		return
+	}
+	r.noted = true
+	r.noteMissing(cases.Files())
+	room := warningsBytes
+	for _, warning := range cases.log.Warnings() {
+		quoted := strconv.QuoteToASCII(warning)
+		room -= len(warningHeader) + len(quoted)
+		if room < 0 {
+			r.addHeader(warningHeader, `"and more, which a batch would list"`)
+			return
+		}
+		r.addHeader(warningHeader, quoted)
+	}
+}
+
 func (r *answerReply) noteMissing(files []corpus.File) {
-	missing := 0
-	for _, file := range files {
-		missing += file.Missing
+	if missing := countMissing(files); missing > 0 {
+		r.addHeader(missingHeader, strconv.Itoa(missing))
 	}
-	if missing == 0 || r.x.Header().Get(missingHeader) != "" {
-		return
+}
+
+// addHeader adds a trailer if the reply has begun.
+func (r *answerReply) addHeader(name, value string) {
+	if r.x.status != 0 {
+		name = http.TrailerPrefix + name
 	}
-	if r.x.status == 0 {
-		r.x.Header().Set(missingHeader, strconv.Itoa(missing))
-		return
-	}
-	r.x.Header().Set(http.TrailerPrefix+missingHeader, strconv.Itoa(missing))
+	r.x.Header().Add(name, value)
 }

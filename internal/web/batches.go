@@ -1,23 +1,18 @@
 package web
 
 import (
-	"cmp"
 	"context"
 	"mime"
 	"net/http"
-	"path"
-	"strings"
 	"time"
-	"unicode"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
 )
 
 func (s *Server) submit(x *exchange, q *query) error {
 	limits := q.limits(s.config.Limits, s.config.MaxTimeout)
 	read := s.readOptions(q)
-	options := batch.SubmitOptions{Name: q.name(), MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Pack: q.number("pack", 1, 1, batch.MaxPack)}
+	options := batch.SubmitOptions{Name: q.name(), MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Pack: q.pack()}
 	if q.err != nil {
 		return q.err
 	}
@@ -31,21 +26,15 @@ func (s *Server) submit(x *exchange, q *query) error {
 	defer s.uploads.give()
 	text := s.unpack(x.request.Context(), upload, s.config.MaxBody)
 	defer text.close()
-	b, err := s.backend.Submit(x.request.Context(), corpus.NewReader(text, read), options)
+	cases := newLoggedReader(text, read)
+	options.Warnings = cases.log.Warnings
+	b, err := s.backend.Submit(x.request.Context(), cases, options)
 	if err != nil {
 		return err
 	}
 	s.config.Logger.Info("batch submitted", "batch", b.ID, "cases", b.Total)
 	x.Header().Set("Location", "/api/v1/batches/"+b.ID)
 	return x.replyJSON(http.StatusAccepted, b)
-}
-
-func (s *Server) status(x *exchange, _ *query) error {
-	status, err := s.backend.Status(x.request.Context())
-	if err != nil {
-		return err
-	}
-	return x.replyJSON(http.StatusOK, status)
 }
 
 func (s *Server) batch(x *exchange, _ *query) error {
@@ -107,7 +96,7 @@ func (s *Server) answers(x *exchange, q *query) error {
 		return err
 	}
 	_, extension := describeFormat(options.Format)
-	x.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": downloadName(b) + extension}))
+	x.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": downloadName(b, noWait) + extension}))
 	out.noteMissing(b.Files)
 	if x.request.Method == http.MethodHead {
 		return nil
@@ -123,14 +112,6 @@ func (s *Server) awaitLoaded(ctx context.Context, id string) (batch.Batch, error
 		return batch.Batch{}, err
 	}
 	return s.backend.Batch(ctx, id)
-}
-
-// downloadName is the batch's name without its folder and extensions, and
-// without any character that a file system or a shell might act on.
-func downloadName(b batch.Batch) string {
-	name, _, _ := strings.Cut(path.Base(strings.ReplaceAll(b.Name, `\`, "/")), ".")
-	words := strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' })
-	return cmp.Or(strings.Join(words, "-"), b.ID) + "-answers"
 }
 
 type ticketReply struct {

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"net/http"
-	"net/url"
 	"slices"
 	"strings"
 	"testing"
@@ -128,19 +127,6 @@ func TestPagingAgreesWithSortingAllTheAnswers(t *testing.T) {
 			}
 		}
 	})
-}
-
-func TestNamesStayTextInHeaders(t *testing.T) {
-	t.Parallel()
-	c := start(t, webtest.Options{})
-	for name, want := range map[string]string{
-		`../a "b"; c=<d>.in.gz`: `attachment; filename=a-b-c-d-answers.csv`,
-		`C:\tests\żółw.in`:      `attachment; filename*=utf-8''%C5%BC%C3%B3%C5%82w-answers.csv`,
-	} {
-		id := c.submit("name="+url.QueryEscape(name), easy)
-		equal(t, c.batch(id).Name, name)
-		equal(t, c.do(http.StatusOK, "GET batches/"+id+"/answers?format=csv", "").header.Get("Content-Disposition"), want)
-	}
 }
 
 func TestEmbeddedBatchesResumeAfterARestart(t *testing.T) {

@@ -2,6 +2,7 @@ package web
 
 import (
 	"bufio"
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/files"
 )
 
 const (
@@ -50,32 +52,64 @@ func (s *Server) frames(x *exchange, q *query) error {
 	}
 	text := s.unpack(x.request.Context(), upload, limit)
 	defer text.close()
-	var fault corpus.Message
+	board, about, err := readFirstBoard(text)
+	if err != nil {
+		return err
+	}
+	end, err := board.Play(moves)
+	if err != nil {
+		return problemf(http.StatusBadRequest, "%v", err)
+	}
+	about.Cleared = end.Gems() == 0
+	x.Header().Set("Content-Type", "application/json")
+	return writeReplay(x, board, moves, about)
+}
+
+// A replaySummary is all of a reply but the board and its moves.
+type replaySummary struct {
+	Cleared  bool     `json:"cleared"`
+	More     bool     `json:"more"`
+	Cases    int      `json:"cases"`
+	Fault    *problem `json:"fault,omitempty"` // the first that comes after the board
+	Warnings []string `json:"warnings,omitempty"`
+}
+
+// readFirstBoard reads on to the end of the text, so that it can tell of the rest.
+func readFirstBoard(text io.Reader) (engine.Board, replaySummary, error) {
+	var (
+		about replaySummary
+		log   files.MessageLog
+	)
 	cases := corpus.NewReader(text, corpus.ReadOptions{Report: func(m corpus.Message) {
-		if !m.Warning && fault.Cause == "" {
-			fault = m
+		log.Report(m)
+		if !m.Warning && about.Fault == nil {
+			about.Fault = &problem{status: http.StatusBadRequest, Message: m.String(), Line: m.Line, Column: m.Column, Case: m.Case}
 		}
 	}})
 	first, err := cases.Next()
 	if err != nil && !errors.Is(err, io.EOF) {
-		return err
+		return engine.Board{}, about, err
 	}
 	if first.Board == (engine.Board{}) {
-		return &problem{status: http.StatusBadRequest, Message: fault.String(), Line: fault.Line, Case: fault.Case}
+		return engine.Board{}, about, cmp.Or(about.Fault, problemf(http.StatusBadRequest, "%v", corpus.ErrNoBoards))
 	}
-	end, err := first.Board.Play(moves)
-	if err != nil {
-		return problemf(http.StatusBadRequest, "%v", err)
+	for err == nil {
+		about.Cases++
+		_, err = cases.Next()
 	}
-	_, err = cases.Next()
-	more := err == nil
-	x.Header().Set("Content-Type", "application/json")
-	return writeReplay(x, first.Board, moves, end.Gems() == 0, more)
+	if input, ok := errors.AsType[*corpus.InputError](err); ok {
+		about.Fault = cmp.Or(about.Fault, &problem{Message: input.Error(), Line: input.Line})
+	} else if !errors.Is(err, io.EOF) {
+		return engine.Board{}, about, err
+	}
+	about.More = about.Cases > 1
+	about.Warnings = log.Warnings()
+	return first.Board, about, nil
 }
 
 // writeReplay writes a board and all that some moves do to it, so that the page
 // needs no rules. It goes a move at a time, since the whole can be tens of megabytes.
-func writeReplay(to io.Writer, board engine.Board, moves string, cleared, more bool) error {
+func writeReplay(to io.Writer, board engine.Board, moves string, about replaySummary) error {
 	out := bufio.NewWriter(to)
 	rows, err := json.Marshal(board.Rows())
 	if err != nil {
@@ -103,7 +137,11 @@ func writeReplay(to io.Writer, board engine.Board, moves string, cleared, more b
 			return err
 		}
 	}
-	fmt.Fprintf(out, `],"cleared":%t,"more":%t}`+"\n", cleared, more)
+	summary, err := json.Marshal(about)
+	if err != nil {
+		return err
+	}
+	fmt.Fprintf(out, "],%s\n", summary[len("{"):])
 	return out.Flush()
 }
 

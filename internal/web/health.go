@@ -31,7 +31,7 @@ func (s *Server) health(x *exchange, _ *query) error {
 func (s *Server) readiness(x *exchange, q *query) error {
 	if err := s.ping(x.request.Context()); err != nil {
 		s.logFailure("not ready", x.request, err)
-		return unavailable(err)
+		return s.unavailable(err)
 	}
 	return s.health(x, q)
 }

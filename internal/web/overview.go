@@ -16,6 +16,7 @@ type overview struct {
 	Workers    []batch.Worker `json:"workers"`
 	Queue      *batch.Queue   `json:"queue,omitempty"`
 	QueueError string         `json:"queue_error,omitempty"`
+	Warnings   []string       `json:"warnings,omitempty"`
 	Pending    int64          `json:"pending"` // unfinished cases of running batches
 	Memo       *store.Stats   `json:"memo,omitempty"`
 	Throughput []reading      `json:"throughput"`
@@ -27,7 +28,10 @@ func (s *Server) overview(x *exchange, _ *query) error {
 	if err != nil {
 		return err
 	}
-	reply := overview{Mode: s.backend.Mode(), Workers: status.Workers, Queue: status.Queue, QueueError: status.QueueError, Throughput: s.throughput.history()}
+	reply := overview{
+		Mode: s.backend.Mode(), Workers: status.Workers, Queue: status.Queue, QueueError: status.QueueError,
+		Warnings: status.Warnings, Throughput: s.throughput.history(),
+	}
 	for _, b := range status.Batches {
 		if b.State == batch.Running {
 			reply.Pending += b.Total - b.Finished

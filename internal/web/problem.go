@@ -12,6 +12,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/db/address"
 	"github.com/fangems/fangems/internal/db/pgdb"
 )
 
@@ -31,7 +32,15 @@ type problem struct {
 	status  int
 	Message string `json:"error"`
 	Line    int    `json:"line,omitempty"`
+	Column  int    `json:"column,omitempty"`
 	Case    int    `json:"case,omitempty"`
+	Outage  string `json:"outage,omitempty"` // with a 503: what is missing, in a word that programs can rely on
+}
+
+func outagef(outage, format string, args ...any) *problem {
+	p := problemf(http.StatusServiceUnavailable, format, args...)
+	p.Outage = outage
+	return p
 }
 
 func (p *problem) Error() string { return p.Message }
@@ -48,7 +57,7 @@ func (s *Server) explain(x *exchange, err error) *problem {
 	input, badInput := errors.AsType[*corpus.InputError](err)
 	switch {
 	case errors.Is(context.Cause(r.Context()), errShuttingDown):
-		return problemf(http.StatusServiceUnavailable, "%v", errShuttingDown)
+		return outagef("server", "%v", errShuttingDown)
 	case isProblem:
 		return known
 	case x.bodyFault.Load() != nil:
@@ -63,25 +72,34 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return problemf(http.StatusNotFound, "there is no batch %.40q", r.PathValue("id"))
 	case errors.Is(err, batch.ErrLoading):
 		return problemf(http.StatusConflict, "the batch's input has not been loaded whole")
-	case errors.Is(err, batch.ErrNoWorkers), errors.Is(err, batch.ErrWorkersStalled):
-		return problemf(http.StatusServiceUnavailable, "a board needs a search, and %v", err)
+	case errors.Is(err, batch.ErrNoWorkers):
+		return outagef("no-workers", "a board needs a search, and %v", err)
+	case errors.Is(err, batch.ErrWorkersStalled):
+		return outagef("workers-stalled", "a board needs a search, and %v", err)
 	}
 	s.logFailure("request failed", r, err)
 	if errors.Is(err, pgdb.ErrReadOnly) {
-		return unavailable(err)
+		return s.unavailable(err)
 	}
 	if err := s.ping(context.WithoutCancel(r.Context())); err != nil {
-		return unavailable(err)
+		return s.unavailable(err)
 	}
 	return problemf(http.StatusInternalServerError, "the server failed; its log has the cause")
 }
 
-// unavailable keeps addresses and other details to the log.
-func unavailable(cause error) *problem {
-	if errors.Is(cause, pgdb.ErrReadOnly) {
-		return problemf(http.StatusServiceUnavailable, "%v, so no board can be searched and no batch changed", pgdb.ErrReadOnly)
+// unavailable names the service, and keeps addresses and other details to the log.
+func (s *Server) unavailable(cause error) *problem {
+	const unreachable = "the server cannot reach %s; its log has the cause"
+	server, named := errors.AsType[*address.ServerError](cause)
+	switch {
+	case errors.Is(cause, pgdb.ErrReadOnly):
+		return outagef("postgres-read-only", "%v, so no board can be searched and no batch changed", pgdb.ErrReadOnly)
+	case named && server.Service == "Redis":
+		return outagef("redis", unreachable, "its queue, Redis")
+	case s.backend.Mode() == "cluster":
+		return outagef("postgres", unreachable, "its database, Postgres")
 	}
-	return problemf(http.StatusServiceUnavailable, "the server cannot reach its database or its queue; its log has the cause")
+	return outagef("sqlite", unreachable, "its database")
 }
 
 func (s *Server) logFailure(message string, r *http.Request, err error) {

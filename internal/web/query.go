@@ -12,10 +12,11 @@ import (
 	"unicode/utf8"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/solve"
 )
 
-const maxNameBytes = 255
+const maxNameLength = 255
 
 // A query reads a request's parameters, and keeps the first fault.
 type query struct {
@@ -106,13 +107,27 @@ func (q *query) limits(defaults solve.Limits, longest time.Duration) solve.Limit
 	}
 }
 
-// name reads a name that terminals, logs and Postgres can all hold.
+// name takes any name that a file can have, and replaces the characters that
+// terminals, logs or Postgres cannot hold.
 func (q *query) name() string {
 	name := q.values.Get("name")
-	if len(name) > maxNameBytes || !utf8.ValidString(name) || strings.ContainsFunc(name, unicode.IsControl) {
-		q.refuse("name", "want at most "+strconv.Itoa(maxNameBytes)+" bytes of UTF-8, with no control characters")
+	if utf8.RuneCountInString(name) > maxNameLength {
+		q.refuse("name", "want at most "+strconv.Itoa(maxNameLength)+" characters")
 	}
-	return name
+	return strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return utf8.RuneError
+		}
+		return r
+	}, name)
+}
+
+// pack returns 0 to leave the number to the cluster.
+func (q *query) pack() int {
+	if q.values.Get("pack") == "auto" {
+		return 0
+	}
+	return q.number("pack", 0, 1, batch.MaxPack)
 }
 
 func (q *query) writeOptions() corpus.WriteOptions {

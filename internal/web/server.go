@@ -62,6 +62,7 @@ type Server struct {
 	throughput throughput
 	memoStats  memoStats
 	tallies    lastTally
+	missing    missingCounts
 	faults     *faultlog.Log
 
 	searches, uploads, replies slots

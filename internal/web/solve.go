@@ -74,7 +74,7 @@ func (r *solveRequest) recall(ctx context.Context, content []byte) ([]corpus.Ans
 	if textfile.Compression(content) != "" {
 		return nil, errNeedsSlot
 	}
-	cases := corpus.NewReader(bytes.NewReader(content), r.read)
+	cases := newLoggedReader(bytes.NewReader(content), r.read)
 	var answers []corpus.Answer
 	for {
 		c, err := cases.Next()
@@ -99,7 +99,7 @@ func (r *solveRequest) recall(ctx context.Context, content []byte) ([]corpus.Ans
 	if err != nil || len(misses) > 0 {
 		return nil, errNeedsSlot
 	}
-	r.out.noteMissing(cases.Files())
+	r.out.noteInput(cases)
 	return answers, nil
 }
 

@@ -155,7 +155,6 @@ func TestBadRequestsNameTheirFault(t *testing.T) {
 		"POST solve?format=judge&fields=key": "no fields",
 		"POST solve?strict=maybe":            "true or false",
 		"POST solve?x=%zz":                   "malformed",
-		"POST batches?name=a%0D%0Ab":         "control characters",
 		"POST batches?pack=0":                "from 1 to",
 		"POST frames?moves=LX":               "move 2 is 'X'",
 	} {
@@ -164,7 +163,7 @@ func TestBadRequestsNameTheirFault(t *testing.T) {
 	c.do(http.StatusBadRequest, "POST solve", "").has("no boards")
 	c.do(http.StatusBadRequest, "POST batches", "hello").has("no boards")
 	c.do(http.StatusBadRequest, "POST solve", gzipped(t, easy+strings.Repeat("#", 5<<20))).has(`"line":6`)
-	c.do(http.StatusBadRequest, "POST frames", damaged).has(`"line":3,"case":1`)
+	c.do(http.StatusBadRequest, "POST frames", damaged).has(`"line":3,"column":4,"case":1`)
 	c.do(http.StatusNotFound, "GET nothing", "").has(`{"error":`)
 	c.do(http.StatusNotFound, "GET /static/js", "").has(`{"error":`)
 	equal(t, c.do(http.StatusMethodNotAllowed, "GET solve", "").header.Get("Allow"), "POST")
@@ -196,7 +195,7 @@ func TestAClusterWithoutItsParts(t *testing.T) {
 	c.Redis.Stop()
 	c.do(http.StatusOK, "POST solve?format=judge", easy).is("L\n")
 	c.do(http.StatusServiceUnavailable, "POST batches", cascade)
-	c.do(http.StatusServiceUnavailable, "GET /readyz", "")
+	c.do(http.StatusServiceUnavailable, "GET /readyz", "").has(`"outage":"redis"`)
 	c.do(http.StatusOK, "GET /healthz", "")
 	c.do(http.StatusOK, "GET cluster", "").has(`"queue_error"`)
 }

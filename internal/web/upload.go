@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/files"
 )
 
 // headStart is how long a chunked upload runs before its first answer may go
@@ -61,7 +62,7 @@ func (r *boardsRequest) withCases(content io.Reader, work func(context.Context, 
 	}()
 
 	if x.request.ContentLength >= 0 {
-		if err := r.countMissing(cancellable{ctx, spooled.reader()}); err != nil {
+		if err := r.readThrough(cancellable{ctx, spooled.reader()}); err != nil {
 			return err
 		}
 	} else {
@@ -74,28 +75,40 @@ func (r *boardsRequest) withCases(content io.Reader, work func(context.Context, 
 	if err := ctx.Err(); err != nil {
 		return err
 	}
-	cases := corpus.NewReader(spooled.reader(), r.read)
+	cases := newLoggedReader(spooled.reader(), r.read)
 	if err := work(ctx, cases); err != nil {
 		return err
 	}
-	r.out.noteMissing(cases.Files())
+	r.out.noteInput(cases)
 	return nil
 }
 
-// countMissing reads a body through before its first answer, so that the count
-// goes out as a header. Proxies drop trailers.
-func (r *boardsRequest) countMissing(text io.Reader) error {
-	cases := corpus.NewReader(text, r.read)
+// readThrough reads a body to its end before its first answer, so that what is
+// said of it goes out in headers. Proxies drop trailers.
+func (r *boardsRequest) readThrough(text io.Reader) error {
+	cases := newLoggedReader(text, r.read)
 	for {
 		_, err := cases.Next()
 		if errors.Is(err, io.EOF) {
-			r.out.noteMissing(cases.Files())
+			r.out.noteInput(cases)
 			return nil
 		}
 		if err != nil {
 			return err
 		}
 	}
+}
+
+// A loggedReader keeps the warnings that the command would print.
+type loggedReader struct {
+	*corpus.Reader
+	log *files.MessageLog
+}
+
+func newLoggedReader(text io.Reader, options corpus.ReadOptions) loggedReader {
+	log := new(files.MessageLog)
+	options.Report = log.Report
+	return loggedReader{Reader: corpus.NewReader(text, options), log: log}
 }
 
 func (s *Server) readOptions(q *query) corpus.ReadOptions {
