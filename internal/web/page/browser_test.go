@@ -63,7 +63,11 @@ func newTab(t *testing.T, options webtest.Options) *tab {
 	if browser.err != nil {
 		t.Fatal(browser.err)
 	}
-	p := &tab{Server: webtest.Start(t, options), t: t}
+	return openTab(t, webtest.Start(t, options))
+}
+
+func openTab(t *testing.T, server *webtest.Server) *tab {
+	p := &tab{Server: server, t: t}
 	ctx, closeTab := chromedp.NewContext(browser.ctx)
 	p.ctx = ctx
 	var faults sync.Map
@@ -100,6 +104,18 @@ func (p *tab) do(actions ...chromedp.Action[chromedp.Void]) {
 	ctx, cancel := context.WithTimeout(p.ctx, webtest.Patience)
 	defer cancel()
 	p.check(chromedp.Do(ctx, actions...))
+}
+
+// reload waits for the new page.
+func (p *tab) reload() {
+	p.t.Helper()
+	p.do(chromedp.Reload())
+}
+
+// visit goes to another view of the page that is open.
+func (p *tab) visit(fragment string) {
+	p.t.Helper()
+	p.script(fmt.Sprintf("location.hash = %q", fragment))
 }
 
 // open loads the page afresh.
@@ -141,36 +157,27 @@ func (p *tab) sees(selector, text string) {
 	p.await(fmt.Sprintf("$$(%q).map((e) => e.value && e.tagName == 'TEXTAREA' ? e.value : e.innerText).join('|')", selector), text)
 }
 
-func (p *tab) focus(selector string) {
+// is wants an expression to have exactly this value, now or soon.
+func (p *tab) is(expression, want string) {
 	p.t.Helper()
-	p.await(fmt.Sprintf("($(%q)?.focus(), document.activeElement.matches(%[1]q))", selector), "true")
+	p.await("'<' + ("+expression+") + '>'", "<"+want+">")
 }
 
-func (p *tab) keys(keys string) {
+// holds wants exactly this in the box of the board's text.
+func (p *tab) holds(text string) {
 	p.t.Helper()
-	p.do(chromedp.KeyEvent(keys))
+	p.is("$('textarea')?.value", text)
 }
 
-// press works a control by keyboard.
-func (p *tab) press(selector string) {
+func (p *tab) lacks(selector, text string) {
 	p.t.Helper()
-	p.focus(selector)
-	p.keys("\r")
+	p.is(fmt.Sprintf("$(%q)?.innerText.includes(%q)", selector, text), "false")
 }
 
-// enter replaces a field's value, as pasting or choosing would.
-func (p *tab) enter(selector, value string) {
+// inSight wants the whole of an element within the window.
+func (p *tab) inSight(selector string) {
 	p.t.Helper()
-	p.focus(selector)
-	p.script(fmt.Sprintf("($(%q).value = %q, ['input', 'change'].map((name) => $(%[1]q).dispatchEvent(new Event(name))))", selector, value))
-}
-
-// drop drops a file on the page.
-func (p *tab) drop(name, content string) {
-	p.t.Helper()
-	p.sees(".drop", "Drop a file")
-	p.script(fmt.Sprintf(`((dataTransfer) => (dataTransfer.items.add(new File([%q], %q)),
-		$('.drop').dispatchEvent(new DragEvent('drop', {dataTransfer, bubbles: true}))))(new DataTransfer())`, content, name))
+	p.is(fmt.Sprintf("((box) => box?.height > 0 && box.top >= 0 && box.bottom <= innerHeight)($(%q)?.getBoundingClientRect())", selector), "true")
 }
 
 func (p *tab) fitsTheWindow() {

@@ -6,8 +6,8 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
-	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
@@ -20,6 +20,7 @@ var update = flag.Bool("update", false, "take docs/images/page.png again")
 
 const (
 	sample = "########\n##   1##\n##  2  #\n#  1  ##\n##2   ##\n#   1@##\n###   ##\n#### ###\n########"
+	row    = "######\n#1  1#\n######"
 	pieces = "$$('.board .piece').length + ' pieces'"
 )
 
@@ -56,8 +57,7 @@ func TestDrawByKeyboardAndPointer(t *testing.T) {
 	p.open("")
 	p.enter("[name=rows]", "3")
 	p.enter("[name=columns]", "6")
-	p.press("[name=columns]")
-	p.keys(kb.Tab + "\r") // Clear
+	p.press("#clear")
 	p.sees("textarea", "######\n#    #\n######")
 
 	p.focus(".board")
@@ -66,24 +66,10 @@ func TestDrawByKeyboardAndPointer(t *testing.T) {
 	p.sees("#answer", "Unsolvable")
 
 	p.press("[aria-label='Draw floor']")
-	var x, y float64
-	_, err := fmt.Sscan(p.script("(({x, y, width, height}) => `${x + width / 2} ${y + height / 2}`)($('.board .piece-flyer').getBoundingClientRect())"), &x, &y)
-	p.check(err)
-	p.do(chromedp.MouseEvent("mousePressed", x, y, chromedp.ButtonLeft, chromedp.ClickCount(1)), chromedp.MouseEvent("mouseReleased", x, y, chromedp.ButtonLeft))
+	p.drag(p.square(1, 2))
 	p.sees("textarea", "######\n#3  3#\n######")
 	p.press("button.primary")
 	p.sees("#answer", "Solved in 1 move")
-}
-
-func TestStopHangsUp(t *testing.T) {
-	p := newTab(t, webtest.Options{})
-	p.open("")
-	p.enter("textarea", webtest.Hard(0))
-	p.press("button.primary")
-	p.Gate.Await(t, 1)
-	p.sees("button.primary", "Stop")
-	p.press("button.primary")
-	p.Gate.Await(t, 0)
 }
 
 func TestABatchBehindAToken(t *testing.T) {
@@ -99,8 +85,6 @@ func TestABatchBehindAToken(t *testing.T) {
 	p.keys("sesame\r")
 	p.sees("#batches", "No batches yet")
 
-	p.drop("notes.txt", "no boards here")
-	p.sees(".drop .notice", "no boards")
 	p.drop(name, string(boards))
 	p.sees("h1", name)
 	p.sees("#summary", "100% of 200 cases")
@@ -120,14 +104,9 @@ func TestABatchBehindAToken(t *testing.T) {
 	p.sees("dialog .caption", "Move 1 of "+longest)
 	p.keys(kb.Escape)
 
-	downloads := t.TempDir()
-	_, err = chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: downloads})
-	p.check(err)
-	p.press("#download")
-	webtest.Eventually(t, "the download", func() bool {
-		got, _ := os.ReadFile(filepath.Join(downloads, "img-src-x-onerror-throw-1-answers.out"))
-		return string(got) == corpus.Want
-	})
+	if got := p.download("img-src-x-onerror-throw-1-answers.out"); got != corpus.Want {
+		t.Errorf("the download holds %.100q", got)
+	}
 
 	p.open("#/batches") // the token is remembered
 	p.sees("#batches a", name)
@@ -138,7 +117,7 @@ func TestABatchBehindAToken(t *testing.T) {
 }
 
 func TestOperateACluster(t *testing.T) {
-	p := newTab(t, webtest.Options{Cluster: true, Config: web.Config{Token: "sesame"}})
+	p := newTab(t, webtest.Options{Cluster: true, Config: web.Config{Token: "sesame", MaxTimeout: 10 * time.Minute}})
 	p.open("#token=sesame")
 	p.sees("#mode", "Cluster mode")
 	p.await("location.href.includes('sesame')", "false")
@@ -146,22 +125,31 @@ func TestOperateACluster(t *testing.T) {
 	p.press("nav a[href='#/batches']")
 	p.drop("hard.in", webtest.Hard(0))
 	p.Gate.Await(t, 1)
+	p.sees("h1", "hard.in")
+	p.visit("#/cluster")
+	p.sees("#cluster", "1 case to go")
+	p.lacks("#cluster", "nothing is waiting")
+	p.script("history.back()")
 	p.press("#cancel")
 	p.sees("#title .badge", "cancelled")
 	p.sees("#cases", "pending")
 	p.Gate.Open()
 	p.press("#retry")
-	p.enter("dialog input", "90")
-	p.press("dialog .primary")
+	for _, wrong := range []string{"0", "601"} {
+		p.replace("dialog input", wrong+"\r")
+		p.is("$('dialog[open] input')?.validity.valid", "false")
+	}
+	p.replace("dialog input", "90\r")
 	p.sees("#title", "1 min 30 s a board")
 	p.sees("#cases", "solved")
+	// For one case, the rate is one over the time taken.
+	p.await(`((rate, took) => Math.abs(parseFloat(rate) * parseFloat(took) / (took.endsWith('ms') ? 1000 : 1) - 1) < 0.15)(
+		...[1, 3].map((i) => $$('.figures .value')[i].innerText))`, "true")
 
 	p.press("nav a[href='#/cluster']")
 	p.sees("#cluster", fmt.Sprint("pid ", os.Getpid()))
 	p.sees("#cluster", "puzzle in")
 	p.await("$('.chart svg')?.ariaLabel", "peaking at")
-	p.Redis.Stop()
-	p.sees("#cluster .notice", "The queue is out of reach")
 }
 
 func TestNarrowDarkAndOutOfReach(t *testing.T) {
@@ -174,7 +162,7 @@ func TestNarrowDarkAndOutOfReach(t *testing.T) {
 	for fragment, text := range map[string]string{
 		"#/solve": "Board as text", "#/batches": "a-very-long", "#/cluster": "Queue depth", "#/batches/none": "no such batch", "#/none": "no such page",
 	} {
-		p.script(fmt.Sprintf("location.hash = %q", fragment))
+		p.visit(fragment)
 		p.sees("main", text)
 		p.fitsTheWindow()
 	}
@@ -182,9 +170,11 @@ func TestNarrowDarkAndOutOfReach(t *testing.T) {
 		p.prefer("prefers-color-scheme", scheme)
 		p.await("getComputedStyle(document.documentElement).backgroundColor", background)
 	}
+	p.visit("#/solve")
+	p.prefer("prefers-color-scheme", "dark")
+	p.is("$('.grid') && getComputedStyle($('.grid')).stroke", "rgb(61, 70, 92)")
 	p.Stop()
-	p.script("location.hash = '#/batches?again'")
-	p.sees(".notice", "The server does not answer")
+	p.sees("#outage", "The server does not answer")
 }
 
 // The examples are what their names say. With -update, the first is the README's picture.
@@ -198,14 +188,18 @@ func TestExamples(t *testing.T) {
 		p.press("button.primary")
 		p.sees("#answer", want)
 	}
+	p.is("$('form select').selectedOptions[0].text", "Nineteen moves")
+	p.enter("textarea", row)
+	p.is("$('form select').selectedOptions[0].text", "Examples")
 	if !*update {
 		return
 	}
 	p.prefer("prefers-color-scheme", "dark")
-	p.do(chromedp.EmulateViewport(1160, 700, chromedp.EmulateScale(1.5)))
-	p.open("")
+	p.do(chromedp.EmulateViewport(1160, 900, chromedp.EmulateScale(1.5)))
+	p.enter("[name=max-moves]", "18")
+	p.enter("form select", "0")
 	p.press("button.primary")
-	p.sees(".player .caption", "Move")
+	p.sees("#answer", "More than")
 	p.keys(kb.Home + kb.ArrowRight)
 	p.await("(document.activeElement.blur(), document.getAnimations().length + ' animations')", "0 animations")
 	picture, err := chromedp.Run(p.ctx, chromedp.CaptureScreenshot())

@@ -32,7 +32,8 @@ type Options struct {
 	web.Config
 	Cluster  bool
 	NoWorker bool
-	Dir      string // of an embedded server's files; "" means a new one
+	Postgres *testserver.Postgres // a cluster's own, which the test may stop; nil means a shared one
+	Dir      string               // of an embedded server's files; "" means a new one
 }
 
 // A Server is stopped when its test ends.
@@ -91,7 +92,13 @@ func (s *Server) openEmbedded(ctx context.Context, tb testing.TB, options Option
 
 func (s *Server) openCluster(ctx context.Context, tb testing.TB, options Options) (closeBackend func()) {
 	s.Redis = testserver.NewRedis(tb)
-	database, quiet := testserver.NewDatabase(tb), slog.New(slog.DiscardHandler)
+	quiet := slog.New(slog.DiscardHandler)
+	var database string
+	if options.Postgres == nil {
+		database = testserver.NewDatabase(tb)
+	} else {
+		database = options.Postgres.URL()
+	}
 	_, err := postgres.Migrate(ctx, database)
 	must(tb, err)
 	client, err := cluster.Open(ctx, s.Redis.URL(), database, quiet)

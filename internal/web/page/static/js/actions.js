@@ -4,7 +4,8 @@ import * as api from "./api.js";
 import { button, h } from "./dom.js";
 import { duration, plural } from "./format.js";
 import { icon } from "./icons.js";
-import { ask, field, report } from "./widgets.js";
+import { Notice } from "./notice.js";
+import { ask, field, timeLimit, timeout } from "./widgets.js";
 
 /** @import { Batch, Settings } from "./types.js" */
 
@@ -12,24 +13,22 @@ export class Actions {
   /** @type {Batch | undefined} */
   #batch;
   #settings;
-  #fault;
+  notice = new Notice();
   #changed;
   #format = h("select", { name: "format", "aria-label": "Format of the answers" },
     h("option", { value: "judge" }, "Judge"), h("option", { value: "jsonl" }, "JSONL"), h("option", { value: "csv" }, "CSV"));
-  #download = button({ id: "download" }, () => this.#attempt((batch) => this.#save(batch)), icon("download"), "Download");
-  #cancel = button({ id: "cancel" }, () => this.#attempt((batch) => api.cancel(batch.id)), "Cancel");
-  #retry = button({ id: "retry" }, () => this.#attempt((batch) => this.#askToRetry(batch)), "Retry");
-  #delete = button({ id: "delete", class: "danger" }, () => this.#attempt((batch) => this.#askToDelete(batch)), "Delete");
+  #download = button({ id: "download" }, () => this.#attempt("download the answers", (batch) => this.#save(batch)), icon("download"), "Download");
+  #cancel = button({ id: "cancel" }, () => this.#attempt("cancel the batch", (batch) => api.cancel(batch.id)), "Cancel");
+  #retry = button({ id: "retry" }, () => this.#attempt("retry the batch", (batch) => this.#askToRetry(batch)), "Retry");
+  #delete = button({ id: "delete", class: "danger" }, () => this.#attempt("delete the batch", (batch) => this.#askToDelete(batch)), "Delete");
   element = h("div", { class: "row", hidden: true }, this.#format, this.#download, this.#cancel, this.#retry, this.#delete);
 
   /**
    * @param {Settings} settings
-   * @param {HTMLElement} fault where errors show
    * @param {() => void} changed
    */
-  constructor(settings, fault, changed) {
+  constructor(settings, changed) {
     this.#settings = settings;
-    this.#fault = fault;
     this.#changed = changed;
   }
 
@@ -45,11 +44,14 @@ export class Actions {
     if (focused instanceof HTMLElement && focused.hidden) this.#download.focus();
   }
 
-  /** @param {(batch: Batch) => Promise<unknown>} action */
-  async #attempt(action) {
+  /**
+   * @param {string} name of the action, for when it fails
+   * @param {(batch: Batch) => Promise<unknown>} action
+   */
+  async #attempt(name, action) {
     if (!this.#batch) return;
-    this.#fault.textContent = "";
-    await action(this.#batch).catch((error) => report(this.#fault, error));
+    this.notice.clear();
+    await action(this.#batch).catch((error) => this.notice.failed(name, error));
     this.#changed();
   }
 
@@ -61,13 +63,13 @@ export class Actions {
   /** @param {Batch} batch */
   async #askToRetry(batch) {
     const most = this.#settings.max_timeout_seconds;
-    const seconds = h("input", { type: "number", name: "timeout", min: 0, step: "any", max: most || undefined });
+    const seconds = timeLimit(most);
     const now = batch.timeout_seconds ? duration(batch.timeout_seconds) : "no limit";
     const agreed = await ask("Retry this batch?", "Retry",
       h("p", { class: "muted" }, `${plural(batch.gave_up + batch.total - batch.finished, "case")} with no answer will be searched again.`),
       field("Seconds for one board", seconds),
       h("p", { class: "hint" }, `Leave it empty to keep ${now}.${most ? ` The most is ${duration(most)}.` : ""}`));
-    if (agreed) await api.retry(batch.id, seconds.value && `${seconds.value}s`);
+    if (agreed) await api.retry(batch.id, timeout(seconds));
   }
 
   /** @param {Batch} batch */

@@ -2,24 +2,42 @@
 
 import { token } from "./token.js";
 
-/** @import { Answer, Batch, CasePage, Frames, Overview, Settings, Worker } from "./types.js" */
+/** @import { Analysis, Answer, Batch, BatchList, CasePage, Frames, Overview, Problem, Settings } from "./types.js" */
 /** @typedef {Record<string, string | number>} Query */
 
-/** The event that the window gets when the server wants a token. */
-export const tokenNeeded = "fangems:token-needed";
+/** Dispatches "unauthorized" when the server wants a token, and "outage" with the service that a call found down. */
+export const events = new EventTarget();
 
-const unreachable = "The server does not answer. Is fangems serve still running?";
+/** How long a server may take to say whether it is ready, in milliseconds. */
+const readyPatience = 10_000;
 
 export class APIError extends Error {
   /**
-   * @param {number} status
-   * @param {string} message
+   * @param {number} status 0 if there was no reply
+   * @param {Problem} problem
    */
-  constructor(status, message) {
-    super(message);
+  constructor(status, problem) {
+    super(problem.error);
     this.status = status;
+    this.problem = problem;
+    /** Workers aside, since a server is ready without them. */
+    this.serviceDown = !!problem.outage && !problem.outage.includes("workers");
   }
 }
+
+/**
+ * Makes an error, and tells the whole page of a cause that concerns all of it.
+ * @param {number} status
+ * @param {Problem} problem
+ */
+function failure(status, problem) {
+  const error = new APIError(status, problem);
+  if (status === 401) events.dispatchEvent(new Event("unauthorized"));
+  if (error.serviceDown) events.dispatchEvent(new CustomEvent("outage", { detail: problem.outage }));
+  return error;
+}
+
+const unreachable = () => failure(0, { error: "the server does not answer", outage: "server" });
 
 /**
  * @param {string} path
@@ -38,15 +56,28 @@ function address(path, query = {}) {
  * @returns {T}
  */
 function read(status, text) {
-  if (status === 401) dispatchEvent(new Event(tokenNeeded));
   let reply;
   try {
     reply = JSON.parse(text || "{}");
   } catch {
-    throw new APIError(status, `The server's reply (status ${status}) could not be read.`);
+    // A proxy answers with a page of its own when the server behind it is gone.
+    throw status > 500 ? unreachable() : failure(status, { error: "the server's reply could not be read; try again" });
   }
-  if (status >= 400) throw new APIError(status, reply.error ?? `The server replied with status ${status}.`);
+  if (status >= 400) throw failure(status, { error: `the server replied with status ${status}; try again`, ...reply });
   return reply;
+}
+
+/**
+ * @param {string} url
+ * @param {RequestInit} options
+ */
+async function exchange(url, options, bearer = token()) {
+  try {
+    const reply = await fetch(url, { ...options, headers: bearer ? { Authorization: `Bearer ${bearer}` } : {} });
+    return { status: reply.status, text: await reply.text() };
+  } catch (error) {
+    throw error instanceof DOMException && error.name === "AbortError" ? error : unreachable();
+  }
 }
 
 /**
@@ -57,13 +88,30 @@ function read(status, text) {
  * @returns {Promise<T>}
  */
 async function call(method, path, { query, body, signal } = {}) {
-  try {
-    const reply = await fetch(address(path, query), { method, body, signal, headers: token() ? { Authorization: `Bearer ${token()}` } : {} });
-    return read(reply.status, await reply.text());
-  } catch (error) {
-    throw error instanceof TypeError ? new APIError(0, unreachable) : error;
-  }
+  const { status, text } = await exchange(address(path, query), { method, body, signal });
+  signal?.throwIfAborted();
+  return read(status, text);
 }
+
+/**
+ * Fails if a service is down.
+ * @param {AbortSignal} signal
+ */
+export async function ready(signal) {
+  const { status, text } = await exchange("readyz", { signal: AbortSignal.any([signal, AbortSignal.timeout(readyPatience)]) });
+  if (status !== 200) read(status, text);
+}
+
+/** @param {string} candidate a token */
+export async function accepts(candidate) {
+  const { status, text } = await exchange(address("server"), {}, candidate);
+  if (status === 401) return false;
+  read(status, text);
+  return true;
+}
+
+/** @param {string[]} rows */
+const record = (rows) => JSON.stringify({ board: rows });
 
 /** @param {string} id */
 const batchPath = (id) => `batches/${encodeURIComponent(id)}`;
@@ -71,14 +119,26 @@ const batchPath = (id) => `batches/${encodeURIComponent(id)}`;
 /** @type {() => Promise<Settings>} */
 export const settings = () => call("GET", "server");
 
-/** @type {(text: string, moves: string, signal?: AbortSignal) => Promise<Frames>} */
-export const frames = (text, moves, signal) => call("POST", "frames", { query: { moves }, body: text, signal });
+/**
+ * Has the server read a text, as it would a file.
+ * @type {(text: string, signal: AbortSignal) => Promise<Frames>}
+ */
+export const readText = (text, signal) => call("POST", "frames", { body: text, signal });
+
+/** @type {(rows: string[], moves: string, signal?: AbortSignal) => Promise<Frames>} */
+export const frames = (rows, moves, signal) => call("POST", "frames", { query: { moves }, body: record(rows), signal });
 
 /** @type {(rows: string[], maxMoves: number, signal: AbortSignal) => Promise<Answer>} */
-export const solve = (rows, maxMoves, signal) =>
-  call("POST", "solve", { query: { "max-moves": maxMoves }, body: JSON.stringify({ board: rows }), signal });
+export const solve = (rows, maxMoves, signal) => call("POST", "solve", { query: { "max-moves": maxMoves }, body: record(rows), signal });
 
-/** @type {(signal: AbortSignal) => Promise<{batches: Batch[], workers: Worker[]}>} */
+/**
+ * It has no move limit.
+ * @type {(rows: string[], fields: (keyof Analysis)[], signal: AbortSignal) => Promise<Analysis>}
+ */
+export const analyze = (rows, fields, signal) =>
+  call("POST", "analyze", { query: { fields: ["status", "error", ...fields].join() }, body: record(rows), signal });
+
+/** @type {(signal: AbortSignal) => Promise<BatchList>} */
 export const status = (signal) => call("GET", "batches", { signal });
 
 /** @type {(signal: AbortSignal) => Promise<Overview>} */
@@ -107,7 +167,9 @@ export const remove = (id) => call("DELETE", batchPath(id));
 export async function downloadAddress(id, format) {
   /** @type {{ticket: string}} */
   const { ticket } = await call("POST", `${batchPath(id)}/ticket`);
-  return address(`${batchPath(id)}/answers`, { format, "no-wait": "true", ticket });
+  // Left to itself, CSV has an id column only if the first case has an id.
+  const fields = format === "csv" ? "file,case,id,status,moves,length,key,source,error" : "";
+  return address(`${batchPath(id)}/answers`, { format, fields, "no-wait": "true", ticket });
 }
 
 /**
@@ -115,17 +177,20 @@ export async function downloadAddress(id, format) {
  * @param {File} file
  * @param {Query} query
  * @param {(sent: number) => void} progress hears the share that has been sent
+ * @param {AbortSignal} signal
  * @returns {Promise<Batch>}
  */
-export async function submit(file, query, progress) {
+export async function submit(file, query, progress, signal) {
   const request = new XMLHttpRequest();
   request.open("POST", address("batches", query));
   if (token()) request.setRequestHeader("Authorization", `Bearer ${token()}`);
   request.upload.addEventListener("progress", (event) => progress(event.loaded / Math.max(event.total, 1)));
+  signal.addEventListener("abort", () => request.abort());
   await new Promise((resolve) => {
     request.addEventListener("loadend", resolve);
     request.send(file);
   });
-  if (request.status === 0) throw new APIError(0, "The upload broke off. Check that it is a file you can read, and that the server is running.");
+  signal.throwIfAborted();
+  if (request.status === 0) throw new Error("The upload broke off. Check that it is a file you can read, not a folder, and try again.");
   return read(request.status, request.responseText);
 }

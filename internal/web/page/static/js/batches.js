@@ -2,31 +2,33 @@
 
 import * as api from "./api.js";
 import { h, refresh } from "./dom.js";
-import { ago, count, percent, rate } from "./format.js";
+import { ago, count, percent } from "./format.js";
+import { Notice } from "./notice.js";
 import { poll } from "./poll.js";
-import { noWorkers, progressBar, timeLeft } from "./progress.js";
-import { uploader } from "./upload.js";
-import { badge, empty, notice, table } from "./widgets.js";
+import { batchRate, holdups, noneCanWork, progressBar, stateBadges, timeLeft } from "./progress.js";
+import { uploader } from "./uploader.js";
+import { empty, loading, table } from "./widgets.js";
 
-/** @import { Batch, Settings } from "./types.js" */
+/** @import { Standing } from "./progress.js" */
+/** @import { Settings } from "./types.js" */
 
-/** @param {Batch} batch */
+/** @param {Standing} batch */
 function batchRow(batch) {
   const link = h("a", { href: `#/batches/${batch.id}`, "data-key": batch.id }, batch.name || batch.id);
   const row = h("tr", { class: "opens" },
     h("td", { class: "wraps" }, link),
-    h("td", {}, badge(batch.state)),
+    h("td", {}, h("div", { class: "row tight" }, ...stateBadges(batch))),
     h("td", { class: "progress" }, progressBar(batch)),
     h("td", { class: "number optional" }, count(batch.total)),
-    h("td", { class: "number optional" }, percent(batch.memo_hits, batch.total)),
-    h("td", { class: "number optional" }, rate(batch.rate)),
+    h("td", { class: "number optional" }, batch.state === "loading" ? "–" : percent(batch.memo_hits, batch.total)),
+    h("td", { class: "number optional" }, batchRate(batch)),
     h("td", { class: "number optional" }, timeLeft(batch)),
     h("td", { class: "number optional muted" }, ago(batch.created)));
-  row.addEventListener("click", (event) => event.target === link || link.click());
+  row.addEventListener("click", ({ target }) => target instanceof HTMLAnchorElement || link.click());
   return row;
 }
 
-/** @param {Batch[]} batches */
+/** @param {Standing[]} batches */
 function batchTable(batches) {
   if (batches.length === 0) return empty("No batches yet", "A batch is one file of boards. It goes on after you close this page, and after the server restarts.");
   return table([
@@ -40,14 +42,18 @@ function batchTable(batches) {
  * @param {AbortSignal} signal
  */
 export function batchesView(settings, signal) {
-  const fault = notice();
-  const list = h("section", { id: "batches", class: "card stack", "aria-label": "Batches" }, h("p", { class: "muted" }, "Loading…"));
-  poll(signal, fault, async (signal) => {
-    const { batches, workers } = await api.status(signal);
+  const notice = new Notice();
+  const list = h("section", { id: "batches", class: "card stack live", "aria-label": "Batches" }, loading());
+  poll(signal, async (signal) => {
+    const status = await api.status(signal);
+    const { batches, workers, missing } = status;
     // A row that is replaced between the press and the release gets no click.
     if (list.matches(":active")) return 200;
-    refresh(list, workers.length === 0 && batches.some(({ state }) => state === "running") && noWorkers(), batchTable(batches));
+    const noWorkers = noneCanWork(workers);
+    refresh(list,
+      ...holdups(status, batches.some(({ state }) => state === "running")),
+      batchTable(batches.map((batch) => ({ ...batch, noWorkers, missing: missing?.[batch.id] ?? 0 }))));
     return 1000;
-  });
-  return h("div", { class: "stack" }, h("h1", {}, "Batches"), fault, uploader(settings, signal), list);
+  }, notice);
+  return h("div", { class: "stack" }, h("h1", {}, "Batches"), notice.element, ...uploader(settings, signal), list);
 }

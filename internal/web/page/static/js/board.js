@@ -3,7 +3,12 @@
 
 import { fill, s, set } from "./dom.js";
 
-/** @import { Point } from "./types.js" */
+/** @import { Move, Point, Step } from "./types.js" */
+
+/** @type {Record<Move, string>} */
+export const directions = { D: "down", L: "left", R: "right", U: "up" };
+
+export const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
 /** @type {Record<string, string>} */
 export const squareNames = { "#": "wall", " ": "floor", 1: "gem 1", 2: "gem 2", 3: "gem 3", "@": "flyer" };
@@ -32,14 +37,15 @@ export function shape(square) {
  * The CSS transform that puts a piece on a square.
  * @param {Point} point
  */
-export const place = ([row, column]) => `translate(${column + 0.5}px, ${row + 0.5}px)`;
+const place = ([row, column]) => `translate(${column + 0.5}px, ${row + 0.5}px)`;
 
 export class BoardView {
   #ground = s("g");
   #layer = s("g");
+  #marks = s("g");
   /** @type {Map<string, SVGGElement>} */
   #pieces = new Map();
-  element = s("svg", { class: "board", role: "img" }, this.#ground, this.#layer);
+  element = s("svg", { class: "board", role: "img" }, this.#ground, this.#layer, this.#marks);
 
   /** @param {string[]} rows */
   draw(rows) {
@@ -69,8 +75,29 @@ export class BoardView {
     fill(this.#layer, ...this.#pieces.values());
   }
 
-  /** @param {Point} point */
-  pieceAt(point) {
-    return this.#pieces.get(String(point));
+  /** @param {Point[]} points the squares to ring */
+  mark(points) {
+    fill(this.#marks, ...points.map(([row, column]) => s("circle", { class: "mark", cx: column + 0.5, cy: row + 0.5, r: 0.44 })));
+  }
+
+  /**
+   * Animates a step on the board as it is drawn, unless the user has asked for
+   * less motion. Every piece falls at the same pace, so none passes through another.
+   * @param {Step} step
+   */
+  async animate({ slides, vanished }) {
+    if (reducedMotion.matches) return;
+    const pieceAt = (/** @type {Point} */ point) => this.#pieces.get(String(point));
+    const landed = new Map(slides.map(({ from, to }) => [String(to), pieceAt(from)]));
+    const doomed = vanished.map((point) => landed.get(String(point)) ?? pieceAt(point));
+    await Promise.all(slides.map(({ from, to }) => {
+      const distance = Math.abs(to[0] - from[0]) + Math.abs(to[1] - from[1]);
+      // The easing is the parabola of a steady acceleration.
+      return pieceAt(from)?.animate({ transform: place(to) },
+        { duration: 150 * Math.sqrt(distance), easing: "cubic-bezier(.333, 0, .667, .333)", fill: "forwards" }).finished;
+    }));
+    await Promise.all(doomed.map((piece) =>
+      piece?.firstElementChild?.animate({ transform: ["scale(1)", "scale(1.35)", "scale(0)"], opacity: [1, 1, 0] },
+        { duration: 420, easing: "ease-in-out", fill: "forwards" }).finished));
   }
 }

@@ -4,20 +4,34 @@ import * as api from "./api.js";
 import { timeline } from "./charts.js";
 import { h, refresh } from "./dom.js";
 import { ago, bytes, count, duration, plural, rate } from "./format.js";
+import { health } from "./health.js";
+import { Notice } from "./notice.js";
 import { poll } from "./poll.js";
-import { empty, figure, notice, table } from "./widgets.js";
+import { holdups } from "./progress.js";
+import { empty, figure, loading, table } from "./widgets.js";
 
 /** @import { Overview, Worker } from "./types.js" */
 
+/**
+ * On a cluster the queue holds only some of the work, so an empty one does not mean that none is left.
+ * @param {Overview} overview
+ */
+function queueDetail({ mode, queue, pending }) {
+  if (!queue) return "it cannot be measured";
+  if (queue.depth) return `${mode === "cluster" ? "tasks" : "cases"}, the oldest for ${duration(queue.oldest_wait_seconds)}`;
+  return pending ? `${plural(pending, "case")} in search or yet to be queued` : "nothing is waiting";
+}
+
 /** @param {Overview} overview */
-function figures({ mode, workers, queue, pending, memo, throughput }) {
+function figures(overview) {
+  const { workers, queue, pending, memo, throughput } = overview;
   const recent = throughput.slice(-3);
+  const lately = recent.reduce((sum, reading) => sum + reading.rate / recent.length, 0);
   const searching = workers.reduce((sum, worker) => sum + worker.searching, 0);
-  const waiting = queue?.depth ? `${mode === "cluster" ? "tasks" : "cases"}, the oldest for ${duration(queue.oldest_wait_seconds)}` : "nothing is waiting";
   return h("dl", { class: "figures" },
     figure("Workers", count(workers.length), `${count(searching)} ${searching === 1 ? "search" : "searches"} under way`),
-    figure("Queue depth", queue ? count(queue.depth) : "–", queue ? waiting : "it cannot be measured"),
-    figure("Throughput", rate(recent.reduce((sum, reading) => sum + reading.rate / recent.length, 0)), `${plural(pending, "case")} to go`),
+    figure("Queue depth", queue ? count(queue.depth) : "–", queueDetail(overview)),
+    figure("Throughput", health.outage ? "–" : rate(lately), `${plural(pending, "case")} to go`),
     figure("Memo", memo ? count(memo.entries) : "–", memo ? `${memo.entries === 1 ? "puzzle" : "puzzles"} in ${bytes(memo.bytes)}` : "it is off, or cannot be read"));
 }
 
@@ -40,19 +54,18 @@ function workerTable(workers) {
 
 /** @param {AbortSignal} signal */
 export function clusterView(signal) {
-  const fault = notice();
-  const body = h("div", { id: "cluster", class: "stack" }, h("p", { class: "muted" }, "Loading…"));
-  poll(signal, fault, async (signal) => {
+  const notice = new Notice();
+  const body = h("div", { id: "cluster", class: "stack live" }, loading());
+  poll(signal, async (signal) => {
     const overview = await api.overview(signal);
     refresh(body,
-      overview.queue_error && h("p", { class: "notice" }, `The queue is out of reach: ${overview.queue_error}`),
+      ...holdups(overview, false),
       figures(overview),
       h("section", { class: "card stack" },
         h("div", { class: "row spread" }, h("h2", {}, "Throughput"), h("p", { class: "hint" }, "Cases finished a second")), timeline(overview.throughput)),
       h("section", { class: "card stack" }, h("h2", {}, "Workers"), workerTable(overview.workers),
-        overview.mode === "embedded" && h("p", { class: "hint" }, "This server searches in its own process. To put it in front of many workers, start it with ",
-          h("code", {}, "fangems serve --cluster"), ".")));
+        overview.mode === "embedded" && h("p", { class: "hint" }, "This server searches in its own process. The manual tells how to put it in front of many workers.")));
     return 2000;
-  });
-  return h("div", { class: "stack" }, h("h1", {}, "Cluster"), fault, body);
+  }, notice);
+  return h("div", { class: "stack" }, h("h1", {}, "Cluster"), notice.element, body);
 }

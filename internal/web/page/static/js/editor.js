@@ -2,13 +2,15 @@
 // is drawn is a valid board.
 
 import { BoardView, shape, squareNames } from "./board.js";
-import { button, h, s, set } from "./dom.js";
-import { field } from "./widgets.js";
+import { button, fill, h, s, set } from "./dom.js";
+import { drawing } from "./draft.js";
+import { clamp, SizeFields, walled } from "./size.js";
+import { iconButton } from "./widgets.js";
 
+/** @import { Child } from "./dom.js" */
+/** @import { Draft } from "./draft.js" */
 /** @import { Point } from "./types.js" */
 
-const shortSide = 18;
-const longSide = 34;
 const brushes = ["#", " ", "1", "2", "3", "@"];
 
 /** @type {Record<string, Point>} */
@@ -18,60 +20,114 @@ const arrows = { ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Arro
 const typed = { "#": "#", w: "#", 1: "1", 2: "2", 3: "3", "@": "@", f: "@", ".": " ", Delete: " ", Backspace: " " };
 
 /**
- * @param {number} n
- * @param {number} least
- * @param {number} most
+ * The squares on a straight line, both ends included.
+ * @param {Point} from
+ * @param {Point} to
+ * @returns {Point[]}
  */
-const clamp = (n, least, most) => Math.max(least, Math.min(n, most));
+function line(from, to) {
+  const steps = Math.max(Math.abs(to[0] - from[0]), Math.abs(to[1] - from[1]), 1);
+  const along = (/** @type {0 | 1} */ axis, /** @type {number} */ step) => Math.round(from[axis] + ((to[axis] - from[axis]) * step) / steps);
+  return Array.from({ length: steps + 1 }, (_, step) => [along(0, step), along(1, step)]);
+}
 
 export class Editor {
-  #rows = ["###", "# #", "###"];
+  #draft;
+  #rows = walled(8, 8, () => " ");
+  /** The drawing is not all that the text holds, so a change to it would lose the rest. */
+  #locked = true;
   #brush = "#";
   /** @type {Point} */
   #at = [1, 1];
+  /** The drag under way. @type {{last: Point, square: string} | undefined} */
+  #stroke;
+  #pointerType = "";
+
   #view = new BoardView();
   #cursor = s("rect", { class: "cursor", width: 1, height: 1, rx: 0.12 });
+  #veil = h("div", { class: "veil stack tight", role: "status" });
   #spoken = h("p", { class: "unseen", "aria-live": "polite" });
-  #height = h("input", { type: "number", name: "rows", min: 3 });
-  #width = h("input", { type: "number", name: "columns", min: 3 });
+  #size = new SizeFields((rows, gesture) => this.#draft.change(drawing(rows), gesture));
+  #clear = button({ id: "clear" }, () => this.#redraw(() => " "), "Clear");
+  #undo = iconButton("undo", "Undo", () => this.#draft.undo());
+  #redo = iconButton("redo", "Redo", () => this.#draft.redo());
   #palette = brushes.map((square) =>
     button({ title: squareNames[square], "aria-label": `Draw ${squareNames[square]}` }, () => this.#choose(square),
       s("svg", { viewBox: "-.5 -.5 1 1", "aria-hidden": "true" }, shape(square))));
-  #changed;
 
-  /** @param {(rows: string[]) => void} changed hears of each edit by the user */
-  constructor(changed) {
-    this.#changed = changed;
+  /** @param {Draft} draft */
+  constructor(draft) {
+    this.#draft = draft;
     const board = this.#view.element;
     set(board, { class: "board editable", role: "application", tabindex: 0, "aria-describedby": "editor-keys" });
     board.append(this.#cursor);
     board.addEventListener("keydown", (event) => this.#key(event));
-    board.addEventListener("pointerdown", (event) => this.#point(event));
-    board.addEventListener("pointermove", (event) => this.#point(event));
+    board.addEventListener("pointerdown", (event) => this.#press(event));
+    board.addEventListener("pointermove", (event) => this.#drag(event));
+    board.addEventListener("lostpointercapture", () => {
+      this.#stroke = undefined;
+    });
+    board.addEventListener("click", (event) => this.#tap(event));
     board.addEventListener("contextmenu", (event) => event.preventDefault());
-    for (const input of [this.#height, this.#width]) input.addEventListener("change", () => this.#resize(input));
     this.#choose(this.#brush);
 
     /** @param {string} name */
     const key = (name) => h("kbd", {}, name);
     this.element = h("div", { class: "stack" },
-      h("div", { class: "stage" }, board),
+      h("div", { class: "stage" }, board, this.#veil),
       h("div", { class: "row spread" },
         h("div", { class: "row palette", role: "group", "aria-label": "Brush" }, ...this.#palette),
-        h("div", { class: "row" }, field("Rows", this.#height), field("Columns", this.#width), button({}, () => this.#edit(() => " "), "Clear"))),
-      h("p", { id: "editor-keys", class: "hint" }, "Drag to draw, or use the arrow keys and type ",
-        key("#"), " ", key("1"), " ", key("2"), " ", key("3"), " ", key("@"), ". ", key("Space"), " paints and ", key("Delete"), " erases."),
+        h("div", { class: "row" }, ...this.#size.elements),
+        h("div", { class: "row" }, this.#undo, this.#redo, this.#clear)),
+      h("p", { id: "editor-keys", class: "hint for-keys" }, "Drag to draw, or use the arrow keys and type ",
+        key("#"), " ", key("1"), " ", key("2"), " ", key("3"), " ", key("@"), ". ", key("Space"), " paints, ", key("Delete"), " erases and ",
+        key("Ctrl+Z"), " undoes."),
+      h("p", { class: "hint for-touch" }, "Choose a brush, and tap a square to draw."),
       this.#spoken);
   }
 
-  /** @param {string[]} rows */
-  show(rows) {
+  /**
+   * Shows a board that may be drawn on.
+   * @param {string[]} rows
+   */
+  show(rows = this.#rows) {
+    this.#present(rows, false);
+    fill(this.#veil);
+  }
+
+  /**
+   * Shows a board that may not be drawn on.
+   * @param {string[] | undefined} rows or none, to keep the last
+   * @param {...Child} why
+   */
+  lock(rows, ...why) {
+    this.#present(rows ?? this.#rows, true);
+    fill(this.#veil, ...why);
+  }
+
+  /** @param {Point[]} points */
+  mark(points) {
+    this.#view.mark(points);
+  }
+
+  /** Applies a size that is still being typed. */
+  settle() {
+    this.#size.settle();
+  }
+
+  /**
+   * @param {string[]} rows
+   * @param {boolean} locked
+   */
+  #present(rows, locked) {
     this.#rows = rows;
+    this.#locked = locked;
     this.#view.draw(rows);
-    this.#height.value = String(rows.length);
-    this.#width.value = String(rows[0].length);
-    this.#height.max = String(rows[0].length > shortSide ? shortSide : longSide);
-    this.#width.max = String(rows.length > shortSide ? shortSide : longSide);
+    this.#size.show(rows, locked);
+    this.#clear.disabled = locked;
+    set(this.#view.element, { "aria-disabled": String(locked) });
+    set(this.#undo, { "aria-disabled": String(!this.#draft.canUndo) });
+    set(this.#redo, { "aria-disabled": String(!this.#draft.canRedo) });
     this.#moveTo(this.#at);
   }
 
@@ -94,41 +150,67 @@ export class Editor {
     const step = arrows[event.key];
     const square = event.key === " " || event.key === "Enter" ? this.#brush : typed[event.key];
     if (step) this.#moveTo([this.#at[0] + step[0], this.#at[1] + step[1]]);
-    else if (square) this.#paint(square);
+    else if (square) this.#paint([this.#at], square);
     else return;
     event.preventDefault();
     const [row, column] = this.#at;
     this.#spoken.textContent = `Row ${row + 1}, column ${column + 1}: ${squareNames[this.#rows[row]?.[column] ?? "#"]}`;
   }
 
-  /** @param {PointerEvent} event */
-  #point(event) {
+  /**
+   * @param {MouseEvent} event
+   * @returns {Point}
+   */
+  #squareUnder(event) {
     const { x, y } = new DOMPoint(event.clientX, event.clientY).matrixTransform(this.#view.element.getScreenCTM()?.inverse());
-    /** @type {Point} */
-    const point = [Math.floor(y), Math.floor(x)];
+    return [Math.floor(y), Math.floor(x)];
+  }
+
+  /**
+   * Only a mouse draws by dragging. A finger or a pen that moves is scrolling or zooming the page.
+   * @param {PointerEvent} event
+   */
+  #press(event) {
+    this.#pointerType = event.pointerType;
+    const point = this.#squareUnder(event);
+    this.settle();
+    if (event.pointerType !== "mouse" || event.button === 1) return;
+    this.#view.element.setPointerCapture(event.pointerId);
+    this.#stroke = { last: point, square: event.button === 2 ? " " : this.#brush };
+    this.#paint([point], this.#stroke.square, this.#stroke);
+  }
+
+  /** @param {PointerEvent} event */
+  #drag(event) {
+    const point = this.#squareUnder(event);
     this.#moveTo(point);
-    if (event.buttons && String(point) === String(this.#at)) this.#paint(event.buttons & 2 ? " " : this.#brush);
+    if (!this.#stroke) return;
+    this.#paint(line(this.#stroke.last, point), this.#stroke.square, this.#stroke);
+    this.#stroke.last = point;
   }
 
-  /** @param {string} square */
-  #paint(square) {
-    const [row, column] = this.#at;
-    this.#edit((r, c) => (r === row && c === column ? square : this.#rows[r][c]));
+  /** @param {MouseEvent} event */
+  #tap(event) {
+    if (this.#pointerType !== "mouse") this.#paint([this.#squareUnder(event)], this.#brush);
   }
 
-  /** @param {HTMLInputElement} input */
-  #resize(input) {
-    input.value = String(clamp(Math.round(Number(input.value)), 3, Number(input.max)));
-    const inside = this.#rows.slice(0, -1).map((row) => row.slice(0, -1));
-    this.#edit((r, c) => inside[r]?.[c] ?? " ", Number(this.#height.value), Number(this.#width.value));
+  /**
+   * @param {Point[]} points
+   * @param {string} square
+   * @param {object} [gesture]
+   */
+  #paint(points, square, gesture) {
+    const painted = new Set(points.map(String));
+    this.#redraw((row, column) => (painted.has(String([row, column])) ? square : this.#rows[row][column]), gesture);
   }
 
-  /** @param {(row: number, column: number) => string} squareAt gives each square inside the border */
-  #edit(squareAt, height = this.#rows.length, width = this.#rows[0].length) {
-    const rows = Array.from({ length: height }, (_, r) =>
-      Array.from({ length: width }, (_, c) => (r % (height - 1) && c % (width - 1) ? squareAt(r, c) : "#")).join(""));
-    if (String(rows) === String(this.#rows)) return;
-    this.show(rows);
-    this.#changed(rows);
+  /**
+   * @param {(row: number, column: number) => string} squareAt
+   * @param {object} [gesture]
+   */
+  #redraw(squareAt, gesture) {
+    if (this.#locked) return;
+    const rows = walled(this.#rows.length, this.#rows[0].length, squareAt);
+    if (String(rows) !== String(this.#rows)) this.#draft.change(drawing(rows), gesture);
   }
 }

@@ -20,7 +20,7 @@ export const plural = (n, noun) => `${count(n)} ${noun}${n === 1 ? "" : "s"}`;
 export const percent = (part, whole) => `${whole ? Math.floor((100 * part) / whole) : 0}%`;
 
 /** @param {number} perSecond */
-export const rate = (perSecond) => `${perSecond > 0 && perSecond < 10 ? perSecond.toFixed(1) : count(perSecond)}/s`;
+export const rate = (perSecond) => `${perSecond < 10 ? perSecond.toLocaleString("en", { maximumSignificantDigits: 2 }) : count(perSecond)}/s`;
 
 /** @param {number} n */
 export function bytes(n) {
@@ -33,8 +33,9 @@ export function bytes(n) {
 export function duration(seconds) {
   const whole = Math.round(seconds);
   if (seconds < 1) return `${Math.round(seconds * 1000)} ms`;
+  if (whole < 10) return `${Number(seconds.toFixed(1))} s`;
   if (whole < 60) return `${whole} s`;
-  if (whole < 3600) return `${Math.floor(whole / 60)} min ${whole % 60} s`;
+  if (whole < 3600) return `${Math.floor(whole / 60)} min${whole % 60 ? ` ${whole % 60} s` : ""}`;
   return `${Math.floor(whole / 3600)} h ${Math.floor((whole % 3600) / 60)} min`;
 }
 

@@ -15,6 +15,8 @@ const paths = {
   upload: "M8 10V2.5M5 5.5l3-3 3 3M2.5 10v3.5h11V10",
   download: "M8 2.5V10M5 7l3 3 3-3M2.5 10v3.5h11V10",
   close: "M4 4l8 8M12 4l-8 8",
+  undo: "M5.5 3 2.5 6l3 3M2.5 6h7a3.5 3.5 0 0 1 0 7H7",
+  redo: "M10.5 3l3 3-3 3M13.5 6h-7a3.5 3.5 0 0 0 0 7H9",
   sort: "M5 6l3-3 3 3M5 10l3 3 3-3",
 };
 

@@ -1,24 +1,15 @@
 // Plays the frames that the engine made for a solution.
 
-import { BoardView, place } from "./board.js";
+import { BoardView, directions, reducedMotion } from "./board.js";
 import { button, fill, h, set } from "./dom.js";
 import { plural } from "./format.js";
 import { icon } from "./icons.js";
+import { iconButton } from "./widgets.js";
 
-/** @import { Frames, Step } from "./types.js" */
-
-const directions = { D: "down", L: "left", R: "right", U: "up" };
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
+/** @import { Frames } from "./types.js" */
 
 /** @param {number} milliseconds */
 const sleep = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
-
-/**
- * @param {Parameters<typeof icon>[0]} name
- * @param {string} label
- * @param {() => void} action
- */
-const control = (name, label, action) => button({ class: "square", title: label, "aria-label": label }, action, icon(name));
 
 export class Player {
   #frames;
@@ -46,10 +37,10 @@ export class Player {
       h("div", { class: "row spread", hidden: still },
         h("div", { class: "row" },
           this.#toggle,
-          control("first", "To the start", () => this.#jump(0)),
-          control("back", "Step back", () => this.#jump(this.#at - 1)),
-          control("forward", "Step forward", () => this.#stepTo(this.#at + 1)),
-          control("last", "To the end", () => this.#jump(frames.moves.length))),
+          iconButton("first", "To the start", () => this.#jump(0)),
+          iconButton("back", "Step back", () => this.#jump(this.#at - 1)),
+          iconButton("forward", "Step forward", () => this.#stepTo(this.#at + 1)),
+          iconButton("last", "To the end", () => this.#jump(frames.moves.length))),
         this.#caption),
       h("div", { class: "row moves", hidden: still }, ...this.#chips));
     this.element.addEventListener("keydown", (event) => this.#key(event));
@@ -110,31 +101,14 @@ export class Player {
 
   async #animateNextMove() {
     const turn = this.#turn;
-    const { steps } = this.#frames.moves[this.#at++];
+    const { steps } = this.#frames.moves[this.#at];
+    this.#at++;
     this.#describe();
     for (const step of steps) {
-      if (!reducedMotion.matches) await this.#animate(step);
+      await this.#view.animate(step);
       if (turn !== this.#turn) return;
       this.#view.draw(step.after);
     }
-  }
-
-  /**
-   * Every piece falls at the same pace, so none passes through another.
-   * @param {Step} step
-   */
-  async #animate({ slides, vanished }) {
-    const landed = new Map(slides.map(({ from, to }) => [String(to), this.#view.pieceAt(from)]));
-    const doomed = vanished.map((point) => landed.get(String(point)) ?? this.#view.pieceAt(point));
-    await Promise.all(slides.map(({ from, to }) => {
-      const distance = Math.abs(to[0] - from[0]) + Math.abs(to[1] - from[1]);
-      // The easing is the parabola of a steady acceleration.
-      return this.#view.pieceAt(from)?.animate({ transform: place(to) },
-        { duration: 150 * Math.sqrt(distance), easing: "cubic-bezier(.333, 0, .667, .333)", fill: "forwards" }).finished;
-    }));
-    await Promise.all(doomed.map((piece) =>
-      piece?.firstElementChild?.animate({ transform: ["scale(1)", "scale(1.35)", "scale(0)"], opacity: [1, 1, 0] },
-        { duration: 420, easing: "ease-in-out", fill: "forwards" }).finished));
   }
 
   #describe() {

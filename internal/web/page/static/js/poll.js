@@ -1,15 +1,17 @@
-import { report } from "./widgets.js";
+import { APIError } from "./api.js";
+import { explain } from "./wording.js";
+
+/** @import { Notice } from "./notice.js" */
 
 /**
  * Runs a task now, and again after each pause that it asks for, until the
- * signal ends. It rests while the tab is hidden. An error shows in the notice
- * until a later run succeeds.
+ * signal ends. It rests while the tab is hidden.
  * @param {AbortSignal} signal
- * @param {HTMLElement} notice
  * @param {(signal: AbortSignal) => Promise<number>} task resolves to the pause, in milliseconds
+ * @param {Notice} [notice] shows an error until a later run succeeds, unless it is an outage, which the page's banner names
  * @returns {() => void} drops the run in progress and starts another
  */
-export function poll(signal, notice, task) {
+export function poll(signal, task, notice) {
   let timer = 0;
   let current = new AbortController();
 
@@ -21,13 +23,16 @@ export function poll(signal, notice, task) {
   async function run() {
     stop();
     if (signal.aborted) return;
-    const mine = (current = new AbortController());
+    const mine = new AbortController();
+    current = mine;
     let pause = 2000;
     try {
       pause = await task(mine.signal);
-      notice.textContent = "";
+      notice?.clear();
     } catch (error) {
-      report(notice, error);
+      if (mine.signal.aborted) return;
+      if (error instanceof APIError && error.serviceDown) notice?.clear();
+      else notice?.error(`Could not bring this up to date. ${explain(error)}`);
     }
     if (!mine.signal.aborted && !document.hidden) timer = setTimeout(run, pause);
   }

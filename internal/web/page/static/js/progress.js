@@ -1,21 +1,78 @@
-// A batch's progress, as the list and the batch's own view both show it.
+// How a batch stands, as the list and the batch's own view both show it.
 
 import { h } from "./dom.js";
-import { count, duration } from "./format.js";
+import { count, duration, rate } from "./format.js";
+import { health } from "./health.js";
+import { warning } from "./notice.js";
+import { badge } from "./widgets.js";
+import { sentence } from "./wording.js";
 
-/** @import { Batch } from "./types.js" */
+/** @import { Batch, Worker } from "./types.js" */
 
-/** @param {Batch} batch */
-export const progressBar = ({ state, finished, total }) =>
-  h("progress", {
-    "data-tone": state,
+/**
+ * A batch, with what its own reply does not say.
+ * @typedef {Batch & {missing: number, noWorkers: boolean}} Standing
+ */
+
+/** @param {Standing} batch */
+const tone = ({ state, invalid, gave_up, missing }) => (state === "done" && invalid + gave_up + missing > 0 ? "gave-up" : state);
+
+/**
+ * A batch that waits for a service or a worker has no rate, whatever it had a moment ago.
+ * @param {Standing} batch
+ */
+export const stalled = ({ ended, noWorkers }) => !ended && (noWorkers || !!health.outage);
+
+/**
+ * The state, and a link for each kind of case that has no answer.
+ * @param {Standing} batch
+ */
+export function stateBadges(batch) {
+  const troubles = [
+    { cases: batch.invalid, word: "invalid", tone: "invalid", query: "?status=invalid" },
+    { cases: batch.gave_up, word: "given up", tone: "gave-up", query: "?status=gave-up" },
+    { cases: batch.missing, word: "missing", tone: "invalid", query: "" },
+  ];
+  const links = troubles.filter(({ cases }) => cases > 0).map(({ cases, word, tone, query }) =>
+    h("a", { class: "badge", "data-tone": tone, "data-key": `${batch.id} ${word}`, href: `#/batches/${batch.id}${query}` }, `${count(cases)} ${word}`));
+  return [badge(batch.state, tone(batch)), ...links];
+}
+
+/**
+ * A batch that is still loading has no known size, so its bar has no value.
+ * @param {Standing} batch
+ */
+export function progressBar(batch) {
+  const { state, finished, total } = batch;
+  if (state === "loading") return h("progress", { "data-tone": state, "aria-label": `${count(total)} cases read so far` });
+  return h("progress", {
+    "data-tone": tone(batch),
     "aria-label": `${count(finished)} of ${count(total)} cases finished`,
     max: total || 1,
     value: state === "done" ? total || 1 : finished,
   });
+}
 
-/** @param {Batch} batch */
-export const timeLeft = ({ seconds_left }) => (seconds_left ? duration(Math.max(seconds_left, 1)) : "–");
+/** @param {Standing} batch */
+export const batchRate = (batch) => (stalled(batch) ? "–" : rate(batch.rate));
 
-export const noWorkers = () =>
-  h("p", { class: "notice gentle" }, "No worker is running, so boards that need a search are waiting. Start one with ", h("code", {}, "fangems worker"), ".");
+/** @param {Standing} batch */
+export const timeLeft = (batch) => (batch.seconds_left && !stalled(batch) ? duration(Math.max(batch.seconds_left, 1)) : "–");
+
+/** @param {Worker[]} workers */
+export const noneCanWork = (workers) => workers.every(({ trouble }) => trouble);
+
+/**
+ * What keeps a cluster from its work. During an outage the page's banner says it instead.
+ * @param {{workers: Worker[], warnings?: string[]}} cluster
+ * @param {boolean} needed some cases wait for a worker
+ */
+export function holdups({ workers, warnings = [] }, needed) {
+  if (health.outage) return [];
+  return [
+    needed && workers.length === 0 &&
+      warning("No worker is running, so boards that need a search are waiting. Start one with ", h("code", {}, "fangems worker"), "."),
+    ...workers.map(({ host, pid, trouble }) => trouble && warning(sentence(`The worker on ${host} (pid ${pid}) gets no tasks: ${trouble}`))),
+    ...warnings.map((text) => warning(sentence(text))),
+  ];
+}

@@ -2,9 +2,10 @@ import * as api from "./api.js";
 import { button, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { boardLink } from "./link.js";
+import { Notice } from "./notice.js";
 import { Player } from "./player.js";
 import { verdict } from "./verdict.js";
-import { badge, modal, notice, report } from "./widgets.js";
+import { badge, modal } from "./widgets.js";
 
 /** @import { Answer } from "./types.js" */
 
@@ -15,21 +16,21 @@ import { badge, modal, notice, report } from "./widgets.js";
  * @param {number} maxMoves
  */
 export async function replay(title, answer, maxMoves) {
-  const fault = notice();
+  const notice = new Notice();
   const dialog = modal(title, answer.board ? "broad" : "",
     h("div", { class: "row spread" },
       h("div", { class: "row" }, h("h2", {}, title), badge(answer.status), answer.id !== undefined && h("code", { class: "muted wraps" }, JSON.stringify(answer.id))),
       h("div", { class: "row" },
         answer.board && h("a", { class: "button", href: boardLink(answer.board, maxMoves) }, "Open in Solve"),
         button({ class: "square", "aria-label": "Close", autofocus: true }, () => dialog.close(), icon("close")))),
-    verdict(answer, maxMoves), fault);
+    verdict(answer, maxMoves), notice.element);
   if (!answer.board) return;
   try {
-    const player = new Player(await api.frames(JSON.stringify({ board: answer.board }), answer.moves ?? ""));
-    fault.after(player.element);
+    const player = new Player(await api.frames(answer.board, answer.moves ?? ""));
+    notice.element.after(player.element);
     player.focus();
     player.autoplay();
   } catch (error) {
-    report(fault, error);
+    notice.failed("show the board", error);
   }
 }

@@ -1,39 +1,54 @@
-// The Solve view: one board, as text and as a drawing, and its answer.
+// The Solve view: the draft, as text and as a drawing, and its answer.
 
+import { noteEdit, noteSolve, openAddress } from "./address.js";
+import { AnswerCard } from "./answer.js";
 import * as api from "./api.js";
-import { button, fill, h, set } from "./dom.js";
+import { button, fill, h } from "./dom.js";
+import { Draft, drawing } from "./draft.js";
 import { Editor } from "./editor.js";
 import { examples } from "./examples.js";
+import { count } from "./format.js";
+import { Game } from "./game.js";
+import { health } from "./health.js";
 import { icon } from "./icons.js";
-import { boardLink, boardText } from "./link.js";
+import { boardLink } from "./link.js";
+import { Notice } from "./notice.js";
 import { Player } from "./player.js";
-import { verdict } from "./verdict.js";
-import { badge, field, modal, moveLimit, notice, report } from "./widgets.js";
+import { Screens } from "./screens.js";
+import { TextBox } from "./textbox.js";
+import { uploads } from "./uploads.js";
+import { field, modal, moveLimit } from "./widgets.js";
+import { remark, sentence } from "./wording.js";
 
-/** @import { Answer, Settings } from "./types.js" */
+/** @import { Frames, Problem, Settings } from "./types.js" */
 
-const sources = { inspection: "Inspection, with no search", memo: "The memo", search: "A search" };
-
-/** What was last typed or drawn, which outlives a visit to another view. */
-let draft = examples[0].rows.join("\n");
+/** How long the user must pause, in milliseconds, before the server reads the text. */
+const readDelay = 150;
 
 export class SolveView {
-  #text = h("textarea", { id: "board-text", rows: 12, wrap: "off", spellcheck: "false", autocapitalize: "off", placeholder: "Paste a board here" });
-  #limit = moveLimit(0);
-  #fault = notice();
-  #remark = h("p", { class: "notice gentle", role: "status" });
-  #submit = h("button", { class: "primary", type: "submit", title: "Ctrl+Enter" }, "Solve");
-  #answer = h("section", { id: "answer", class: "card stack", "aria-label": "Answer", "aria-live": "polite" });
-  #editor = new Editor((rows) => this.#setText(rows.join("\n")));
-  /** @type {Player | undefined} */
-  #player;
-  #screen = h("div");
-  #drawTab = button({}, () => this.#showScreen(), "Draw");
-  #replayTab = button({}, () => this.#showScreen(this.#player), "Replay");
+  #draft;
+  #editor;
+  #screens;
+  #text = new TextBox((text, gesture) => this.#draft.change({ text, drawn: false }, gesture));
+  #limit = moveLimit();
+  #examples = h("select", { "aria-label": "Load an example" },
+    h("option", { value: "", disabled: true }, "Examples"), ...examples.map(({ name }, i) => h("option", { value: i }, name)));
+  #fault = new Notice();
+  #remarks = new Notice();
   #share = button({ id: "share" }, () => this.#copyLink());
-  /** Ends the request in progress. Hanging up stops its search. */
+  #answer = new AnswerCard((points) => {
+    this.#editor.mark(points);
+    if (points.length === 0) return;
+    this.#screens.draw();
+    this.#screens.reveal();
+  });
+
+  /** Ends all that is under way for this version of the draft. Hanging up stops a search. */
   #work = new AbortController();
-  #searching = false;
+  /** The search under way. @type {AbortController | undefined} */
+  #search;
+  /** The first board in the text, once the server has been asked. @type {Promise<string[] | undefined> | undefined} */
+  #board;
 
   /**
    * @param {URLSearchParams} query
@@ -41,158 +56,206 @@ export class SolveView {
    * @param {AbortSignal} signal ends when the user leaves the view
    */
   constructor(query, settings, signal) {
-    signal.addEventListener("abort", () => this.#work.abort());
-    this.#text.addEventListener("input", () => this.#typed());
-    this.element = this.#layout();
-    this.element.addEventListener("keydown", (event) => {
-      if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) this.#submit.click();
+    const usualLimit = String(settings.max_moves);
+    this.#draft = new Draft({ ...drawing(examples[0].rows), limit: usualLimit }, () => {
+      noteEdit();
+      this.#showDraft();
     });
+    this.#editor = new Editor(this.#draft);
+    this.#screens = new Screens(this.#editor, () => this.#play(), this.#share);
+    this.element = this.#layout();
+    signal.addEventListener("abort", () => this.#work.abort());
+    addEventListener("keydown", (event) => this.#key(event), { signal });
+    health.addEventListener("change", () => health.outage || this.#firstBoard(), { signal });
 
-    const shared = query.get("board");
-    this.#limit.value = query.get("max-moves") ?? String(settings.max_moves);
-    this.#editor.show(examples[0].rows);
-    this.#setText(shared ? boardText(shared) : draft);
-    if (shared) this.#solve();
-    else this.#typed();
+    const { solve, fault } = openAddress(this.#draft, query, usualLimit);
+    this.#showDraft();
+    if (solve) this.#solve();
+    if (fault) this.#answer.refused(fault);
   }
 
   #layout() {
-    const picker = h("select", { "aria-label": "Load an example" },
-      h("option", { value: "" }, "Examples"), ...examples.map(({ name }, i) => h("option", { value: i }, name)));
-    picker.addEventListener("change", () => {
-      const example = examples[picker.selectedIndex - 1];
-      if (!example) return;
-      this.#editor.show(example.rows);
-      this.#setText(example.rows.join("\n"));
-    });
+    this.#examples.addEventListener("change", () => this.#draft.change(drawing(examples[Number(this.#examples.value)].rows)));
+    this.#limit.addEventListener("input", () => this.#draft.change({ limit: this.#limit.value }, this.#limit));
     const form = h("form", { class: "card stack" },
-      h("div", { class: "row spread" }, h("h2", {}, h("label", { for: "board-text" }, "Board as text")), picker),
-      this.#text, this.#fault, this.#remark,
-      h("div", { class: "row spread" }, field("Move limit", this.#limit), this.#submit));
+      h("div", { class: "row spread" }, h("h2", {}, h("label", { for: "board-text" }, "Board as text")), this.#examples),
+      this.#text.element, this.#fault.element, this.#remarks.element,
+      h("div", { class: "row spread" },
+        field("Move limit", this.#limit), h("button", { class: "primary", type: "submit", title: "Ctrl+Enter" }, "Solve")));
     form.addEventListener("submit", (event) => {
       event.preventDefault();
-      if (this.#searching) this.#reset();
-      else this.#solve();
+      this.#solve();
     });
-    return h("div", { class: "solve" },
-      h("h1", { class: "unseen" }, "Solve a board"),
-      h("section", { class: "card stack", "aria-label": "Board" },
-        h("div", { class: "row spread" }, h("div", { class: "segments" }, this.#drawTab, this.#replayTab), this.#share),
-        this.#screen),
-      h("div", { class: "stack" }, form, this.#answer));
+    return h("div", { class: "solve" }, h("h1", { class: "unseen" }, "Solve a board"), this.#screens.element, form, this.#answer.element);
   }
 
-  /** @param {string} text */
-  #setText(text) {
-    this.#text.value = text;
-    this.#reset();
+  /** @param {KeyboardEvent} event */
+  #key(event) {
+    if (!(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector("dialog")) return;
+    const key = event.key.toLowerCase();
+    const { game } = this.#screens;
+    const playing = game?.element.isConnected && !document.activeElement?.closest("form");
+    if (key === "enter") this.#solve();
+    else if (key === "z" && !event.shiftKey) (playing ? game : this.#draft).undo();
+    else if ((key === "z" || key === "y") && !playing) this.#draft.redo();
+    else return;
+    event.preventDefault();
   }
 
-  /** Forgets the answer and stops the work for it, and returns the signal for new work. */
-  #reset() {
-    draft = this.#text.value;
+  /** Makes every control show the draft, and drops all that belonged to its last version. */
+  #showDraft() {
+    const { text, drawn, limit } = this.#draft.present;
     this.#work.abort();
     this.#work = new AbortController();
-    this.#setSearching(false);
-    this.#fault.textContent = this.#remark.textContent = "";
-    set(this.#text, { "aria-invalid": false });
-    this.#showScreen();
-    this.#player = undefined;
-    this.#replayTab.disabled = true;
+    this.#search = undefined;
+    this.#board = undefined;
+
+    this.#text.show(text);
+    if (this.#limit.value !== limit) this.#limit.value = limit;
+    this.#examples.selectedIndex = 1 + examples.findIndex(({ rows }) => rows.join("\n") === text);
+    if (drawn) this.#editor.show(text.split("\n"));
+    else if (text.trim()) this.#editor.lock(undefined);
+    else this.#editor.show();
+    this.#editor.mark([]);
+    this.#screens.reset();
+    this.#fault.clear();
+    this.#remarks.clear();
+    this.#answer.idle();
     fill(this.#share, icon("link"), "Copy link");
-    fill(this.#answer, h("h2", {}, "Answer"),
-      h("p", { class: "muted" }, "Each move blows every piece one way, and touching gems of one colour vanish. Solve finds the shortest way to clear them all."));
-    if (location.hash.includes("?") && this.element.isConnected) history.replaceState(null, "", "#/solve");
-    return this.#work.signal;
+
+    const { signal } = this.#work;
+    if (text.trim()) setTimeout(() => signal.aborted || this.#firstBoard(), readDelay);
   }
 
-  /** @param {boolean} searching */
-  #setSearching(searching) {
-    this.#searching = searching;
-    this.#submit.textContent = searching ? "Stop" : "Solve";
+  #firstBoard() {
+    this.#board ??= this.#read(this.#work.signal);
+    return this.#board;
   }
 
-  /** @param {Player} [player] or none, for the editor */
-  #showScreen(player) {
-    this.#player?.pause();
-    const screen = (player ?? this.#editor).element;
-    if (screen.parentNode !== this.#screen) fill(this.#screen, screen);
-    set(this.#drawTab, { "aria-pressed": String(!player) });
-    set(this.#replayTab, { "aria-pressed": String(!!player) });
-  }
-
-  #typed() {
-    const signal = this.#reset();
-    if (this.#text.value.trim()) setTimeout(() => this.#read(signal), 150);
+  /** The first board, for an action of the user's. If there is none, they are shown why. */
+  async #neededBoard() {
+    const rows = await this.#firstBoard();
+    if (!rows) this.#fault.reveal();
+    return rows;
   }
 
   /**
-   * Has the server read the text, as it would a file, and draws the board.
+   * Has the server read the text, as it would a file.
    * @param {AbortSignal} signal
    */
   async #read(signal) {
+    const { text, drawn } = this.#draft.present;
+    if (!text.trim()) {
+      this.#fault.error("There is no board yet. Paste one here, draw one, or choose an example.");
+      return undefined;
+    }
     try {
-      const { board, more } = await api.frames(this.#text.value, "", signal);
-      this.#editor.show(board);
-      if (more) fill(this.#remark, "This is the first of several boards. To solve them all, submit the file under ", h("a", { href: "#/batches" }, "Batches"), ".");
-      return board;
+      const reading = await api.readText(text, signal);
+      this.#showReading(reading);
+      return reading.board;
     } catch (error) {
       if (signal.aborted) return undefined;
-      set(this.#text, { "aria-invalid": "true" });
-      report(this.#fault, error);
+      const status = error instanceof api.APIError && error.status;
+      if (error instanceof api.APIError && status === 400) {
+        this.#showFault(error.problem);
+        this.#editor.lock(undefined, h("p", {}, "The text has a fault. Fix it, or undo, to draw again."));
+      } else if (status === 413) {
+        this.#fault.error("The text is too long for this box. Solve it as a batch.");
+        this.#editor.lock(undefined, h("p", {}, "The text is too long to draw."), this.#batchButton());
+      } else {
+        this.#board = undefined;
+        if (drawn) return text.split("\n");
+        this.#fault.failed("read the text", error);
+      }
       return undefined;
     }
   }
 
-  async #solve() {
-    const signal = this.#reset();
-    const maxMoves = Number(this.#limit.value);
-    const rows = await this.#read(signal);
-    if (!rows) return;
-    history.replaceState(null, "", boardLink(rows, maxMoves));
-    this.#setSearching(true);
-    fill(this.#answer, h("h2", {}, "Answer"), h("p", { class: "muted" }, "Searching…"));
-    try {
-      const answer = await api.solve(rows, maxMoves, signal);
-      const frames = answer.moves && (await api.frames(JSON.stringify({ board: rows }), answer.moves, signal));
-      this.#showAnswer(answer, maxMoves);
-      if (frames) this.#replay(new Player(frames));
-    } catch (error) {
-      if (signal.aborted) return;
-      const failure = notice();
-      report(failure, error);
-      fill(this.#answer, h("h2", {}, "No answer"), failure);
+  /** @param {Frames} reading */
+  #showReading({ board, cases, fault, warnings = [] }) {
+    this.#fault.clear();
+    if (fault) this.#showFault(fault);
+    const remarks = warnings.filter((warning) => warning !== fault?.error);
+    this.#remarks.warn(...remarks.map((warning) => h("p", {}, sentence(remark(warning)))));
+    if (cases === 1 && !fault) {
+      this.#editor.show(board);
+      return;
     }
-    this.#setSearching(false);
+    this.#editor.lock(board,
+      h("p", {}, cases > 1 ? `The text holds ${count(cases)} boards. Solve and Play take this one, the first.` : "The rest of the text has a fault."),
+      h("div", { class: "row" },
+        cases > 1 && this.#batchButton(),
+        button({ id: "keep-first" }, () => this.#draft.change(drawing(board)), "Keep only this one")));
+  }
+
+  /** @param {Problem} fault */
+  #showFault(fault) {
+    this.#fault.error(sentence(fault.error));
+    this.#text.mark(fault);
+  }
+
+  #batchButton() {
+    return button({ id: "as-batch" }, () => {
+      if (!this.#limit.reportValidity()) return;
+      uploads.add(new File([this.#draft.present.text], "pasted-boards.txt"), { "max-moves": this.#limit.valueAsNumber });
+      location.hash = "#/batches";
+    }, "Solve all as a batch");
+  }
+
+  async #solve() {
+    this.#editor.settle();
+    if (this.#search) this.#answer.reveal();
+    if (this.#search || !this.#limit.reportValidity()) return;
+    const search = new AbortController();
+    this.#search = search;
+    const signal = AbortSignal.any([this.#work.signal, search.signal]);
+    try {
+      const rows = await this.#neededBoard();
+      if (rows && !signal.aborted) await this.#findAnswer(rows, signal);
+    } catch (error) {
+      if (!signal.aborted) this.#answer.failed(error);
+    }
+    if (this.#search === search) this.#search = undefined;
   }
 
   /**
-   * @param {Answer} answer
-   * @param {number} maxMoves
+   * @param {string[]} rows
+   * @param {AbortSignal} signal
    */
-  #showAnswer(answer, maxMoves) {
-    fill(this.#answer,
-      h("div", { class: "row spread" }, h("h2", {}, "Answer"), badge(answer.status)),
-      verdict(answer, maxMoves),
-      h("dl", { class: "facts" },
-        h("dt", {}, "From"), h("dd", {}, sources[answer.source]),
-        h("dt", {}, "Key"), h("dd", {}, h("code", {}, answer.key))));
+  async #findAnswer(rows, signal) {
+    const version = this.#draft.present;
+    const maxMoves = Number(version.limit);
+    noteSolve(version, rows);
+    this.#editor.mark([]);
+    this.#answer.searching(() => this.#stop(), signal);
+    const answer = await api.solve(rows, maxMoves, signal);
+    const frames = answer.moves && (await api.frames(rows, answer.moves, signal));
+    this.#answer.show(rows, answer, maxMoves, signal);
+    if (frames) {
+      const player = new Player(frames);
+      this.#screens.replay(player);
+      player.autoplay();
+    }
+    this.#answer.reveal();
   }
 
-  /** @param {Player} player */
-  #replay(player) {
-    this.#player = player;
-    this.#replayTab.disabled = false;
-    this.#showScreen(player);
-    player.element.scrollIntoView({ block: "nearest" });
-    player.focus();
-    player.autoplay();
+  #stop() {
+    this.#search?.abort();
+    this.#answer.idle("You stopped the search, so nothing is known of this board. Press Solve to search again.");
+  }
+
+  async #play() {
+    this.#editor.settle();
+    const { signal } = this.#work;
+    const rows = await this.#neededBoard();
+    if (rows && !signal.aborted) this.#screens.play(this.#screens.game ?? new Game(rows, signal));
   }
 
   async #copyLink() {
-    const rows = await this.#read(this.#work.signal);
+    this.#editor.settle();
+    const rows = this.#limit.reportValidity() && (await this.#neededBoard());
     if (!rows) return;
-    const address = new URL(boardLink(rows, Number(this.#limit.value)), location.href).href;
+    const address = new URL(boardLink(rows, this.#limit.valueAsNumber), location.href).href;
     try {
       await navigator.clipboard.writeText(address);
       fill(this.#share, icon("link"), "Link copied");

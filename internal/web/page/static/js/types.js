@@ -3,9 +3,34 @@
 /** @typedef {[row: number, column: number]} Point */
 /** @typedef {"solved" | "unsolvable" | "beyond-limit" | "gave-up" | "pending" | "invalid"} Status */
 /** @typedef {"embedded" | "cluster"} Mode */
+/** @typedef {"D" | "L" | "R" | "U"} Move */
+/** @typedef {"server" | "redis" | "postgres" | "postgres-read-only" | "sqlite" | "no-workers" | "workers-stalled"} Outage */
+/** @typedef {{error: string, line?: number, column?: number, case?: number, outage?: Outage}} Problem */
 
 /** @typedef {{slides: {from: Point, to: Point}[], vanished: Point[], after: string[]}} Step */
-/** @typedef {{board: string[], moves: {move: "D" | "L" | "R" | "U", steps: Step[]}[], more: boolean}} Frames */
+
+/**
+ * @typedef {object} Frames
+ * @property {string[]} board
+ * @property {{move: Move, steps: Step[]}[]} moves
+ * @property {boolean} cleared
+ * @property {number} cases
+ * @property {Problem} [fault]
+ * @property {string[]} [warnings]
+ */
+
+/**
+ * @typedef {object} Analysis
+ * @property {Status} status
+ * @property {string} [error]
+ * @property {string} [moves]
+ * @property {number} [length]
+ * @property {number} [solutions]
+ * @property {Record<Move, number | null>} [next]
+ * @property {number} [positions]
+ * @property {number} [dead]
+ * @property {Point[]} [spare] from 1
+ */
 
 /**
  * @typedef {object} Answer
@@ -29,6 +54,7 @@
  * @property {number} total
  * @property {number} finished
  * @property {number} memo_hits
+ * @property {number} invalid
  * @property {number} gave_up
  * @property {number} rate
  * @property {number} [seconds_left]
@@ -38,10 +64,12 @@
  * @property {string} [ended]
  * @property {{name: string, missing: number}[]} [files]
  * @property {{reason: string, cases: number}[]} [failures]
+ * @property {string[]} [warnings]
  */
 
+/** @typedef {{batches: Batch[], workers: Worker[], warnings?: string[], missing?: Record<string, number>}} BatchList */
 /** @typedef {{matching: number, cases: Answer[], statuses: Partial<Record<Status, number>>, lengths: Record<string, number>}} CasePage */
-/** @typedef {{mode: Mode, version: string, max_moves: number, max_timeout_seconds: number, max_body: number}} Settings */
+/** @typedef {{mode: Mode, version: string, max_moves: number, timeout_seconds: number, max_timeout_seconds: number, max_body: number}} Settings */
 /** @typedef {{at: string, rate: number}} Reading */
 
 /**
@@ -55,6 +83,7 @@
  * @property {number} searched
  * @property {boolean} dispatching
  * @property {string} started
+ * @property {string} [trouble] why it gets no tasks
  */
 
 /**
@@ -62,7 +91,7 @@
  * @property {Mode} mode
  * @property {Worker[]} workers
  * @property {{depth: number, oldest_wait_seconds: number}} [queue]
- * @property {string} [queue_error]
+ * @property {string[]} [warnings]
  * @property {number} pending
  * @property {{entries: number, bytes: number}} [memo]
  * @property {Reading[]} throughput

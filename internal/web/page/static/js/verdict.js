@@ -2,8 +2,12 @@
 
 import { h } from "./dom.js";
 import { plural } from "./format.js";
+import { reason, sentence } from "./wording.js";
 
 /** @import { Answer } from "./types.js" */
+
+/** @param {string} error why a search was given up */
+const advice = (error) => (error.startsWith("out of time") ? "Try a lower move limit, or give it more time in a batch." : "Try a lower move limit.");
 
 /**
  * @param {Answer} answer
@@ -19,11 +23,11 @@ function words({ status, length, error }, maxMoves) {
     case "beyond-limit":
       return [`No solution within ${plural(maxMoves, "move")}`, "There may be a longer one. Raise the move limit, or set it to 0 for none."];
     case "gave-up":
-      return ["Gave up", `Nothing is known of this board. The reason: ${error}.`];
+      return ["Gave up", `${sentence(reason(error ?? ""))} Nothing is known of this board. ${advice(error ?? "")}`];
     case "pending":
       return ["Not searched", "This case has no answer yet."];
     case "invalid":
-      return ["Not a board", error ?? ""];
+      return ["Not a board", sentence(error ?? "")];
   }
 }
 

@@ -1,26 +1,22 @@
 // The small parts that several views share.
 
 import { button, h } from "./dom.js";
+import { icon } from "./icons.js";
 
 /** @import { Child } from "./dom.js" */
 
-/** @param {string} status of a case, or the state of a batch */
-export const badge = (status) => h("span", { class: "badge", "data-tone": status }, status);
-
-/** A place for an error, which shows only while it has text. */
-export const notice = () => h("p", { class: "notice", role: "alert" });
+/**
+ * @param {string} status of a case, or the state of a batch
+ * @param {string} tone the status whose colour it takes
+ */
+export const badge = (status, tone = status) => h("span", { class: "badge", "data-tone": tone }, status);
 
 /**
- * Shows an error in a notice, unless the user called the work off.
- * @param {HTMLElement} place
- * @param {unknown} error
+ * @param {Parameters<typeof icon>[0]} name
+ * @param {string} label
+ * @param {() => void} action
  */
-export function report(place, error) {
-  if (error instanceof DOMException && error.name === "AbortError") return;
-  const message = error instanceof Error ? error.message : String(error);
-  const text = message.charAt(0).toUpperCase() + message.slice(1);
-  if (place.textContent !== text) place.textContent = text;
-}
+export const iconButton = (name, label, action) => button({ class: "square", title: label, "aria-label": label }, action, icon(name));
 
 /**
  * @param {string} title
@@ -28,15 +24,32 @@ export function report(place, error) {
  */
 export const empty = (title, ...explanation) => h("div", { class: "empty" }, h("strong", {}, title), h("p", {}, ...explanation));
 
+/** Stands in for figures that have not come yet. */
+export const loading = () =>
+  h("p", { class: "muted" }, h("span", { class: "unless-outage" }, "Loading…"), h("span", { class: "in-outage" }, "Waiting for the service to come back…"));
+
 /**
  * @param {string} label
  * @param {HTMLElement} control
  */
 export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
 
-/** @param {number} value */
-export const moveLimit = (value) =>
-  h("input", { type: "number", name: "max-moves", min: 0, max: 9999, value, required: true, title: "The longest solution to look for. 0 means no limit." });
+export const mostMoves = 999_999_999;
+
+export const moveLimit = () =>
+  h("input", { type: "number", name: "max-moves", min: 0, max: mostMoves, required: true, title: "The longest solution to look for. 0 means no limit." });
+
+/**
+ * A field for the seconds that one board may take.
+ * @param {number} most or 0 for any number
+ */
+export const timeLimit = (most) => h("input", { type: "number", name: "timeout", class: "roomy", min: 0.001, max: most || 1e9, step: "any" });
+
+/**
+ * The value of a {@link timeLimit} as the API takes it, or "" if it is blank.
+ * @param {HTMLInputElement} input
+ */
+export const timeout = (input) => input.value && `${Math.round(input.valueAsNumber * 1000)}ms`;
 
 /**
  * One headline number, for a <dl class="figures">.
@@ -48,7 +61,7 @@ export const figure = (label, value, detail) =>
   h("div", { class: "card" }, h("dt", {}, label), h("dd", { class: "value" }, value), h("dd", { class: "hint" }, detail));
 
 /**
- * @param {HTMLElement[]} headings
+ * @param {Child[]} headings
  * @param {HTMLElement[]} rows
  */
 export const table = (headings, rows) =>
@@ -69,16 +82,21 @@ export function modal(label, className, ...children) {
 }
 
 /**
- * Asks before something is done, and resolves to the user's choice.
+ * Asks before something is done, and resolves to the user's choice. Its fields are valid if they agreed.
  * @param {string} question
  * @param {string} verb
  * @param {...Child} details
  * @returns {Promise<boolean>}
  */
 export function ask(question, verb, ...details) {
-  const dialog = modal(question, "", h("h2", {}, question), ...details,
+  const form = h("form", { class: "stack" }, h("h2", {}, question), ...details,
     h("div", { class: "row end" },
       button({}, () => dialog.close(), "Not now"),
-      button({ class: "primary" }, () => dialog.close(verb), verb)));
+      h("button", { class: "primary", type: "submit" }, verb)));
+  const dialog = modal(question, "", form);
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    dialog.close(verb);
+  });
   return new Promise((resolve) => dialog.addEventListener("close", () => resolve(dialog.returnValue === verb)));
 }
