@@ -40,6 +40,8 @@ const (
 	// most longestDive, which is what a tail holds.
 	shortestDive = 3
 	longestDive  = 16
+	// stateOverhead is about the bytes that a stored state takes in the table and in edges.
+	stateOverhead = 48
 )
 
 // diveFrom says when a search hands over to a dive. Only tests change it.
@@ -58,7 +60,7 @@ func (s *search) diveReach(limit int) int {
 		return 0
 	}
 	growing := 10*(end-first) >= 17*(first-s.layers[depth-1].state)
-	large := limit > 0 && limit <= judgeLimit && 8*end*s.graph.words >= diveFrom.bytes
+	large := limit > 0 && limit <= judgeLimit && end*(8*s.graph.words+stateOverhead) >= diveFrom.bytes
 	if !growing && !large {
 		return 0
 	}

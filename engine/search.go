@@ -160,8 +160,9 @@ func (s *search) release() {
 	s.diver.release(s.budget)
 }
 
-// goalCheckEvery is how many states are expanded between looks for a goal.
-const goalCheckEvery = 2048
+// goalCheckEvery is how many states are expanded between looks for a goal. It is
+// no less than wideLayer, so that no look goes past the move limit.
+const goalCheckEvery = wideLayer
 
 // expandOthers plays the moves that cannot clear the board. In a large layer it
 // tries the finishers of the new states as it goes. Once one of those clears
