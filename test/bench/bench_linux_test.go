@@ -74,6 +74,15 @@ func TestAPeerIsPinnedAndItsAnswersAreChecked(t *testing.T) {
 	}
 }
 
+func TestTheRowsAgainstAnotherBuildRun(t *testing.T) {
+	program := testserver.Binary(t)
+	out, err := benchmark(t, "--rows", "level,release", "--release", program, "--tuned", peer(t, "exec "+program+" solve -q --no-cache"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantAll(t, out, "against tuned, level boards", "against the release, 200 level boards", "2 dense boards", "both with --kernel portable")
+}
+
 func TestTheClusterRowsRun(t *testing.T) {
 	testserver.NewRedis(t)
 	testserver.NewDatabase(t)

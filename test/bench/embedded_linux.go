@@ -13,17 +13,21 @@ import (
 
 // solver is fangems with no memo, pinned to so many cores unless that is 0.
 func (b *bench) solver(ctx context.Context, in input, cores int, flags ...string) contender {
-	line := append([]string{b.program, "solve", "--quiet", "--no-cache", fmt.Sprint("--jobs=", cores)}, flags...)
+	return solverOf(ctx, b.program, in, cores, flags...)
+}
+
+func solverOf(ctx context.Context, program string, in input, cores int, flags ...string) contender {
+	line := append([]string{program, "solve", "--quiet", "--no-cache", fmt.Sprint("--jobs=", cores)}, flags...)
 	return func() (usage, error) { return command{line: line, cores: cores}.answer(ctx, in) }
 }
 
 // againstPeer races fangems, once for each set of flags, against a peer on one
 // core. The peer's usage comes first.
-func (b *bench) againstPeer(ctx context.Context, name, peer, corpus string, variants ...[]string) ([]usage, error) {
+func (b *bench) againstPeer(ctx context.Context, name, peer string, boards func() (input, error), variants ...[]string) ([]usage, error) {
 	if peer == "" {
 		return nil, fmt.Errorf("%w --%s PATH", errSkipped, name)
 	}
-	in, err := b.corpus(corpus)
+	in, err := boards()
 	if err != nil {
 		return nil, err
 	}
@@ -32,6 +36,19 @@ func (b *bench) againstPeer(ctx context.Context, name, peer, corpus string, vari
 		contenders = append(contenders, b.solver(ctx, in, 1, flags...))
 	}
 	return race(b.repeats, contenders...)
+}
+
+func (b *bench) corpusNamed(name string) func() (input, error) {
+	return func() (input, error) { return b.corpus(name) }
+}
+
+func (b *bench) levelAgainstTuned(ctx context.Context) error {
+	used, err := b.againstPeer(ctx, "tuned", b.tuned, func() (input, error) { return b.level(100_000) }, nil)
+	if err != nil {
+		return err
+	}
+	b.add(fasterThanPeer("One core against tuned, level boards", used[1], used[0], 3))
+	return nil
 }
 
 func (b *bench) judgeAgainstTuned(ctx context.Context) error {
@@ -45,7 +62,7 @@ func (b *bench) judgeAgainstTuned(ctx context.Context) error {
 			b.note("This machine has no %s kernel.", kernel)
 		}
 	}
-	used, err := b.againstPeer(ctx, "tuned", b.tuned, "judge2000", variants...)
+	used, err := b.againstPeer(ctx, "tuned", b.tuned, b.corpusNamed("judge2000"), variants...)
 	if err != nil {
 		return err
 	}
@@ -58,7 +75,7 @@ func (b *bench) judgeAgainstTuned(ctx context.Context) error {
 }
 
 func (b *bench) denseAgainstTuned(ctx context.Context) error {
-	used, err := b.againstPeer(ctx, "tuned", b.tuned, "dense20", nil)
+	used, err := b.againstPeer(ctx, "tuned", b.tuned, b.corpusNamed("dense20"), nil)
 	if err != nil {
 		return err
 	}
@@ -71,7 +88,7 @@ func (b *bench) denseAgainstTuned(ctx context.Context) error {
 }
 
 func (b *bench) againstPublished(ctx context.Context) error {
-	used, err := b.againstPeer(ctx, "published", b.published, "modest200", nil)
+	used, err := b.againstPeer(ctx, "published", b.published, b.corpusNamed("modest200"), nil)
 	if err != nil {
 		return err
 	}

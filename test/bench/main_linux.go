@@ -22,6 +22,7 @@ import (
 // options are the flags.
 type options struct {
 	program, tuned, published string
+	release                   string
 	corpora, chart            string
 	rows                      []string
 	scale                     float64
@@ -46,10 +47,15 @@ type experiment struct {
 }
 
 var experiments = []experiment{
+	{"level", (*bench).levelAgainstTuned},
 	{"judge", (*bench).judgeAgainstTuned},
 	{"dense", (*bench).denseAgainstTuned},
 	{"published", (*bench).againstPublished},
+	{"release", (*bench).againstRelease},
 	{"cores", (*bench).twoCores},
+	{"huge", (*bench).hugeBoardOnTwoCores},
+	{"busy", (*bench).hugeAmongLevels},
+	{"memory", (*bench).littleMemory},
 	{"memo", (*bench).coldMemo},
 	{"cluster", (*bench).clusterAgainstEmbedded},
 	{"million", (*bench).million},
@@ -76,6 +82,7 @@ func parse(args []string) (o options, err error) {
 	flags := pflag.NewFlagSet("scripts/bench", pflag.ContinueOnError)
 	flags.StringVar(&o.tuned, "tuned", "", "`PATH` of the fast peer, which reads boards on standard input")
 	flags.StringVar(&o.published, "published", "", "`PATH` of the published peer, likewise")
+	flags.StringVar(&o.release, "release", "", "`PATH` of an earlier build of fangems, to compare with")
 	flags.StringVar(&o.program, "program", "", "`PATH` of fangems (default: build ./cmd/fangems)")
 	flags.StringVar(&o.corpora, "corpora", "testdata/corpora", "`DIR` with judge2000, dense20 and modest200")
 	flags.StringVar(&o.chart, "chart", "", "also draw the speeds against the peers into this SVG `FILE`")
