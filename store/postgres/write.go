@@ -30,14 +30,14 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 	if len(best) == 0 {
 		return 0, nil
 	}
-	var c columns
+	c := newColumns(len(best))
 	now := time.Now()
 	for _, entry := range best {
 		if err := c.add(entry, now); err != nil {
 			return 0, fmt.Errorf("write the entry %v to the memo: %w", entry.Key, err)
 		}
 	}
-	rows, err := m.db.Long().Exec(ctx, upsert, pgdb.Keys(c.keys), c.times, c.engines, c.depths, c.outcomes, c.boards, c.results)
+	rows, err := m.db.Long().Exec(ctx, upsert, c.keys, c.times, c.engines, c.depths, c.outcomes, c.boards, c.results)
 	if err != nil {
 		return 0, fmt.Errorf("write to the memo: %w", err)
 	}
@@ -46,19 +46,37 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 
 // columns are the arrays that upsert takes.
 type columns struct {
-	keys            []engine.Key
-	times           []int64
-	engines, depths []int32
-	outcomes        []int16
+	keys            pgtype.FlatArray[pgtype.UUID]
+	times           pgtype.FlatArray[int64]
+	engines, depths pgtype.FlatArray[int32]
+	outcomes        pgtype.FlatArray[int16]
 	boards, results pgtype.FlatArray[[]byte]
+
+	encoded []byte // what boards and results point into
 }
 
-func (c *columns) add(entry *store.Entry, now time.Time) error {
-	board, err := entry.Board.AppendBinary(nil)
+func newColumns(rows int) *columns {
+	const usualRow = 64 // bytes of a board and its result
+	return &columns{
+		keys:     make([]pgtype.UUID, 0, rows),
+		times:    make([]int64, 0, rows),
+		engines:  make([]int32, 0, rows),
+		depths:   make([]int32, 0, rows),
+		outcomes: make([]int16, 0, rows),
+		boards:   make([][]byte, 0, rows),
+		results:  make([][]byte, 0, rows),
+		encoded:  make([]byte, 0, rows*usualRow),
+	}
+}
+
+func (c *columns) add(entry *store.Entry, now time.Time) (err error) {
+	boardAt := len(c.encoded)
+	c.encoded, err = entry.Board.AppendBinary(c.encoded)
 	if err != nil {
 		return err
 	}
-	result, err := entry.Result.AppendBinary(nil)
+	resultAt := len(c.encoded)
+	c.encoded, err = entry.Result.AppendBinary(c.encoded)
 	if err != nil {
 		return err
 	}
@@ -66,13 +84,13 @@ func (c *columns) add(entry *store.Entry, now time.Time) error {
 	if saved.IsZero() {
 		saved = now
 	}
-	c.keys = append(c.keys, entry.Key)
+	c.keys = append(c.keys, pgtype.UUID{Bytes: entry.Key, Valid: true})
 	c.times = append(c.times, saved.Unix())
 	c.engines = append(c.engines, int32(entry.Engine))
 	c.depths = append(c.depths, int32(entry.Result.Depth))
 	c.outcomes = append(c.outcomes, int16(entry.Result.Outcome))
-	c.boards = append(c.boards, board)
-	c.results = append(c.results, result)
+	c.boards = append(c.boards, c.encoded[boardAt:resultAt])
+	c.results = append(c.results, c.encoded[resultAt:])
 	return nil
 }
 

@@ -136,15 +136,15 @@ func TestClusterFinishesItsQueuedTasks(t *testing.T) {
 	t.Parallel()
 	queue := testserver.NewRedis(t)
 	restoreRedis(t, queue.Addr())
-	checkCluster(t, queue.URL())
+	checkCluster(t, queue.URL(), true)
 }
 
 func TestClusterFinishesWithAnEmptyRedis(t *testing.T) {
 	t.Parallel()
-	checkCluster(t, testserver.NewRedis(t).URL())
+	checkCluster(t, testserver.NewRedis(t).URL(), false)
 }
 
-func checkCluster(t *testing.T, redisURL string) {
+func checkCluster(t *testing.T, redisURL string, tasksInRedis bool) {
 	t.Helper()
 	const done, queued, packed = "f6f6620c9d10", "6392033d433b", "522103247b37"
 	program := newProgram(t).Using(redisURL, restorePostgres(t))
@@ -153,6 +153,10 @@ func checkCluster(t *testing.T, redisURL string) {
 		return run(t, program, code, "collect", "--format", "csv", "--fields", answerFields, id)
 	}
 	run(t, program, 0, "migrate")
+	type queue struct{ Depth int }
+	if got := decode[struct{ Queue queue }](t, run(t, program, 0, "status", "--json")).Queue; (got.Depth > 0) != tasksInRedis {
+		t.Errorf("%d tasks are queued", got.Depth)
+	}
 
 	wantBatch(t, status(done), batch{Name: "done", State: "done", Total: 27, Finished: 27, Invalid: 1})
 	wantBatch(t, status(queued), batch{Name: "queued", State: "running", Total: 24, Finished: 8})
@@ -182,6 +186,10 @@ func restorePostgres(t *testing.T) string {
 	must(t, err)
 	defer conn.Close(t.Context())
 	_, err = conn.Exec(t.Context(), fixture(t, "postgres.sql"))
+	must(t, err)
+	// The release recorded each migration in a transaction of its own. Without that
+	// trace the upgrade takes the database for a copy, and gives it another queue.
+	_, err = conn.Exec(t.Context(), "UPDATE fangems_schema SET is_applied = true WHERE version_id <> 2")
 	must(t, err)
 	return url
 }

@@ -41,13 +41,13 @@ func (db DB) Long() DB { return DB{Pool: db.Pool, long: true} }
 
 // Query passes a statement's rows to read.
 func (db DB) Query(ctx context.Context, read func(pgx.Rows) error, sql string, args ...any) error {
-	return db.run(ctx, func(batch *pgx.Batch) { batch.Queue(sql, args...).Query(read) })
+	return db.run(ctx, sql, args, func(q *pgx.QueuedQuery) { q.Query(read) })
 }
 
 // Scan reads a statement's only row. No row is [pgx.ErrNoRows].
 func (db DB) Scan(ctx context.Context, sql string, args []any, into ...any) error {
 	scan := func(row pgx.Row) error { return row.Scan(into...) }
-	return db.run(ctx, func(batch *pgx.Batch) { batch.Queue(sql, args...).QueryRow(scan) })
+	return db.run(ctx, sql, args, func(q *pgx.QueuedQuery) { q.QueryRow(scan) })
 }
 
 // Exec returns the number of rows that a statement changed.
@@ -57,7 +57,7 @@ func (db DB) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
 		changed = tag.RowsAffected()
 		return nil
 	}
-	if err := db.run(ctx, func(batch *pgx.Batch) { batch.Queue(sql, args...).Exec(count) }); err != nil {
+	if err := db.run(ctx, sql, args, func(q *pgx.QueuedQuery) { q.Exec(count) }); err != nil {
 		return 0, err
 	}
 	return changed, nil
@@ -65,7 +65,7 @@ func (db DB) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
 
 // ExecBare runs a statement that no transaction may hold, such as VACUUM.
 func (db DB) ExecBare(ctx context.Context, sql string) error {
-	return db.call(ctx, func(ctx context.Context, s *session, _ string) error {
+	return db.call(ctx, sql, func(ctx context.Context, s *session, _ string) error {
 		_, err := s.conn.Exec(ctx, sql)
 		return err
 	})
@@ -84,25 +84,28 @@ func Collect[T any](ctx context.Context, db DB, scan pgx.RowToFunc[T], sql strin
 	return all, nil
 }
 
-// run sends the settings, and then the statement that queue adds.
-func (db DB) run(ctx context.Context, queue func(*pgx.Batch)) error {
-	return db.call(ctx, func(ctx context.Context, s *session, name string) error {
+// run sends the settings, and then a statement. expect says how to read its result.
+func (db DB) run(ctx context.Context, sql string, args []any, expect func(*pgx.QueuedQuery)) error {
+	return db.call(ctx, sql, func(ctx context.Context, s *session, name string) error {
+		if err := s.prepare(ctx, settings, sql); err != nil {
+			return err
+		}
 		var batch pgx.Batch
 		batch.Queue(settings, name).QueryRow(func(row pgx.Row) error { return row.Scan(&s.readOnly, nil, nil, nil, nil, nil) })
-		queue(&batch)
+		expect(batch.Queue(sql, args...))
 		return s.conn.SendBatch(ctx, &batch).Close()
 	})
 }
 
-// call lends a session until the deadline. If it is given a name, use makes
-// that the application_name of its transaction.
-func (db DB) call(ctx context.Context, use func(ctx context.Context, s *session, name string) error) error {
-	ctx, name, stop := db.withDeadline(ctx)
+// call lends a session until the deadline, for use to run sql on. If it is given
+// a name, use makes that the application_name of its transaction.
+func (db DB) call(ctx context.Context, sql string, use func(ctx context.Context, s *session, name string) error) error {
+	ctx, name, stop := db.withDeadline(ctx, sql)
 	defer stop()
-	pooled, s, err := db.acquire(ctx)
+	lent, s, err := db.acquire(ctx)
 	if err == nil {
 		err = use(ctx, s, name)
-		db.release(ctx, pooled, s)
+		db.release(ctx, lent, s)
 	}
 	switch {
 	case err != nil && errors.Is(context.Cause(ctx), ErrSilent):

@@ -43,15 +43,14 @@ func (db DB) Listen(ctx context.Context, channel string, notify func(payload str
 func subscribe(ctx context.Context, conn *pgx.Conn, channel string) error {
 	ctx, cancel := context.WithTimeout(ctx, callTimeout)
 	defer cancel()
-	// A pooler greets its clients with a process ID of its own making.
-	var pid int64
-	if err := conn.QueryRow(ctx, `SELECT pg_backend_pid()`).Scan(&pid); err != nil {
+	pooled, err := isPooled(ctx, conn)
+	if err != nil {
 		return err
 	}
-	if pid != int64(conn.PgConn().PID()) {
+	if pooled {
 		return ErrPooled
 	}
-	_, err := conn.Exec(ctx, "LISTEN "+pgx.Identifier{channel}.Sanitize())
+	_, err = conn.Exec(ctx, "LISTEN "+pgx.Identifier{channel}.Sanitize())
 	return err
 }
 

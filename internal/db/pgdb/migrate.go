@@ -40,7 +40,7 @@ func Migrate(ctx context.Context, url string) (applied int, err error) {
 	}
 	defer db.Pool.Close()
 	for range migrationTries {
-		err = db.Long().call(ctx, func(ctx context.Context, s *session, name string) error {
+		err = db.Long().call(ctx, "BEGIN", func(ctx context.Context, s *session, name string) error {
 			return pgx.BeginTxFunc(ctx, s.conn, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
 				applied, err = migrate(ctx, tx, name)
 				return err

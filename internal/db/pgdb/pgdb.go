@@ -1,7 +1,7 @@
 // Package pgdb connects to Postgres and keeps its schema.
 //
-// Every statement goes through a [DB], which gives it a deadline and relies on
-// nothing that a session keeps, so it works through a pooler in transaction mode.
+// Every statement goes through a [DB], which gives it a deadline, and works
+// through a pooler in transaction mode too.
 package pgdb
 
 import (
@@ -83,7 +83,7 @@ func parse(url string, role Role) (*pgxpool.Config, error) {
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
-	// A named statement would stay on a session that a pooler lends to others.
+	// This mode names no statement. session.prepare does, where that is safe.
 	conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	conn.DescriptionCacheCapacity = describedQueries
 	if len(places(conn)) > 1 && conn.ValidateConnect == nil { // target_session_attrs asks for nothing else

@@ -25,7 +25,8 @@ const (
 type session struct {
 	conn              *pgx.Conn
 	firstUse, lastUse time.Time
-	readOnly          bool // at its last statement
+	readOnly          bool  // at its last statement
+	pooled            *bool // nil until it has been asked
 }
 
 func sessionOf(conn *pgx.Conn) *session {
@@ -41,16 +42,16 @@ func sessionOf(conn *pgx.Conn) *session {
 // acquire returns a session that is fit for use.
 func (db DB) acquire(ctx context.Context) (*pgxpool.Conn, *session, error) {
 	for {
-		pooled, err := db.Pool.Acquire(ctx)
+		lent, err := db.Pool.Acquire(ctx)
 		if err != nil {
 			return nil, nil, err
 		}
-		s := sessionOf(pooled.Conn())
+		s := sessionOf(lent.Conn())
 		if s.isFit(ctx) {
-			return pooled, s, nil
+			return lent, s, nil
 		}
 		_ = s.conn.Close(ctx) // it is closed whatever the error
-		db.release(ctx, pooled, s)
+		db.release(ctx, lent, s)
 	}
 }
 
@@ -61,15 +62,43 @@ func (s *session) isFit(ctx context.Context) bool {
 	return time.Since(s.lastUse) < pingAfter || s.conn.Ping(ctx) == nil
 }
 
+// prepare saves parsing statements each time. Behind a pooler it does nothing,
+// since they would stay on a session that is lent to others.
+func (s *session) prepare(ctx context.Context, statements ...string) error {
+	if s.pooled == nil {
+		pooled, err := isPooled(ctx, s.conn)
+		if err != nil {
+			return err
+		}
+		s.pooled = &pooled
+	}
+	if *s.pooled {
+		return nil
+	}
+	for _, sql := range statements {
+		if _, err := s.conn.Prepare(ctx, sql, sql); err != nil { // pgx asks Postgres only the first time
+			return err
+		}
+	}
+	return nil
+}
+
+// isPooled knows a pooler by its greeting, which holds a process ID of its own making.
+func isPooled(ctx context.Context, conn *pgx.Conn) (bool, error) {
+	var pid int64
+	err := conn.QueryRow(ctx, `SELECT pg_backend_pid()`, pgx.QueryExecModeExec).Scan(&pid)
+	return pid != int64(conn.PgConn().PID()), err
+}
+
 // release gives a session back. A broken one is taken out of the pool, where on
 // a silent link it would keep its place for the 15 s that pgx tries to close it.
-func (db DB) release(ctx context.Context, pooled *pgxpool.Conn, s *session) {
+func (db DB) release(ctx context.Context, lent *pgxpool.Conn, s *session) {
 	if !s.conn.IsClosed() {
 		s.lastUse = time.Now()
-		pooled.Release()
+		lent.Release()
 		return
 	}
-	pooled.Hijack()
+	lent.Hijack()
 	if cause := context.Cause(ctx); errors.Is(cause, ErrSilent) || errors.Is(cause, context.DeadlineExceeded) {
 		db.Pool.Reset() // the other sessions share the link, and each would cost another wait
 	}
