@@ -13,15 +13,6 @@ import (
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 
-// postgresFaults lists the faults that leave a worker on a session that takes no writes.
-func postgresFaults() []Fault {
-	return []Fault{
-		{Name: "Postgres sessions opened read-only", strike: felt(openReadOnly)},
-		{Name: "Postgres restarted beside a standby", strike: withStandby(restartPrimary)},
-		{Name: "Postgres standby promoted", strike: withStandby(failOverAndBack)},
-	}
-}
-
 // openReadOnly uses a setting that each session keeps after it has been lifted.
 func openReadOnly(ctx context.Context, t *Trial) (func() error, error) {
 	operator, err := t.postgres.Acquire(ctx)
@@ -95,9 +86,7 @@ func failOverAndBack(ctx context.Context, t *Trial, standby *testserver.Postgres
 // The link moves to the standby, as a floating address would, for the collector's sake.
 func (t *Trial) failOver(ctx context.Context, primary, standby *testserver.Postgres, hold time.Duration) (time.Duration, error) {
 	primary.Crash()
-	t.postgresLink.Cut()
-	t.postgresLink.proxy.Upstream = standby.Addr()
-	if err := t.postgresLink.Mend(); err != nil {
+	if err := t.postgresLink.Redirect(standby.Addr()); err != nil {
 		return 0, err
 	}
 	outage.Sleep(ctx, hold)
