@@ -113,7 +113,7 @@ func TestCasesWithNoAnswerAreAClickAway(t *testing.T) {
 	const badges = " .badge').map((e) => e.innerText + ':' + e.dataset.tone).join()"
 	const want = "done:gave-up,1 invalid:invalid,1 given up:gave-up,2 missing:invalid"
 	p.is("$$('#title"+badges, want)
-	p.sees("#summary", "promises 2 boards more")
+	p.sees("#summary", "the count says 5")
 	p.sees("#summary", "other solvers disagree")
 	p.press("#title a[href$=gave-up]")
 	p.is("$('#cases tbody')?.innerText.match(/^\\d|out of time/g)", "3,out of time")

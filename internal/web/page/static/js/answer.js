@@ -47,7 +47,7 @@ function solutionFacts(answer, { status, length, solutions, next, error }) {
 
 /** @param {Analysis} analysis */
 function positionFacts({ positions, dead = 0, error = "" }) {
-  if (!positions) return fact("Positions", sentence(reason(error).replace("too many positions: the board has ", "")));
+  if (!positions) return fact("Positions", reason(error).replace("too many positions: the board has more", "More"));
   return [...fact("Positions", count(positions)), ...fact("Dead ends", `${count(dead)} (${percent(dead, positions)})`)];
 }
 
@@ -126,8 +126,8 @@ export class AnswerCard {
     fill(this.element,
       h("div", { class: "row spread" }, h("h2", {}, "Answer"), badge(answer.status)),
       verdict(answer, maxMoves),
-      answer.status !== "gave-up" && factList(rows, answer, signal),
-      !!answer.length && this.#spareControl(rows, signal));
+      !!answer.length && this.#spareControl(rows, signal),
+      answer.status !== "gave-up" && factList(rows, answer, signal));
   }
 
   /** Scrolls no further than shows the verdict, so that the board stays in sight too. */

@@ -42,7 +42,8 @@ function figures(batch) {
 /** @param {Batch} batch */
 function warnings({ id, invalid, failures = [], files = [], warnings = [] }) {
   const seeCases = (/** @type {string} */ status, /** @type {string} */ key) => h("a", { href: `#/batches/${id}?status=${status}`, "data-key": key }, "See which");
-  const lacking = files.filter(({ missing }) => missing > 0);
+  // The warnings tell of missing boards too, but not every stored batch has them.
+  const lacking = warnings.length > 0 ? [] : files.filter(({ missing }) => missing > 0);
   return [
     invalid > 0 && warning(`${plural(invalid, "case")} could not be read as a board. `, seeCases("invalid", "invalid"), ", and fix the file."),
     ...failures.map((failure) =>
