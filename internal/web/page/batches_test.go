@@ -95,6 +95,7 @@ func TestIDsShowAndDownloadsKeepThem(t *testing.T) {
 	p.keys("\r")
 	p.is(ids, "castle,,7")
 	p.press("#cases tbody button")
+	p.sees("dialog .moves", "Start") // the replay has come, and taken the focus
 	p.press("dialog a")
 	p.holds(sample)
 	p.script("history.back()")
