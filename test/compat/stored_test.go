@@ -189,7 +189,7 @@ func restorePostgres(t *testing.T) string {
 	must(t, err)
 	// The release recorded each migration in a transaction of its own. Without that
 	// trace the upgrade takes the database for a copy, and gives it another queue.
-	_, err = conn.Exec(t.Context(), "UPDATE fangems_schema SET is_applied = true WHERE version_id <> 2")
+	_, err = conn.Exec(t.Context(), "UPDATE public.fangems_schema SET is_applied = true WHERE version_id <> 2")
 	must(t, err)
 	return url
 }
