@@ -94,27 +94,25 @@ func (w *worker) redisTrouble() string {
 	return ""
 }
 
-// unready says why the worker can do no work, or "" if it can. It goes by what
-// the worker's own writes have met. The details are in the log.
+// unready says why the worker can do no work, or "" if it can. The details are in the log.
 func (w *worker) unready(ctx context.Context) string {
-	switch {
-	case w.taking.Err() != nil:
+	if w.taking.Err() != nil {
 		return "stopping"
-	case w.contact.silence() > longestGap || w.ledger.Outages.IsOut():
-		return w.postgresTrouble(ctx)
-	case w.redisUsable.get() != nil:
+	}
+	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
+	defer cancel()
+	err := w.ledger.CheckWritable(ctx)
+	// Only the worker's own writes show a full disk.
+	writesFail := w.contact.silence() > longestGap || w.ledger.Outages.IsOut()
+	switch {
+	case errors.Is(err, pgdb.ErrReadOnly):
+		return pgdb.ErrReadOnly.Error()
+	case err != nil || writesFail:
+		return "Postgres is unavailable"
+	case w.queue.Probe(ctx) != nil:
 		return "Redis is unavailable"
 	case w.redisShared.get() != nil:
 		return "the dispatcher uses a different Redis"
 	}
 	return ""
-}
-
-func (w *worker) postgresTrouble(ctx context.Context) string {
-	ctx, cancel := context.WithTimeout(ctx, probeTimeout)
-	defer cancel()
-	if errors.Is(w.ledger.CheckWritable(ctx), pgdb.ErrReadOnly) {
-		return pgdb.ErrReadOnly.Error()
-	}
-	return "Postgres is unavailable"
 }
