@@ -69,6 +69,9 @@ func build(flags ...string) (*binary, error) {
 	b := &binary{path: filepath.Join(k.dir, "fangems"), keeper: k}
 	cmd := exec.Command("go", slices.Concat([]string{"build", "-ldflags=-w", "-o", b.path}, flags, []string{"./cmd/fangems"})...)
 	cmd.Dir = root
+	if !slices.Contains(flags, "-race") {
+		cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0") // as a release is built
+	}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("build fangems: %w\n%s", err, output)
 	}
