@@ -12,7 +12,7 @@ import (
 func (s *Server) submit(x *exchange, q *query) error {
 	limits := q.limits(s.config.Limits, s.config.MaxTimeout)
 	read := s.readOptions(q)
-	options := batch.SubmitOptions{Name: q.name(), MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Pack: q.pack()}
+	options := batch.SubmitOptions{Name: q.name(), MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Pack: q.number("pack", 1, 1, batch.MaxPack)}
 	if q.err != nil {
 		return q.err
 	}

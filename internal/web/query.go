@@ -12,7 +12,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -120,14 +119,6 @@ func (q *query) name() string {
 		}
 		return r
 	}, name)
-}
-
-// pack returns 0 to leave the number to the cluster.
-func (q *query) pack() int {
-	if q.values.Get("pack") == "auto" {
-		return 0
-	}
-	return q.number("pack", 0, 1, batch.MaxPack)
 }
 
 func (q *query) writeOptions() corpus.WriteOptions {
