@@ -108,11 +108,12 @@ func (a *Answer) JudgeLine() string {
 
 func (w *Writer) appendJSON(line []byte, e *entry) []byte {
 	line = append(line, '{')
+	start := len(line)
 	for _, field := range w.fields {
 		if !e.has(field) {
 			continue
 		}
-		if len(line) > 1 {
+		if len(line) > start {
 			line = append(line, ',')
 		}
 		line = append(append(append(line, '"'), field...), '"', ':')

@@ -49,6 +49,7 @@ func TestAnalysesAreWrittenWithWhatIsKnown(t *testing.T) {
 		`{"solutions":1180591620717411303424,"spare":[[2,3]]}` + "\n": {
 			Format: corpus.JSONL, Records: corpus.AnalysisRecords, Fields: []corpus.Field{"solutions", "next", "positions", "dead", "spare"},
 		},
+		`{"step":0}` + "\n" + `{"step":1}` + "\n": {Format: corpus.JSONL, Records: corpus.StepRecords, Fields: []corpus.Field{"step"}},
 		"step,length,move,next,error\n0,2,D,,too large\n" + `1,1,L,"{""D"":1,""L"":0,""R"":0,""U"":null}",` + "\n": {
 			Format: corpus.CSV, Records: corpus.StepRecords, Fields: []corpus.Field{"step", "length", "move", "next", "error"},
 		},
