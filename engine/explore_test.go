@@ -65,6 +65,28 @@ func TestExploreAgreesWithThePlainRules(t *testing.T) {
 	})
 }
 
+func TestSearchNarrowStopsAtTheSameBoardsOnEveryKernel(t *testing.T) {
+	boards := boardtest.Boards(boardtest.Judge, 100, 5)
+	var first []engine.Board
+	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		var wide []engine.Board
+		for _, b := range boards {
+			result, err := s.SearchNarrow(t.Context(), b, 18)
+			if errors.Is(err, engine.ErrPositions) {
+				wide = append(wide, b)
+			} else if err != nil || result != search(t, s, b, 18) {
+				t.Fatalf("got %+v and %v on\n%v", result, err, b)
+			}
+		}
+		if first == nil {
+			first = wide
+		}
+		if len(wide) == 0 || len(wide) == len(boards) || !slices.Equal(wide, first) {
+			t.Errorf("%d boards are too wide, and %d on the first kernel", len(wide), len(first))
+		}
+	})
+}
+
 func TestExploreKeepsItsLimits(t *testing.T) {
 	unread := func(*engine.Exploration) { t.Error("an unfinished exploration was read") }
 	s := newSolver(t, engine.Options{Budget: engine.NewBudget(1 << 20)})

@@ -1,15 +1,14 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/fangems/fangems"
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/levels/generate"
 	"github.com/fangems/fangems/internal/progress"
 )
@@ -21,17 +20,19 @@ type generateCommand struct {
 	limits limitFlags
 	search searchFlags
 
-	count, perLength, attempts          count
+	count, perLength, attempts, effort  count
 	seed                                int64
 	size                                boardSize
 	walls, gems, colours, flyers, moves span
 	exclude                             []string
-	strict                              bool
+	template                            string
+
+	strict, unique, minimal, unsolvable, hardest, sort bool
 }
 
 func newGenerateCommand(a *app) *cobra.Command {
 	side := generate.Range{Min: 8, Max: 8}
-	c := &generateCommand{app: a, count: 10, size: boardSize{side, side}}
+	c := &generateCommand{app: a, count: 10, effort: generate.DefaultEffort, size: boardSize{side, side}}
 	cmd := &cobra.Command{
 		Use:   "generate",
 		Short: "Make random boards",
@@ -42,9 +43,19 @@ in any rotation, reflection or colouring, and no gems of one colour touch. Where
 a flag takes a range A..B, each board draws its own number from it.`,
 		Example: `  fangems generate --count 50 --size 10x12 --moves 8..14 --seed 7 -o 1.in
   fangems generate --moves 1..12 --per-length 100 --format jsonl --exclude train.jsonl
+  fangems generate --template shapes.in --moves 4..12 --unique --minimal --sort
+  fangems generate --count 1 --size 8x8 --hardest --max-moves 0
   fangems generate --count 1000000 | fangems solve > answers.out`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if c.template != "" {
+				c.warnOfNoEffect(cmd, "with --template", "size")
+			}
+			if !c.hardest {
+				c.warnOfNoEffect(cmd, "without --hardest", "effort")
+			}
+			return c.run(cmd.Context())
+		},
 	}
 	c.flags = cmd.Flags()
 	c.flags.VarP(&c.count, "count", "n", "boards to make")
@@ -56,6 +67,13 @@ a flag takes a range A..B, each board draws its own number from it.`,
 	c.flags.Var(&c.flyers, "flyers", "flyers (default: up to one square in 18)")
 	c.flags.Var(&c.moves, "moves", "keep only boards whose shortest solution is this long")
 	c.flags.Var(&c.perLength, "per-length", "make this many boards of each length in --moves, in place of --count")
+	c.flags.BoolVar(&c.unique, "unique", false, "keep only boards with one shortest solution")
+	c.flags.BoolVar(&c.minimal, "minimal", false, "keep only boards whose answer needs every flyer, and every wall that is not the template's")
+	c.flags.BoolVar(&c.unsolvable, "unsolvable", false, "keep only boards that are proved to have no solution, and not by a lone gem")
+	c.flags.StringVar(&c.template, "template", "", "take the walls from the boards in this `FILE`, in turn; --walls then adds more")
+	c.flags.BoolVar(&c.hardest, "hardest", false, "improve each board step by step, towards the longest solution that the other flags allow")
+	c.flags.Var(&c.effort, "effort", "with --hardest, the boards to try for each")
+	c.flags.BoolVar(&c.sort, "sort", false, "write the shortest solutions first")
 	c.flags.StringArrayVar(&c.exclude, "exclude", nil, "keep out every disguise of the boards in this `FILE` or folder; may be repeated")
 	c.flags.Var(&c.attempts, "attempts", "give up after dropping this many boards in a row (default: fewer, the more pieces they have)")
 	c.flags.BoolVar(&c.strict, "strict", false, "keep the judge's promises, so that every -1 is proved")
@@ -74,48 +92,12 @@ a flag takes a range A..B, each board draws its own number from it.`,
 	return cmd
 }
 
-func (c *generateCommand) request() (generate.Request, error) {
-	r := generate.Request{
-		Shape: generate.Shape{
-			Height: c.size.height, Width: c.size.width,
-			Walls: c.walls.Range, Gems: c.gems.Range, Colours: c.colours.Range, Flyers: c.flyers.Range,
-		},
-		Seed: uint64(c.seed), Count: int(c.count), PerLength: int(c.perLength), Moves: c.moves.Range,
-		Attempts: int64(c.attempts), MaxMoves: c.limits.MaxMoves, Timeout: c.limits.Timeout,
-	}
-	if err := r.Validate(); err != nil {
-		return r, usagef("%w", err)
-	}
-	perLength := c.flags.Changed("per-length")
-	switch {
-	case perLength && c.flags.Changed("count"):
-		return r, usagef("--per-length and --count do not go together")
-	case perLength && r.Moves == nil:
-		return r, usagef("--per-length needs the lengths to fill, such as --moves 1..12")
-	case r.Count == 0 || perLength && r.PerLength == 0:
-		return r, usagef("--count and --per-length are at least 1")
-	case r.Moves != nil && r.Moves.Max == 0, perLength && r.Moves.Min == 0:
-		return r, usagef("--moves starts at 1, since every board has gems")
-	case r.Moves != nil && r.MaxMoves > 0 && r.Moves.Max > r.MaxMoves:
-		if c.flags.Changed("max-moves") {
-			return r, usagef("--moves %v goes past --max-moves %d", r.Moves, r.MaxMoves)
-		}
-		r.MaxMoves = r.Moves.Max
-	}
-	if c.strict {
-		r.StrictMoves = fangems.JudgeMaxMoves
-		tooLarge := r.Height.Max > corpus.JudgeRows || r.Width.Max > corpus.JudgeColumns
-		tooLong := r.Moves != nil && r.Moves.Max > fangems.JudgeMaxMoves
-		if r.Total() > corpus.JudgeBoards || tooLarge || tooLong {
-			return r, usagef("--strict: the judge promises at most %d boards, --size %dx%d and %d moves",
-				corpus.JudgeBoards, corpus.JudgeRows, corpus.JudgeColumns, fangems.JudgeMaxMoves)
-		}
-	}
-	return r, nil
-}
-
 func (c *generateCommand) run(ctx context.Context) error {
-	request, err := c.request()
+	templates, inputs, err := c.readTemplates(ctx)
+	if err != nil {
+		return fmt.Errorf("--template: %w", err)
+	}
+	request, err := c.request(templates)
 	if err != nil {
 		return err
 	}
@@ -138,10 +120,10 @@ func (c *generateCommand) run(ctx context.Context) error {
 	}
 
 	// In a pipeline, the command that reads the boards draws its own bar.
-	piped := c.output.path == "" && c.console().Piped() && request.Moves == nil
+	piped := c.output.path == "" && c.console().Piped() && request.Moves == nil && !c.hardest && !c.sort
 	meter := c.startMeter(progress.Options{NoBar: piped, Unit: "boards", Total: request.Total()})
 	defer meter.Stop()
-	to, err := c.console().OpenTarget(c.output.path, excluded)
+	to, err := c.console().OpenTarget(c.output.path, append(inputs, excluded...))
 	if err != nil {
 		return err
 	}
@@ -151,20 +133,19 @@ func (c *generateCommand) run(ctx context.Context) error {
 		return err
 	}
 
-	var tried int64
+	var counted, tried int64
 	err = generate.Run(ctx, searches, request, generate.Output{
-		Write: func(a corpus.Answer) error {
-			meter.Add()
-			return writer.Write(a)
-		},
-		Waiting: func(n int64) error {
+		Write: writer.Write,
+		Waiting: func(made, n int64) error {
+			for ; counted < made; counted++ {
+				meter.Add()
+			}
 			tried = n
 			meter.SetNote(progress.Count(tried, "attempt"))
 			return writer.Flush()
 		},
 	})
-	if err != nil {
-		_ = writer.Flush() // the run has its error already
+	if err := cmp.Or(err, writer.Flush()); err != nil {
 		return err
 	}
 	if err := to.Commit(); err != nil {
@@ -172,18 +153,4 @@ func (c *generateCommand) run(ctx context.Context) error {
 	}
 	meter.Finish(progress.Took(request.Total(), "board", meter.Elapsed()) + ", from " + progress.Count(tried, "attempt"))
 	return nil
-}
-
-// readExcluded returns the keys of the boards to keep out, and the names of their files.
-func (c *generateCommand) readExcluded(ctx context.Context) (map[engine.Key]struct{}, []string, error) {
-	if len(c.exclude) == 0 {
-		return nil, nil, nil
-	}
-	in, err := c.console().OpenInput(ctx, c.exclude, false)
-	if err != nil {
-		return nil, nil, err
-	}
-	defer in.Close()
-	keys, err := generate.Keys(in.All())
-	return keys, in.Names(), err
 }

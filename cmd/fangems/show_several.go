@@ -89,6 +89,7 @@ func (c *showCommand) showSeveral(ctx context.Context, in *files.Input, to *file
 		}
 		return c.writeReplay(to, a, tally.Cases == 1)
 	}
+	in.ReportOnly(c.cases.first, c.cases.last)
 	cases := &someCases{Cases: in, caseRange: c.cases}
 	if err := solver.Run(ctx, cases, c.input.Limits, solve.Output{Write: write}); err != nil {
 		return err

@@ -1,7 +1,10 @@
 package generate
 
 import (
+	"cmp"
 	"context"
+	"math"
+	"slices"
 	"sync"
 	"time"
 
@@ -20,6 +23,12 @@ type Request struct {
 	PerLength   int    // if not 0, so many boards of each of those lengths, in place of Count
 	StrictMoves int    // if not 0, a board must be solved in so many moves, or be proved unsolvable
 
+	Unique     bool // only boards with one shortest solution
+	Minimal    bool // only boards with no spare piece, other than a template's walls
+	Unsolvable bool // only boards that are proved to have no solution, and have no lone gem
+	Effort     int  // if not 0, each candidate is the hardest of so many boards, each a small change to an earlier one
+	Sort       bool // shortest solutions first, and the boards with none last
+
 	// Exclude holds puzzles to keep out. Run adds those that it makes.
 	Exclude map[engine.Key]struct{}
 
@@ -37,80 +46,75 @@ func (r *Request) Total() int64 {
 	if r.PerLength == 0 {
 		return int64(r.Count)
 	}
-	return int64(r.PerLength) * int64(r.Moves.Max-r.Moves.Min+1)
+	return int64(r.PerLength) * r.lengths()
+}
+
+// lengths is how many lengths of solution have a share of the set.
+func (r *Request) lengths() int64 {
+	if r.PerLength == 0 {
+		return 1
+	}
+	return int64(r.Moves.Max - r.Moves.Min + 1)
 }
 
 // An Output takes the boards in order, on the goroutine that called [Run].
 type Output struct {
 	Write func(corpus.Answer) error // Pending, if the board was not searched
-	// Waiting is called before each wait, with the number of candidates so far.
-	Waiting func(tried int64) error
-}
-
-// A candidate is a drawn board, and what has been found out about it.
-type candidate struct {
-	board  engine.Board // the zero Board if the draw failed
-	key    engine.Key   // not computed if the result already rules the board out
-	result engine.Result
-	err    error // of its search
+	// Waiting is called before each wait, with the numbers of boards and of candidates so far.
+	Waiting func(made, tried int64) error
 }
 
 // Run makes the set, on all of the pool's jobs. A search that gives up ends the
 // run, because to pass over its board would make the set depend on the machine.
 func Run(ctx context.Context, searches *solve.Pool, request Request, out Output) error {
+	if !request.Sort {
+		return run(ctx, searches, &request, out)
+	}
+	var set []corpus.Answer
+	hold := func(a corpus.Answer) error {
+		set = append(set, a)
+		return nil
+	}
+	failure := run(ctx, searches, &request, Output{Write: hold, Waiting: out.Waiting})
+	slices.SortStableFunc(set, func(a, b corpus.Answer) int { return cmp.Compare(rank(a), rank(b)) })
+	for i, a := range set {
+		a.Number = i + 1
+		if err := out.Write(a); err != nil {
+			return err
+		}
+	}
+	return failure
+}
+
+// rank is the same for every -1, since which of them are proved is no part of the order.
+func rank(a corpus.Answer) int {
+	if a.Status == corpus.Solved {
+		return len(a.Moves)
+	}
+	return math.MaxInt
+}
+
+func run(ctx context.Context, searches *solve.Pool, request *Request, out Output) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer cancel()
 
-	s := newSelection(&request)
-	blocks := startBlocks(ctx, &workers, searches, &request)
+	s := newSelection(request)
+	waiting := func() error { return out.Waiting(s.kept, s.tried) }
+	blocks := startBlocks(ctx, &workers, searches, request)
 	for s.kept < request.Total() {
-		block, err := blocks.next(ctx, func() error { return out.Waiting(s.tried) })
+		block, err := blocks.next(ctx, waiting)
 		if err != nil {
 			return err
 		}
 		for i := 0; i < len(block) && s.kept < request.Total(); i++ {
-			answer, keep, err := s.consider(&block[i])
-			if err == nil && keep {
-				err = out.Write(answer)
-			}
-			if err != nil {
+			if err := s.take(block[i], out.Write); err != nil {
 				return err
 			}
 		}
 	}
-	return out.Waiting(s.tried)
-}
-
-// examine draws a candidate and searches it as deep as the request needs.
-func (r *Request) examine(ctx context.Context, searches *solve.Pool, index int64) (c candidate) {
-	board, drawn := r.draw(r.Seed, index)
-	if !drawn {
-		return c
-	}
-	c.board = board
-	limits := solve.Limits{MaxMoves: r.MaxMoves, Timeout: r.Timeout}
-	if r.Moves != nil {
-		limits.MaxMoves = r.Moves.Max
-	} else if r.StrictMoves > 0 {
-		limits.MaxMoves = 0
-	}
-	if r.Answers || r.Moves != nil || r.StrictMoves > 0 {
-		c.result, _, c.err = searches.Search(ctx, c.board, limits)
-	}
-	if c.err != nil || r.accepts(c.result) {
-		c.key = c.board.Canonical().Key
-	}
-	return c
-}
-
-func (r *Request) accepts(result engine.Result) bool {
-	solved := result.Outcome == engine.Solved
-	if r.Moves != nil {
-		return solved && result.Depth >= r.Moves.Min && result.Depth <= r.Moves.Max
-	}
-	return r.StrictMoves == 0 || !solved || result.Depth <= r.StrictMoves
+	return waiting()
 }
 
 // A blockQueue hands out runs of candidates in order, while workers examine those ahead.
@@ -125,6 +129,11 @@ func startBlocks(ctx context.Context, workers *sync.WaitGroup, searches *solve.P
 	)
 	// Blocks start small, for a request that the first few candidates meet.
 	largest := int64(1 + 4096/(r.Height.Max*r.Width.Max))
+	if r.Effort > 0 {
+		// Nearly every climb is kept, so one more than the set needs would be wasted.
+		largest = 1
+		jobs = int(min(int64(jobs), r.Total()))
+	}
 	for range jobs {
 		workers.Go(func() {
 			for ctx.Err() == nil {

@@ -28,7 +28,7 @@ func run(ctx context.Context, config solve.PoolConfig, request generate.Request)
 	}
 	err = generate.Run(ctx, searches, request, generate.Output{
 		Write:   func(a corpus.Answer) error { set = append(set, a); return nil },
-		Waiting: func(int64) error { return nil },
+		Waiting: func(_, _ int64) error { return nil },
 	})
 	return set, err
 }
@@ -111,7 +111,7 @@ func TestRunStopsWithItsContext(t *testing.T) {
 	searches, _ := solve.NewPool(solve.PoolConfig{})
 	err := generate.Run(ctx, searches, generate.Request{Shape: small(), Count: 1 << 30}, generate.Output{
 		Write:   func(corpus.Answer) error { cancel(); return nil },
-		Waiting: func(int64) error { return nil },
+		Waiting: func(_, _ int64) error { return nil },
 	})
 	if !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"iter"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -21,27 +22,63 @@ type selection struct {
 	tried, kept int64
 	patience    int64 // how many candidates in a row may be dropped
 
+	early [][]candidate // for each template, the candidates that wait for its turn
+
 	// Why the candidates since the last that was kept were dropped.
 	crowded, repeated, unsuitable int64
 }
 
+// mostEarly is how many candidates may wait for the turn of their template.
+const mostEarly = 32
+
 func newSelection(r *Request) *selection {
-	s := &selection{Request: r, seen: r.Exclude, byLength: map[int]int{}, patience: r.Attempts}
+	s := &selection{Request: r, seen: r.Exclude, byLength: map[int]int{}, patience: r.Attempts, early: make([][]candidate, r.turns())}
 	if s.seen == nil {
 		s.seen = map[engine.Key]struct{}{}
 	}
 	if s.patience == 0 {
-		// Searches are slower with more pieces, so fewer attempts keep the time to give up about the same.
-		area := (r.Height.Max - 2) * (r.Width.Max - 2)
-		_, gems, _, flyers := r.ranges(area)
-		pieces := int64(max(min(gems.Max, area)+min(flyers.Max, area), 8))
-		s.patience = max(32_000_000/(pieces*pieces), 2000)
+		s.patience = r.usualPatience()
 	}
 	return s
 }
 
-func (s *selection) consider(c *candidate) (answer corpus.Answer, keep bool, err error) {
+func (r *Request) usualPatience() int64 {
+	if r.Effort > 0 {
+		return 10 * r.lengths()
+	}
+	// Searches are slower with more pieces, so fewer attempts keep the time to give up about the same.
+	area := r.largestArea()
+	_, gems, _, flyers := r.ranges(area)
+	pieces := int64(max(min(gems.Max, area)+min(flyers.Max, area), 8))
+	return max(32_000_000/(pieces*pieces), 2000)
+}
+
+// take hears of the next candidate, and writes the boards that join the set because of it.
+func (s *selection) take(c candidate, write func(corpus.Answer) error) error {
+	turn := s.turn(s.tried)
 	s.tried++
+	mayJoin := c.suits || c.err != nil
+	if turn == s.turn(s.kept) || mayJoin && len(s.early[turn]) < mostEarly {
+		s.early[turn] = append(s.early[turn], c)
+	}
+	for s.kept < s.Total() {
+		queue := &s.early[s.turn(s.kept)]
+		if len(*queue) == 0 {
+			break
+		}
+		answer, keep, err := s.consider(&(*queue)[0])
+		*queue = slices.Delete(*queue, 0, 1)
+		if err == nil && keep {
+			err = write(answer)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *selection) consider(c *candidate) (answer corpus.Answer, keep bool, err error) {
 	_, seen := s.seen[c.key]
 	switch {
 	case c.board == engine.Board{}:
@@ -50,7 +87,7 @@ func (s *selection) consider(c *candidate) (answer corpus.Answer, keep bool, err
 		s.repeated++
 	case c.err != nil:
 		return answer, false, fmt.Errorf("candidate %d: %w; to skip it would make the set depend on this machine, so allow more or ask for smaller boards", s.tried, c.err)
-	case !s.accepts(c.result), s.PerLength > 0 && s.byLength[c.result.Depth] == s.PerLength:
+	case !c.suits, s.PerLength > 0 && s.byLength[c.result.Depth] == s.PerLength:
 		s.unsuitable++
 	default:
 		return s.keep(c), true, nil
@@ -66,12 +103,12 @@ func (s *selection) keep(c *candidate) corpus.Answer {
 	s.seen[c.key] = struct{}{}
 	s.byLength[c.result.Depth]++
 	if s.Attempts == 0 {
-		s.patience = max(s.patience, 20*s.tried/(s.kept+1)) // 20 times the attempts that a board has taken so far
+		s.patience = max(s.patience, 20*s.tried/s.turns()/(s.kept+1)) // 20 times the attempts that a board has taken so far
 	}
 	s.crowded, s.repeated, s.unsuitable = 0, 0, 0
 
-	answer := corpus.Answer{Case: corpus.Case{Number: int(s.kept), Board: c.board}, Status: corpus.Pending, Key: c.key, Source: corpus.FromSearch}
-	answer.Settle(c.result, 0, s.MaxMoves, corpus.FromSearch)
+	answer := c.answer(s.MaxMoves)
+	answer.Number = int(s.kept)
 	return answer
 }
 
@@ -79,6 +116,9 @@ func (s *selection) keep(c *candidate) corpus.Answer {
 func (s *selection) shortfall() error {
 	text := fmt.Sprintf("made %s of %s boards, and none in the last %s attempts: ",
 		humanize.Comma(s.kept), humanize.Comma(s.Total()), humanize.Comma(s.patience))
+	if len(s.Templates) > 0 {
+		text += fmt.Sprintf("on template %d, ", s.turn(s.kept)+1)
+	}
 	switch {
 	case s.repeated == 0 && s.crowded > s.unsuitable:
 		text += "the gems do not fit without touching; ask for fewer --gems, more --colours or a larger --size"
@@ -86,10 +126,24 @@ func (s *selection) shortfall() error {
 		text += "there are too few of length " + s.openLengths() + "; narrow --moves, change --size or --gems, or raise --attempts"
 	case s.repeated > 0:
 		text += "every board that suits is a repeat, or is excluded; ask for fewer, or for a larger --size"
+	case s.Unsolvable || s.Unique || s.Minimal:
+		text += "boards of this shape seldom or never pass " + s.filters() + "; change --size, --walls or --gems, or raise --attempts"
 	default:
 		text += "boards of this shape seldom or never have such a solution; widen --moves, change --size or --gems, or raise --attempts"
 	}
 	return errors.New(text)
+}
+
+// filters names the flags that a board must pass.
+func (r *Request) filters() string {
+	var names []string
+	for name, given := range map[string]bool{"--moves": r.Moves != nil, "--unique": r.Unique, "--minimal": r.Minimal, "--unsolvable": r.Unsolvable} {
+		if given {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return strings.Join(names, " with ")
 }
 
 func (s *selection) openLengths() string {
