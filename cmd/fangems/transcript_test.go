@@ -28,7 +28,10 @@ func TestTranscripts(t *testing.T) {
 	if err != nil || len(pages) == 0 {
 		t.Fatal("no transcripts:", err)
 	}
-	for _, page := range append(pages, filepath.Join(root, "README.md"), filepath.Join(root, "docs", "setting-problems.md"), filepath.Join(root, "docs", "files.md")) {
+	for _, guide := range []string{"README.md", "docs/setting-problems.md", "docs/files.md", "docs/levels.md"} {
+		pages = append(pages, filepath.Join(root, guide))
+	}
+	for _, page := range pages {
 		t.Run(filepath.Base(page), func(t *testing.T) {
 			t.Parallel()
 			want, err := os.ReadFile(page)
@@ -40,6 +43,9 @@ func TestTranscripts(t *testing.T) {
 				t.Fatal(err)
 			}
 			got := replayTranscript(t, dir, string(want))
+			if filepath.Base(page) == "levels.md" {
+				wantPicture(t, filepath.Join(dir, "pack.svg"), filepath.Join(root, "docs", "images", "pack.svg"))
+			}
 			if *updateTranscripts {
 				err = os.WriteFile(page, []byte(got), 0o666)
 			}
@@ -47,6 +53,18 @@ func TestTranscripts(t *testing.T) {
 				t.Errorf("%v (-page +program):\n%s", err, diff)
 			}
 		})
+	}
+}
+
+// wantPicture holds a guide's picture against the one that its commands drew.
+func wantPicture(t *testing.T, drawn, shown string) {
+	got, err := os.ReadFile(drawn)
+	if err == nil && *updateTranscripts {
+		err = os.WriteFile(shown, got, 0o666)
+	}
+	want, shownErr := os.ReadFile(shown)
+	if err := errors.Join(err, shownErr); err != nil || string(got) != string(want) {
+		t.Errorf("%s is not what the guide draws: %v", shown, err)
 	}
 }
 
@@ -61,6 +79,9 @@ func replayTranscript(t *testing.T, dir, page string) string {
 			got.WriteString(line)
 		case isCommand:
 			commands++
+			if script, ok := strings.CutPrefix(command, "python3 "); ok {
+				command = pythonWithPandas(t) + " " + script
+			}
 			output, err := shellIn(t, dir, command).CombinedOutput()
 			got.WriteString(line + string(output))
 			if exit, ok := errors.AsType[*exec.ExitError](err); ok {
@@ -74,6 +95,17 @@ func replayTranscript(t *testing.T, dir, page string) string {
 		t.Error("the page has no commands")
 	}
 	return got.String()
+}
+
+// pythonWithPandas also tries the system's own, which a version manager may hide.
+func pythonWithPandas(t *testing.T) string {
+	for _, python := range []string{"python3", "/usr/bin/python3"} {
+		if shellIn(t, "", python+" -c 'import pandas'").Run() == nil {
+			return python
+		}
+	}
+	testserver.Missing(t, "pandas")
+	return ""
 }
 
 // shellIn finds the built program as fangems, with a memo of its own and no summaries, which hold times.
