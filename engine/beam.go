@@ -20,7 +20,7 @@ func (v *diver) beams(ctx context.Context) error {
 			break
 		}
 		v.loadRoots(d.first+share, d.end, shares)
-		for i := 0; i < d.moves(); i++ {
+		for i := range d.moves() {
 			l := &v.levels[i]
 			if d.depth+i == d.witnesses.depth {
 				d.witnesses.call(l.states[:len(l.toTry)*d.graph.words], d.graph.words)

@@ -68,7 +68,7 @@ func (v *diver) release(budget *Budget) {
 func (v *diver) searchPortion(ctx context.Context) (bool, error) {
 	first, end := v.dive.claim()
 	v.loadRoots(first, end, 1)
-	for i := 0; i < v.dive.moves(); i++ {
+	for i := range v.dive.moves() {
 		if err := v.empty(ctx, i); err != nil {
 			return false, err
 		}

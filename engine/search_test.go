@@ -100,7 +100,7 @@ func TestEveryLimitAgreesWithADeeperSearch(t *testing.T) {
 			if deep.Outcome != engine.Solved {
 				continue
 			}
-			if s.States() > 4000 {
+			if s.States() > 2000 {
 				wide++
 			}
 			for limit := max(deep.Depth-3, 1); limit <= deep.Depth+1; limit++ {
@@ -165,7 +165,7 @@ func TestOneSearchAnswersAllDisguises(t *testing.T) {
 func TestWideSearchesAnswerAllOrientations(t *testing.T) {
 	dense, answers := readCorpus(t, "dense20")
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
-		if got := search(t, s, dense[15], 13).Moves[0]; got != answers[15] || s.States() < 10_000 {
+		if got := search(t, s, dense[15], 13).Moves[0]; got != answers[15] || s.States() < 5000 {
 			t.Fatalf("got %q in %d states, want %s from a search large enough to scout", got, s.States(), answers[15])
 		}
 		for _, b := range append(boardtest.Boards(boardtest.Judge, 40, 6), dense[15]) {

@@ -55,7 +55,7 @@ func wantAll(t *testing.T, text string, phrases ...string) {
 func TestAPeerIsPinnedAndItsAnswersAreChecked(t *testing.T) {
 	chart := filepath.Join(t.TempDir(), "chart.svg")
 	right := peer(t, `[ "$(nproc)" = 1 ] && cat ../../testdata/corpora/modest200.out`)
-	out, err := benchmark(t, "--rows", "judge,published,cores,memo", "--published", right, "--chart", chart)
+	out, err := benchmark(t, "--rows", "judge,published,cores,memo,analyze", "--published", right, "--chart", chart)
 	if err != nil {
 		t.Fatal(err)
 	}

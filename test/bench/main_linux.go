@@ -57,6 +57,7 @@ var experiments = []experiment{
 	{"busy", (*bench).hugeAmongLevels},
 	{"memory", (*bench).littleMemory},
 	{"memo", (*bench).coldMemo},
+	{"analyze", (*bench).analyzeAgainstPlain},
 	{"cluster", (*bench).clusterAgainstEmbedded},
 	{"million", (*bench).million},
 	{"workers", (*bench).manyWorkers},
