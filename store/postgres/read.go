@@ -49,7 +49,7 @@ func (m *Memo) lookup(ctx context.Context, keys []engine.Key, results []engine.R
 		key  pgtype.UUID
 		data pgtype.DriverBytes
 	)
-	place := func() error {
+	place := func() error { //nolint:unparam // pgx asks for this signature
 		result := decodeResult(data)
 		at, _ := slices.BinarySearchFunc(sorted, engine.Key(key.Bytes), compareKeys)
 		for ; at < len(sorted) && sorted[at] == key.Bytes; at++ {

@@ -51,7 +51,7 @@ func TestABoardOutgrowsMemory(t *testing.T) {
 func TestRetryAnswersWhatWasGivenUp(t *testing.T) {
 	t.Parallel()
 	c, corpus := newCluster(t), testserver.NamedCorpus(t, "dense20")
-	small := c.worker("--memory", "2MiB")
+	small := c.worker("--memory", "1MiB")
 	id := c.enqueue("--timeout", "1ns", corpus.In)
 	exits(t, c.start("collect", id), 3, "out of time")
 

@@ -74,10 +74,13 @@ func TestEveryCallEndsOnASilentLink(t *testing.T) {
 	calls["memo look-up"] = func(ctx context.Context, l *ledger.Ledger) error {
 		return second(l.Memo.Lookup(ctx, make([]engine.Key, 2)))
 	}
-	calls["memo export"] = func(ctx context.Context, l *ledger.Ledger) (err error) {
-		for _, err = range l.Memo.All(ctx) {
+	calls["memo export"] = func(ctx context.Context, l *ledger.Ledger) error {
+		for _, err := range l.Memo.All(ctx) {
+			if err != nil {
+				return err
+			}
 		}
-		return err
+		return nil
 	}
 	var running sync.WaitGroup
 	for name, call := range calls {

@@ -53,7 +53,7 @@ func (db DB) Scan(ctx context.Context, sql string, args []any, into ...any) erro
 // Exec returns the number of rows that a statement changed.
 func (db DB) Exec(ctx context.Context, sql string, args ...any) (int64, error) {
 	var changed int64
-	count := func(tag pgconn.CommandTag) error {
+	count := func(tag pgconn.CommandTag) error { //nolint:unparam // pgx asks for this signature
 		changed = tag.RowsAffected()
 		return nil
 	}

@@ -27,14 +27,15 @@ func Cluster(status scheduler.Status) string {
 		}
 	}
 	stored := func(n int64) string { return humanize.IBytes(uint64(n)) }
-	text := fmt.Sprintf("%s\n%s\nQueue:  %s\nStored: %s (memo %s, batches %s)\n", batchTable(status.Batches), workerTable(status.Workers),
+	var text strings.Builder
+	fmt.Fprintf(&text, "%s\n%s\nQueue:  %s\nStored: %s (memo %s, batches %s)\n", batchTable(status.Batches), workerTable(status.Workers),
 		queue, stored(status.Bytes.Total), stored(status.Bytes.Memo), stored(status.Bytes.Batches))
 	for _, warning := range append([]string{status.QueueError}, status.Warnings...) {
 		if warning != "" {
-			text += "Warning: " + printable(warning) + "\n"
+			fmt.Fprintf(&text, "Warning: %s\n", printable(warning))
 		}
 	}
-	return text
+	return text.String()
 }
 
 func batchTable(batches []scheduler.Batch) string {
@@ -72,10 +73,10 @@ func workerTable(workers []scheduler.Worker) string {
 		return "No worker is running: start one with `fangems worker`.\n"
 	}
 	rows := [][]string{{"WORKER", "HOST", "PID", "VERSION", "KERNEL", "SEARCHING", "SEARCHED", "STARTED"}}
-	var troubles string
+	var troubles strings.Builder
 	for _, w := range workers {
 		if w.Trouble != "" {
-			troubles += fmt.Sprintf("%s gets no tasks: %s\n", w.ID, printable(w.Trouble))
+			fmt.Fprintf(&troubles, "%s gets no tasks: %s\n", w.ID, printable(w.Trouble))
 		}
 		started := humanize.Time(w.Started)
 		if w.Dispatching {
@@ -84,7 +85,7 @@ func workerTable(workers []scheduler.Worker) string {
 		rows = append(rows, []string{w.ID, printable(w.Host), fmt.Sprint(w.PID), printable(w.Version), printable(w.Kernel),
 			fmt.Sprintf("%d of %d", w.Searching, w.Jobs), humanize.Comma(w.Searched), started})
 	}
-	return progress.Table(rows) + troubles
+	return progress.Table(rows) + troubles.String()
 }
 
 // Batch describes one batch, and the workers too until it has ended.

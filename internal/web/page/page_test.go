@@ -189,6 +189,10 @@ func TestExamples(t *testing.T) {
 		p.sees("#answer", want)
 	}
 	p.is("$('form select').selectedOptions[0].text", "Nineteen moves")
+	p.enter("[name=max-moves]", "18")
+	p.enter("form select", "4")
+	p.press("button.primary")
+	p.sees("#answer", "Solved in 288 moves")
 	p.enter("textarea", row)
 	p.is("$('form select').selectedOptions[0].text", "Examples")
 	if !*update {

@@ -14,7 +14,8 @@ import (
 )
 
 // HardBoard returns a board that no machine can finish with --max-moves 0. It
-// has the largest size, and its states about double with every move.
+// has the largest size, and its states about double with every move. A flyer
+// parts two gems in a room of their own, so no lucky solution ends the search.
 func HardBoard() engine.Board {
 	rng := rand.New(rand.NewPCG(1, 0))
 	const squares = "                ###@@@123"
@@ -26,6 +27,8 @@ func HardBoard() engine.Board {
 		}
 		rows[r] = string(row)
 	}
+	rows[1] = "#1@1#" + rows[1][5:]
+	rows[2] = "#####" + rows[2][5:]
 	return boardtest.Must(rows...)
 }
 

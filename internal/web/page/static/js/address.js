@@ -40,5 +40,7 @@ export function noteEdit() {
  * @param {string[]} rows its first board
  */
 export function noteSolve(version, rows) {
+  // Back changes the address a moment before the view, and that entry is not this view's to replace.
+  if (/^#\/(batches|cluster)/.test(location.hash)) return;
   history.replaceState({ solved: version }, "", boardLink(rows, Number(version.limit)));
 }

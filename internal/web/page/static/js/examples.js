@@ -1,6 +1,6 @@
-// Boards to try, from the problem's published tests.
+// Boards to try: from the problem's published tests, and examples/hardest/8x8.in.
 
-/** @type {{name: string, rows: string[]}[]} */
+/** @type {{name: string, rows: string[], limit?: string}[]} */
 export const examples = [
   {
     name: "Three colours",
@@ -29,5 +29,10 @@ export const examples = [
   {
     name: "Nineteen moves",
     rows: ["############", "#3 @@ 2 1 3#", "# 3 1#@ #  #", "#      # 2 #", "############"],
+  },
+  {
+    name: "The hardest 8 × 8",
+    rows: ["########", "#231  @#", "#12  1##", "#### # #", "#   3 ##", "#131## #", "## ## ##", "########"],
+    limit: "0",
   },
 ];

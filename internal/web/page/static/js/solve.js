@@ -75,7 +75,10 @@ export class SolveView {
   }
 
   #layout() {
-    this.#examples.addEventListener("change", () => this.#draft.change(drawing(examples[Number(this.#examples.value)].rows)));
+    this.#examples.addEventListener("change", () => {
+      const { rows, limit = this.#limit.value } = examples[Number(this.#examples.value)];
+      this.#draft.change({ ...drawing(rows), limit });
+    });
     this.#limit.addEventListener("input", () => this.#draft.change({ limit: this.#limit.value }, this.#limit));
     const form = h("form", { class: "card stack" },
       h("div", { class: "row spread" }, h("h2", {}, h("label", { for: "board-text" }, "Board as text")), this.#examples),
