@@ -83,15 +83,11 @@ func (c *analyzeCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	in, err := c.console().OpenInput(ctx, args, c.input.strict)
+	in, out, err := c.openFiles(ctx, args, c.input.strict, files.OutputOptions{WriteOptions: options, Path: c.path})
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	out, err := c.console().OpenOutput(in.Names(), files.OutputOptions{WriteOptions: options, Path: c.path})
-	if err != nil {
-		return err
-	}
 	defer out.Abort()
 	meter := c.meterFor(in, false)
 	defer meter.Stop()

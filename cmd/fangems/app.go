@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"io"
 	"time"
@@ -48,6 +49,20 @@ func (a *app) warnOfNoEffect(cmd *cobra.Command, when string, names ...string) {
 			a.warnf("--%s has no effect %s", name, when)
 		}
 	}
+}
+
+// openFiles opens the input and the output, so that a fault in either shows before any work.
+func (a *app) openFiles(ctx context.Context, args []string, strict bool, options files.OutputOptions) (*files.Input, *files.Output, error) {
+	in, err := a.console().OpenInput(ctx, args, strict)
+	if err != nil {
+		return nil, nil, err
+	}
+	out, err := a.console().OpenOutput(in.Names(), options)
+	if err != nil {
+		in.Close()
+		return nil, nil, err
+	}
+	return in, out, nil
 }
 
 func (a *app) startMeter(options progress.Options) *progress.Meter {

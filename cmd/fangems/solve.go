@@ -10,7 +10,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
@@ -63,20 +62,6 @@ colouring. With --cluster it is enqueue and then collect.`,
 	return cmd
 }
 
-// openFiles opens the input and the output, so that a fault in either shows before any work.
-func (c *solveCommand) openFiles(ctx context.Context, args []string, options files.OutputOptions) (*files.Input, *files.Output, error) {
-	in, err := c.console().OpenInput(ctx, args, c.input.strict)
-	if err != nil {
-		return nil, nil, err
-	}
-	out, err := c.console().OpenOutput(in.Names(), options)
-	if err != nil {
-		in.Close()
-		return nil, nil, err
-	}
-	return in, out, nil
-}
-
 func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 	searches, err := c.search.newPool()
 	if err != nil {
@@ -92,7 +77,7 @@ func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	in, out, err := c.openFiles(ctx, args, options)
+	in, out, err := c.openFiles(ctx, args, c.input.strict, options)
 	if err != nil {
 		return err
 	}
@@ -142,7 +127,7 @@ func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error 
 	if err != nil {
 		return err
 	}
-	in, out, err := c.openFiles(ctx, args, outputOptions)
+	in, out, err := c.openFiles(ctx, args, c.input.strict, outputOptions)
 	if err != nil {
 		return err
 	}
