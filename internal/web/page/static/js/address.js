@@ -9,6 +9,21 @@ import { mostMoves } from "./widgets.js";
 
 const entry = () => /** @type {Entry} */ (history.state);
 
+/** The address of the entry that the view shows. */
+let shown = "";
+
+/**
+ * Back and Forward change the address a moment before the view, and the entry that they reach is not the old view's to change.
+ * @param {"pushState" | "replaceState"} how
+ * @param {Entry} state
+ * @param {string} address
+ */
+function record(how, state, address) {
+  if (location.href !== shown) return;
+  history[how](state, "", address);
+  shown = location.href;
+}
+
 /**
  * Gives the draft what the address stands for. It returns whether to solve that, or else any fault of the link.
  * @param {Draft} draft
@@ -17,6 +32,7 @@ const entry = () => /** @type {Entry} */ (history.state);
  * @returns {{solve: boolean, fault?: string}}
  */
 export function openAddress(draft, query, usualLimit) {
+  shown = location.href;
   const board = query.get("board");
   if (!board) {
     if (entry()?.editing) draft.open(draft.own);
@@ -31,8 +47,8 @@ export function openAddress(draft, query, usualLimit) {
 }
 
 export function noteEdit() {
-  if (location.hash.includes("board=")) history.pushState({ editing: true }, "", "#/solve");
-  else if (!entry()?.editing) history.replaceState({ editing: true }, "", "#/solve");
+  if (location.hash.includes("board=")) record("pushState", { editing: true }, "#/solve");
+  else if (!entry()?.editing) record("replaceState", { editing: true }, "#/solve");
 }
 
 /**
@@ -40,7 +56,5 @@ export function noteEdit() {
  * @param {string[]} rows its first board
  */
 export function noteSolve(version, rows) {
-  // Back changes the address a moment before the view, and that entry is not this view's to replace.
-  if (/^#\/(batches|cluster)/.test(location.hash)) return;
-  history.replaceState({ solved: version }, "", boardLink(rows, Number(version.limit)));
+  record("replaceState", { solved: version }, boardLink(rows, Number(version.limit)));
 }
