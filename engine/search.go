@@ -23,7 +23,7 @@ type search struct {
 	keep       keep
 	looksAhead bool // whether new states are tested with lookAhead
 	ruledOut   bool // a dive has shown that no solution is within the limit
-	narrowOnly bool // a wide layer ends the search
+	bounds     bounds
 
 	deadline time.Time // the context's, if it has one
 	progress struct{ depth, states atomic.Int64 }
@@ -87,7 +87,7 @@ func (s *search) deepen(ctx context.Context, b Board, limit, orientations int) (
 		first, end := s.layers[depth-1].state, s.graph.count
 		s.layers = append(s.layers, layer{state: end, extra: s.graph.extraCount})
 		s.progress.depth.Store(int64(depth))
-		if s.narrowOnly && end-first >= wideLayer {
+		if s.bounds.reached(end-first, end) {
 			return Result{}, ErrPositions
 		}
 		if result, err := s.tryDive(ctx, limit, orientations); err != nil || result.Outcome != Unknown {

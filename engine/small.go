@@ -39,11 +39,11 @@ func newSmallSearch() *smallSearch {
 }
 
 // run searches the board, and leaves the paths of a solved one to be traced.
-// The outcome is Unknown if the search outgrows this form.
+// The outcome is Unknown if the search outgrows this form or its bounds.
 //
 // States are expanded in order, and each by its moves in alphabetical order. So
 // the first goal ends the board's own answer, and firstOnly stops there.
-func (s *smallSearch) run(k *kernel, limit int, firstOnly bool) Outcome {
+func (s *smallSearch) run(k *kernel, limit int, most bounds, firstOnly bool) Outcome {
 	s.reset()
 	if s.board.hasLoneGem(s.board.start) {
 		return Unsolvable
@@ -51,7 +51,7 @@ func (s *smallSearch) run(k *kernel, limit int, firstOnly bool) Outcome {
 	extras := 0
 	for depth := 1; ; depth++ {
 		first, end := s.layers[depth-1].state, s.count
-		if end-first >= wideLayer {
+		if end-first >= wideLayer || most.reached(end-first, end) {
 			return Unknown
 		}
 		s.layers = append(s.layers, layer{state: end, extra: extras})

@@ -51,17 +51,17 @@ func NewSolver(opts Options) (*Solver, error) {
 //
 // The error is ctx's, or [ErrMemory]. Neither says anything about the board.
 func (s *Solver) Search(ctx context.Context, b Board, limit int) (Result, error) {
-	return s.solve(ctx, b, limit, Orientations)
+	return s.solve(ctx, b, limit, Orientations, bounds{})
 }
 
 // SearchUnturned is [Solver.Search] for the board only as it lies, which is
 // quicker. Of a solution it gives only Moves[0], so its result cannot be stored.
 func (s *Solver) SearchUnturned(ctx context.Context, b Board, limit int) (Result, error) {
-	return s.solve(ctx, b, limit, 1)
+	return s.solve(ctx, b, limit, 1, bounds{})
 }
 
 // solve gives the answers of the first few orientations.
-func (s *Solver) solve(ctx context.Context, b Board, limit, orientations int) (result Result, err error) {
+func (s *Solver) solve(ctx context.Context, b Board, limit, orientations int, most bounds) (result Result, err error) {
 	defer runtime.KeepAlive(s) // its cleanup would unmap the memory in use
 	s.search.progress.states.Store(0)
 	if limit < 0 {
@@ -78,8 +78,12 @@ func (s *Solver) solve(ctx context.Context, b Board, limit, orientations int) (r
 		return Result{}, err
 	}
 
+	s.search.bounds = most
 	if b.isSmall() {
 		result = s.solveSmall(b, limit, orientations)
+		if result.Outcome == Unknown && most.reached(0, s.small.count) {
+			return Result{}, ErrPositions
+		}
 	}
 	if result.Outcome == Unknown {
 		s.search.progress.states.Store(1)
@@ -101,7 +105,7 @@ func (s *Solver) solveSmall(b Board, limit, orientations int) Result {
 	}
 	small := s.small
 	small.board.reset(b)
-	outcome := small.run(s.search.bundle.kernel, limit, orientations == 1)
+	outcome := small.run(s.search.bundle.kernel, limit, s.search.bounds, orientations == 1)
 	s.search.progress.states.Store(int64(small.count))
 	switch outcome {
 	case Solved:

@@ -2,8 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"runtime/debug"
 	"slices"
 
@@ -12,7 +10,6 @@ import (
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
-	"github.com/fangems/fangems/scheduler"
 )
 
 type solveCommand struct {
@@ -41,7 +38,7 @@ colouring. With --cluster it is enqueue and then collect.`,
 		Example: `  fangems solve boards.in
   fangems solve --max-moves 0 --timeout 1m --format jsonl -o answers.jsonl boards.in.gz
   fangems solve --out-dir answers tests/*.in
-  fangems generate --count 100000 | fangems solve --cluster --pack 256`,
+  fangems generate --count 100000 | fangems solve --cluster`,
 		RunE: func(cmd *cobra.Command, args []string) error {
 			if c.onCluster {
 				c.warnOfNoEffect(cmd, "with --cluster, whose workers have their own settings and share one memo",
@@ -115,46 +112,4 @@ func printsKeys(options corpus.WriteOptions) bool {
 		return options.Format != corpus.Judge
 	}
 	return slices.Contains(options.Fields, corpus.FieldKey)
-}
-
-// solveOnCluster is enqueue and then collect.
-func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error {
-	options, err := c.submit.options(c.input.Limits)
-	if err != nil {
-		return err
-	}
-	outputOptions, err := c.output.options()
-	if err != nil {
-		return err
-	}
-	in, out, err := c.openFiles(ctx, args, c.input.strict, outputOptions)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	defer out.Abort()
-	cluster, err := c.cluster.open(ctx, c.app)
-	if err != nil {
-		return err
-	}
-	defer cluster.Close()
-
-	meter := c.meterFor(in, true)
-	defer meter.Stop()
-	options.Progress = func(cases, _ int64) { meter.SetNote(fmt.Sprintf("%d loaded", cases)) }
-	batch, err := submit(ctx, cluster, in, options)
-	if err != nil {
-		return err
-	}
-	meter.SetNote("")
-	c.suggestPack(batch)
-
-	err = collect(ctx, cluster, batch, out, meter, false)
-	if err == nil {
-		err = c.finish(out, batch.Files, meter)
-	}
-	if err != nil && !errors.Is(err, errIncomplete) && !errors.Is(err, scheduler.ErrNotFound) {
-		fmt.Fprintf(c.stderr, "fangems: the batch goes on without this command; get its answers with: fangems collect %s\n", batch.ID)
-	}
-	return err
 }

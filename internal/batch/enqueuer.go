@@ -38,6 +38,8 @@ type SubmitOptions struct {
 	Timeout  time.Duration // for one board; 0 means none
 	Pack     int           // jobs to a task, up to [MaxPack]; 0 means 1
 
+	// Remember says which boards go through the memo. With costly, Submit itself answers the others.
+	Remember solve.Remember
 	// Lifetime, if not 0, leaves the batch out of lists and has it deleted after so long.
 	Lifetime time.Duration
 	// Progress, if not nil, is called from one goroutine as cases are stored.
@@ -191,7 +193,7 @@ func (e *enqueuer) readPage(most int) ([]corpus.Answer, error) {
 
 // prepare settles what needs no search, and makes jobs of the rest.
 func (e *enqueuer) prepare(ctx context.Context, page *NewPage, cases []corpus.Answer) error {
-	misses, err := solve.Recall(ctx, e.loader.Lookup, cases, e.options.MaxMoves)
+	misses, err := solve.Recall(ctx, e.loader.Lookup, cases, solve.Limits{MaxMoves: e.options.MaxMoves, Remember: e.options.Remember})
 	if err != nil {
 		return err
 	}

@@ -48,6 +48,8 @@ type Limits struct {
 	// Unturned asks only for Moves[0] of a solution, as [engine.Solver.SearchUnturned]
 	// does. It is for one call, and is never stored.
 	Unturned bool
+	// Remember is for where cases go in, and is never stored either.
+	Remember Remember
 }
 
 // Effort is what a search cost.

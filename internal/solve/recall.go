@@ -19,7 +19,7 @@ type Miss struct {
 // Recall is all that happens to cases before a search: it inspects them, looks
 // up those that are still open, and settles what the memo knows. The answers
 // come with only their cases filled in, and the misses are left pending.
-func Recall(ctx context.Context, lookup Lookup, answers []corpus.Answer, maxMoves int) ([]Miss, error) {
+func Recall(ctx context.Context, lookup Lookup, answers []corpus.Answer, limits Limits) ([]Miss, error) {
 	open := make([]Miss, 0, len(answers))
 	keys := make([]engine.Key, 0, len(answers))
 	for i := range answers {
@@ -39,7 +39,7 @@ func Recall(ctx context.Context, lookup Lookup, answers []corpus.Answer, maxMove
 	}
 	misses := open[:0]
 	for i, c := range open {
-		if !answers[c.Index].Settle(known[i], c.Orientation, maxMoves, corpus.FromMemo) {
+		if !answers[c.Index].Settle(known[i], c.Orientation, limits.MaxMoves, corpus.FromMemo) {
 			misses = append(misses, c)
 		}
 	}

@@ -70,7 +70,7 @@ func (r *run) consult(ctx context.Context, c *chunk) {
 		underWay = r.recorder.among(keys)
 		return r.recorder.memo.lookup(ctx, keys)
 	}
-	misses, _ := Recall(ctx, lookup, c.answers, r.limits.MaxMoves) // a guard never fails
+	misses, _ := Recall(ctx, lookup, c.answers, r.limits) // a guard never fails
 	for _, miss := range misses {
 		s := &c.slots[miss.Index]
 		s.orientation = miss.Orientation

@@ -123,7 +123,7 @@ func (s *Solver) stream(ctx context.Context, r *run, cases corpus.Cases, out Out
 func (s *Solver) One(ctx context.Context, c corpus.Case, limits Limits) (corpus.Answer, error) {
 	memo := s.newGuard()
 	answers := []corpus.Answer{{Case: c}}
-	misses, err := Recall(ctx, memo.lookup, answers, limits.MaxMoves)
+	misses, err := Recall(ctx, memo.lookup, answers, limits)
 	if err != nil || len(misses) == 0 {
 		return answers[0], err
 	}

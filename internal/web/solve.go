@@ -95,7 +95,7 @@ func (r *solveRequest) recall(ctx context.Context, content []byte) ([]corpus.Ans
 		}
 		return r.recent.lookup(ctx, keys, r.limits.MaxMoves)
 	}
-	misses, err := solve.Recall(ctx, lookup, answers, r.limits.MaxMoves)
+	misses, err := solve.Recall(ctx, lookup, answers, r.limits)
 	if err != nil || len(misses) > 0 {
 		return nil, errNeedsSlot
 	}
