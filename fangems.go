@@ -22,6 +22,18 @@ import (
 // JudgeMaxMoves is the move limit of the original problem.
 const JudgeMaxMoves = 18
 
+// Remember says which boards go through the memo.
+type Remember = solve.Remember
+
+// The choices.
+const (
+	// RememberAll looks up and stores every board that needs a search.
+	RememberAll = solve.RememberAll
+	// RememberCostly leaves out the boards that a search settles for less than
+	// the memo would cost. Their source is [corpus.FromSearch] every time.
+	RememberCostly = solve.RememberCostly
+)
+
 // Options configure a [Solver]. The zero Options use the whole machine, with no
 // limit on moves or time, and no memo.
 type Options struct {
@@ -35,6 +47,8 @@ type Options struct {
 	// Memo, if not nil, answers the boards that it knows and learns the rest.
 	// The caller closes it.
 	Memo store.Memo
+	// Remember says which boards go through Memo.
+	Remember Remember
 	// OnMemoError, if not nil, hears of the memo's first failure in each call,
 	// perhaps on another goroutine. Such a failure never costs an answer.
 	OnMemoError func(error)
@@ -48,10 +62,13 @@ type Solver struct {
 	limits solve.Limits
 }
 
-// New fails if an option is negative, or if this machine cannot run the kernel.
+// New fails if an option is out of range, or if this machine cannot run the kernel.
 func New(opts Options) (*Solver, error) {
 	if opts.MaxMoves < 0 || opts.Timeout < 0 || opts.Jobs < 0 || opts.Memory < 0 {
 		return nil, errors.New("the options MaxMoves, Timeout, Jobs and Memory must not be negative")
+	}
+	if opts.Remember > RememberCostly {
+		return nil, errors.New("the option Remember must be RememberAll or RememberCostly")
 	}
 	config := solve.PoolConfig{Jobs: opts.Jobs, Memory: opts.Memory, Kernel: opts.Kernel}
 	searches, err := solve.NewPool(config)
@@ -61,7 +78,7 @@ func New(opts Options) (*Solver, error) {
 	return &Solver{
 		pool:   searches,
 		solver: solve.NewSolver(searches, opts.Memo, opts.OnMemoError),
-		limits: solve.Limits{MaxMoves: opts.MaxMoves, Timeout: opts.Timeout},
+		limits: solve.Limits{MaxMoves: opts.MaxMoves, Timeout: opts.Timeout, Remember: opts.Remember},
 	}, nil
 }
 

@@ -80,3 +80,10 @@ func warnOfMemo(stderr io.Writer) func(error) {
 		fmt.Fprintf(stderr, "fangems: warning: solving anyway, though the memo failed: %s\n", hint.Error(err))
 	}
 }
+
+// suggestCostly follows the summary of a run that would have gained much from --remember costly.
+func (a *app) suggestCostly(ctx context.Context, survey *solve.Survey, limits solve.Limits) {
+	if !a.quiet && limits.Remember == solve.RememberAll && survey.FavoursCostly(ctx, limits.MaxMoves) {
+		a.tellf("fangems: hint: most of these boards are cheaper to search than to remember; --remember costly would be faster")
+	}
+}

@@ -7,6 +7,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 // inputFlags go wherever boards go in.
@@ -18,6 +19,12 @@ type inputFlags struct {
 func (f *inputFlags) register(cmd *cobra.Command) {
 	f.limitFlags.register(cmd)
 	cmd.Flags().BoolVar(&f.strict, "strict", false, "enforce the judge's promises: 50 boards a file, 12 × 20, some gem, none touching")
+}
+
+// registerRemember adds --remember, for a command whose boards go in to be solved.
+func (f *inputFlags) registerRemember(cmd *cobra.Command) {
+	cmd.Flags().Var((*remember)(&f.Remember), "remember", "the boards that go through the memo: all, or costly to leave out those that are cheaper to search")
+	completeWith(cmd, "remember", solve.RememberAll.String(), solve.RememberCostly.String())
 }
 
 const outputUsage = "write to this `FILE`, which appears whole or not at all"

@@ -109,3 +109,15 @@ func (z *size) Set(s string) error {
 	*z = size(n)
 	return nil
 }
+
+// A remember is a flag that takes a [solve.Remember].
+type remember solve.Remember
+
+func (r *remember) Type() string   { return "WHICH" }
+func (r *remember) String() string { return solve.Remember(*r).String() }
+
+func (r *remember) Set(s string) error {
+	value, err := solve.ParseRemember(s)
+	*r = remember(value)
+	return err
+}

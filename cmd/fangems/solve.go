@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"runtime/debug"
 	"slices"
 
@@ -46,10 +47,14 @@ colouring. With --cluster it is enqueue and then collect.`,
 				return c.solveOnCluster(cmd.Context(), args)
 			}
 			c.warnOfNoEffect(cmd, "without --cluster", "redis", "postgres", "pack", "name")
+			if c.cache.off {
+				c.warnOfNoEffect(cmd, "with --no-cache", "remember")
+			}
 			return c.solveHere(cmd.Context(), args)
 		},
 	}
 	c.input.register(cmd)
+	c.input.registerRemember(cmd)
 	c.output.register(cmd)
 	c.search.register(cmd)
 	c.cache.register(cmd)
@@ -60,6 +65,8 @@ colouring. With --cluster it is enqueue and then collect.`,
 }
 
 func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
+	var survey solve.Survey
+	c.search.Wrap = survey.Wrap
 	searches, err := c.search.newPool()
 	if err != nil {
 		return err
@@ -85,7 +92,7 @@ func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 	defer closeMemo()
 
 	severalFiles := len(in.Names()) > 1
-	err = solver.Run(ctx, in, c.input.Limits, solve.Output{
+	err = solver.Run(ctx, survey.Watch(in), c.input.Limits, solve.Output{
 		Write: func(a corpus.Answer) error {
 			meter.AddAnswer(a.Source)
 			return out.Write(a)
@@ -104,7 +111,11 @@ func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	return c.finish(out, in.Files(), meter)
+	err = c.finish(out, in.Files(), meter)
+	if !c.cache.off && (err == nil || errors.Is(err, errIncomplete)) {
+		c.suggestCostly(ctx, &survey, c.input.Limits)
+	}
+	return err
 }
 
 func printsKeys(options corpus.WriteOptions) bool {

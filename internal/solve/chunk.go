@@ -53,6 +53,13 @@ func (c *chunk) add(next corpus.Case) {
 	c.bytes += int64(caseBytes + 2*next.Board.Height()*next.Board.Width() + len(next.ID) + len(next.Invalid))
 }
 
+// seal follows the last add.
+func (c *chunk) seal() {
+	c.bytes = min(c.bytes, windowBytes)
+	c.slots = make([]slot, len(c.answers))
+	c.work = make([]int, 0, len(c.answers))
+}
+
 // queue leaves a case to the searchers.
 func (c *chunk) queue(i int) {
 	c.slots[i].busy.Store(true)

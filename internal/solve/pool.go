@@ -48,6 +48,8 @@ type Limits struct {
 	// Unturned asks only for Moves[0] of a solution, as [engine.Solver.SearchUnturned]
 	// does. It is for one call, and is never stored.
 	Unturned bool
+	// Brief is Unturned, but gives up on a board that is worth remembering.
+	Brief bool
 	// Remember is for where cases go in, and is never stored either.
 	Remember Remember
 }
@@ -159,9 +161,12 @@ func (p *Pool) search(ctx context.Context, b engine.Board, limits Limits) (resul
 	err = p.borrow(ctx, limits.Timeout, func(ctx context.Context, m *member) (err error) {
 		start := time.Now()
 		m.show(b, start)
-		if limits.Unturned {
+		switch {
+		case limits.Brief:
+			result, err = m.solver.SearchBriefly(ctx, b, limits.MaxMoves, cheapPositions)
+		case limits.Unturned:
 			result, err = m.solver.SearchUnturned(ctx, b, limits.MaxMoves)
-		} else {
+		default:
 			result, err = m.solver.Search(ctx, b, limits.MaxMoves)
 		}
 		m.show(engine.Board{}, start)

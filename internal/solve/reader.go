@@ -87,7 +87,7 @@ func (r *reader) send(ctx context.Context) {
 	r.open = nil
 	r.timer.Stop()
 	r.capacity = min(max(2*len(c.answers), smallestChunk), largestChunk)
-	c.bytes = min(c.bytes, windowBytes)
+	c.seal()
 	if r.window.Acquire(ctx, c.bytes) == nil {
 		send(ctx, r.chunks, c)
 	}

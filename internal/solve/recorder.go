@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -31,7 +32,16 @@ type recorder struct {
 	room     sync.Cond // finished has been emptied
 	jobs     map[engine.Key]*job
 	finished []*job
+	saved    []savedGroup
 	unsaved  int
+
+	expected, assigned int // chunks so far
+}
+
+// A savedGroup is in the memo, but some chunks may have asked too early to find it there.
+type savedGroup struct {
+	jobs     []*job
+	expected int // the last of those chunks
 }
 
 func startRecorder(ctx context.Context, memo *guard) *recorder {
@@ -63,29 +73,40 @@ func (r *recorder) close() {
 	<-r.done
 }
 
-// among returns the jobs for those of some keys that have one.
-func (r *recorder) among(keys []engine.Key) map[engine.Key]*job {
+// expect notes that one more chunk is about to ask the memo.
+func (r *recorder) expect() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	found := map[engine.Key]*job{}
-	for _, key := range keys {
-		if j := r.jobs[key]; j != nil {
-			found[key] = j
-		}
-	}
-	return found
+	r.expected++
 }
 
-// open returns the job for a key, and whether it was there already.
-func (r *recorder) open(key engine.Key, board engine.Board) (j *job, repeat bool) {
+// assign gives a job to each miss of the first chunk that is expected, and
+// queues the first case of each puzzle.
+func (r *recorder) assign(c *chunk, misses []Miss) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	j, repeat = r.jobs[key]
-	if !repeat {
-		j = &job{key: key, board: board}
-		r.jobs[key] = j
+	for _, miss := range misses {
+		s := &c.slots[miss.Index]
+		s.orientation = miss.Orientation
+		s.job, s.repeat = r.jobs[miss.Key]
+		if !s.repeat {
+			s.job = &job{key: miss.Key, board: miss.Board}
+			r.jobs[miss.Key] = s.job
+			c.queue(miss.Index)
+		}
 	}
-	return j, repeat
+	r.assigned++
+	r.forget()
+}
+
+// forget drops the jobs that every chunk still to come finds in the memo. The caller holds mu.
+func (r *recorder) forget() {
+	for len(r.saved) > 0 && r.saved[0].expected <= r.assigned {
+		for _, j := range r.saved[0].jobs {
+			delete(r.jobs, j.key)
+		}
+		r.saved = slices.Delete(r.saved, 0, 1)
+	}
 }
 
 func (r *recorder) finish(j *job) {
@@ -130,11 +151,12 @@ func (r *recorder) save(ctx context.Context) {
 
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	if saved {
+		r.saved = append(r.saved, savedGroup{jobs: group, expected: r.expected})
+		r.forget()
+		return
+	}
 	for _, j := range group {
-		if saved {
-			delete(r.jobs, j.key)
-		} else {
-			r.keepUnsaved(j)
-		}
+		r.keepUnsaved(j)
 	}
 }

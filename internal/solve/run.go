@@ -6,7 +6,6 @@ import (
 	"golang.org/x/sync/semaphore"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/engine"
 )
 
 // A run is one call of [Solver.Run] or [Solver.Each]. Its methods are the stages.
@@ -19,69 +18,6 @@ type run struct {
 	recorder *recorder           // nil without a memo
 
 	toSearch, toWrite chan *chunk // closed after the last
-}
-
-// route decides which cases need a search, and passes their chunks on.
-func (r *run) route(ctx context.Context, chunks <-chan *chunk) {
-	defer close(r.toSearch)
-	defer close(r.toWrite)
-	for {
-		var c *chunk
-		select {
-		case c = <-chunks:
-		case <-ctx.Done():
-		}
-		if c == nil {
-			return
-		}
-		c.slots = make([]slot, len(c.answers))
-		c.work = make([]int, 0, len(c.answers))
-		if r.recorder != nil {
-			r.consult(ctx, c)
-		} else {
-			// The searchers inspect these themselves, which spreads that over the cores too.
-			for i := range c.answers {
-				c.queue(i)
-			}
-		}
-		send(ctx, r.toWrite, c)
-		// Each searcher that could find work in the chunk is offered it.
-		for range min(r.jobs, len(c.work)) {
-			send(ctx, r.toSearch, c)
-		}
-	}
-}
-
-// send gives up if ctx ends.
-func send(ctx context.Context, to chan<- *chunk, c *chunk) {
-	select {
-	case to <- c:
-	case <-ctx.Done():
-	}
-}
-
-// consult settles what the memo knows, and queues the first case of each other
-// puzzle. Only the router does this, in input order, so sources do not depend
-// on timing: the recorder forgets a job only once the memo has its result, and
-// the memo is asked after the recorder.
-func (r *run) consult(ctx context.Context, c *chunk) {
-	var underWay map[engine.Key]*job
-	lookup := func(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
-		underWay = r.recorder.among(keys)
-		return r.recorder.memo.lookup(ctx, keys)
-	}
-	misses, _ := Recall(ctx, lookup, c.answers, r.limits) // a guard never fails
-	for _, miss := range misses {
-		s := &c.slots[miss.Index]
-		s.orientation = miss.Orientation
-		s.job, s.repeat = underWay[miss.Key]
-		if !s.repeat {
-			s.job, s.repeat = r.recorder.open(miss.Key, miss.Board)
-		}
-		if !s.repeat {
-			c.queue(miss.Index)
-		}
-	}
 }
 
 // search claims a case at a time, so a hard board holds up only the searcher that has it.
@@ -111,13 +47,9 @@ func (r *run) solve(ctx context.Context, answer *corpus.Answer, s *slot) (err er
 		}
 		return err
 	}
-	if r.keyless && answer.Invalid == "" && answer.Board != (engine.Board{}) {
-		answer.Status = corpus.Pending
-		if result, ok := answer.Board.Inspect(); ok {
-			answer.Settle(result, 0, 0, corpus.FromInspection)
-		}
-	} else {
-		*answer, _ = corpus.Inspect(answer.Case)
+	inspect(answer)
+	if !r.keyless {
+		addKey(answer)
 	}
 	if answer.Status != corpus.Pending {
 		return nil

@@ -2,9 +2,9 @@
 // memory budget, [Recall] settles what needs none, and a [Solver] streams cases
 // through both.
 //
-//	reader ─▶ router ─▶ searchers ─▶ writer
-//	            ▲           │
-//	            └── memo ◀─ recorder
+//	reader ─▶ routers ─▶ searchers ─▶ writer
+//	             ▲           │
+//	             └── memo ◀─ recorder
 //
 // Cases travel in chunks, so that no stage pays for a channel or a query for
 // each board. The writer frees room for the reader.
@@ -123,9 +123,12 @@ func (s *Solver) stream(ctx context.Context, r *run, cases corpus.Cases, out Out
 func (s *Solver) One(ctx context.Context, c corpus.Case, limits Limits) (corpus.Answer, error) {
 	memo := s.newGuard()
 	answers := []corpus.Answer{{Case: c}}
-	misses, err := Recall(ctx, memo.lookup, answers, limits)
-	if err != nil || len(misses) == 0 {
-		return answers[0], err
+	misses, err := recaller{lookup: memo.lookup, searcher: s.searcher, limits: limits}.recall(ctx, answers)
+	if err != nil {
+		return corpus.Answer{}, err
+	}
+	if len(misses) == 0 {
+		return answers[0], nil
 	}
 	j := &job{key: misses[0].Key, board: misses[0].Board}
 	j.finding, err = s.find(ctx, j.board, limits)
