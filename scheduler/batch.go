@@ -1,6 +1,9 @@
 package scheduler
 
-import "github.com/fangems/fangems/internal/batch"
+import (
+	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/solve"
+)
 
 // Errors about a batch wrap these.
 var (
@@ -21,7 +24,16 @@ const (
 	Cancelled = batch.Cancelled
 )
 
+// The choices of which boards go through the memo.
+const (
+	RememberAll    = solve.RememberAll
+	RememberCostly = solve.RememberCostly // not those that a search settles for less than the memo would cost
+)
+
 type (
+	// Remember says which boards go through the memo.
+	Remember = solve.Remember
+
 	// A State says how far a batch has come.
 	State = batch.State
 	// A Batch is one submitted input, as it was at some moment.
@@ -31,7 +43,8 @@ type (
 	// An Outline is an answer without its case and its moves.
 	Outline = batch.Outline
 
-	// SubmitOptions describe a batch. The zero value has no limits and a task for each job.
+	// SubmitOptions describe a batch. The zero value has no limits, packs its jobs
+	// as their searches allow, and remembers every board.
 	SubmitOptions = batch.SubmitOptions
 	// CollectOptions say how to collect. The zero value waits for every answer.
 	CollectOptions = batch.CollectOptions

@@ -84,6 +84,12 @@ func (c *Cluster) Batch(ctx context.Context, id string) (Batch, error) {
 	return c.client.Batch(ctx, id)
 }
 
+// Find returns the ID of the batch that has some text as its ID, or else as its
+// name. It fails if several batches have that name, and with [ErrNotFound] if none has.
+func (c *Cluster) Find(ctx context.Context, idOrName string) (string, error) {
+	return c.client.Find(ctx, idOrName)
+}
+
 // Batches describes every batch that has no lifetime, newest first.
 func (c *Cluster) Batches(ctx context.Context) ([]Batch, error) { return c.client.Batches(ctx) }
 

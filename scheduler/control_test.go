@@ -3,6 +3,7 @@ package scheduler_test
 import (
 	"errors"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -140,5 +141,37 @@ func TestBatchesExpire(t *testing.T) {
 	c.Describe(lasting)
 	if _, err := c.Batch(t.Context(), brief); !errors.Is(err, scheduler.ErrNotFound) {
 		t.Errorf("an expired batch: %v", err)
+	}
+}
+
+func TestABatchIsFoundByItsIDOrItsOwnName(t *testing.T) {
+	c := newCluster(t)
+	named := func(name string) string { return c.Enqueue(scheduler.SubmitOptions{Name: name}) }
+	nameless, nightly, twin := named(""), named("nightly run"), named("twin")
+	named("twin")
+	named(nightly) // an ID comes before a name
+	for text, want := range map[string]string{nameless: nameless, nightly: nightly, "nightly run": nightly} {
+		if got, err := c.Find(t.Context(), text); err != nil || got != want {
+			t.Errorf("%q finds %q: %v", text, got, err)
+		}
+	}
+	for _, text := range []string{"", "nightly"} {
+		if _, err := c.Find(t.Context(), text); !errors.Is(err, scheduler.ErrNotFound) {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+	if _, err := c.Find(t.Context(), "twin"); err == nil || !strings.Contains(err.Error(), "2 batches") || !strings.Contains(err.Error(), twin) {
+		t.Errorf("a shared name: %v", err)
+	}
+}
+
+func TestNoTimeLeftIsGivenOnceABatchHasOutlastedIt(t *testing.T) {
+	c := newCluster(t)
+	id := c.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(100)...)
+	for stalled, want := range map[string]bool{"0": true, "1 hour": false} {
+		c.SQL(`UPDATE batches SET finished = 50, advanced_at = now() - interval '` + stalled + `'`)
+		if b := c.Describe(id); b.Rate == 0 || (b.SecondsLeft > 0) != want {
+			t.Errorf("after standing still for %s: %+v", stalled, b)
+		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
+	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/test/kit/clustertest"
 	"github.com/fangems/fangems/test/kit/testserver"
@@ -202,5 +203,47 @@ func TestMetricsAndHealth(t *testing.T) {
 	}
 	if code, _ := get("/healthz"); code != http.StatusOK {
 		t.Errorf("/healthz without Redis: %d", code)
+	}
+}
+
+// outOfMemory is how a search ends when its board outgrows the worker.
+var outOfMemory = &solve.GaveUpError{Reason: solve.OutOfMemory}
+
+// startSmallThenLarge returns once the small worker searches the held board, and the large one has joined.
+func startSmallThenLarge(t *testing.T, c *clustertest.Cluster, hold *clustertest.Hold) {
+	t.Helper()
+	c.StartWorker(worker.Config{Jobs: 1, Memory: 32 << 20})
+	<-hold.Started
+	c.StartWorker(worker.Config{Jobs: 1, Memory: 64 << 20})
+	clustertest.Await(t, "the large worker", func() bool {
+		workers, _ := c.Workers(t.Context())
+		return len(workers) == 2
+	})
+}
+
+func TestABoardGoesToTheWorkerThatItFits(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(5)
+	hold := c.Hold(boards[2])
+	id := c.Enqueue(scheduler.SubmitOptions{Pack: 5}, boards...)
+	startSmallThenLarge(t, c, hold)
+	hold.Verdict <- outOfMemory
+	close(hold.Verdict)
+	if c.WantRight(id, boards...); c.Searches(boards...) != 6 || c.Logged("handing a job") != 1 {
+		t.Errorf("%d searches of 5 boards", c.Searches(boards...))
+	}
+}
+
+func TestABoardIsGivenUpOnceTheLargestWorkerHasTried(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(1)
+	hold := c.Hold(boards[0])
+	id := c.Enqueue(scheduler.SubmitOptions{}, boards...)
+	startSmallThenLarge(t, c, hold)
+	hold.Verdict <- outOfMemory
+	hold.Verdict <- outOfMemory
+	a := c.Answers(id, scheduler.CollectOptions{})[0]
+	if a.Status.Answered() || !strings.Contains(a.Error, solve.OutOfMemory) || c.Searches(boards...) != 2 {
+		t.Errorf("after %d searches the case is %s: %s", c.Searches(boards...), a.Status, a.Error)
 	}
 }

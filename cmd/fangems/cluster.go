@@ -52,7 +52,8 @@ func (f *clusterFlags) database() string {
 	return name
 }
 
-// runOnCluster gives a command the cluster's flags, and has it call run while connected.
+// runOnCluster gives a command the cluster's flags, and has it call run while
+// connected. Its argument, if it has one, names a batch, and run gets that batch's ID.
 func (a *app) runOnCluster(cmd *cobra.Command, flags *clusterFlags, run func(ctx context.Context, cluster *scheduler.Cluster, args []string) error) {
 	flags.register(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
@@ -61,13 +62,19 @@ func (a *app) runOnCluster(cmd *cobra.Command, flags *clusterFlags, run func(ctx
 			return err
 		}
 		defer cluster.Close()
+		if len(args) > 0 {
+			args[0], err = cluster.Find(cmd.Context(), args[0])
+			if err != nil {
+				return err
+			}
+		}
 		return run(cmd.Context(), cluster, args)
 	}
 }
 
 func oneBatch(_ *cobra.Command, args []string) error {
 	if len(args) != 1 {
-		return errors.New("name one batch, by the ID that enqueue printed")
+		return errors.New("name one batch, by the ID that enqueue printed or by its --name")
 	}
 	return nil
 }

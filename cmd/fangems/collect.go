@@ -25,7 +25,7 @@ func newCollectCommand(a *app) *cobra.Command {
 		Long: `Write a batch's answers in order, each as soon as all before it are there.
 It changes nothing, so it can be stopped and run again.`,
 		Example: `  fangems collect 3f9c0a51d7e2
-  fangems collect --no-wait --format jsonl -o so-far.jsonl 3f9c0a51d7e2`,
+  fangems collect --no-wait --format jsonl -o so-far.jsonl levels`,
 		Args: oneBatch,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
@@ -35,7 +35,7 @@ It changes nothing, so it can be stopped and run again.`,
 	return cmd
 }
 
-func (c *collectCommand) run(ctx context.Context, id string) error {
+func (c *collectCommand) run(ctx context.Context, idOrName string) error {
 	output, err := c.output.options()
 	if err != nil {
 		return err
@@ -46,6 +46,10 @@ func (c *collectCommand) run(ctx context.Context, id string) error {
 		return err
 	}
 	defer cluster.Close()
+	id, err := cluster.Find(ctx, idOrName)
+	if err != nil {
+		return err
+	}
 	batch, err := c.waitForInput(ctx, cluster, id)
 	if err != nil {
 		return err

@@ -4,36 +4,50 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strconv"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
 )
 
-// A batch with so many cases to search gains from packing.
-const packWorthwhile = 5000
-
 // submitFlags go wherever a batch is made.
 type submitFlags struct {
-	pack count
+	pack pack
 	name string
 }
 
 func (f *submitFlags) register(cmd *cobra.Command) {
-	f.pack = 1
-	cmd.Flags().Var(&f.pack, "pack", "boards to a task; 256 suits many small boards")
-	cmd.Flags().StringVar(&f.name, "name", "", "a `NAME` for the batch, which status shows")
+	cmd.Flags().Var(&f.pack, "pack", "`N` boards to a task, or auto to follow what their searches cost")
+	completeWith(cmd, "pack", "auto")
+	cmd.Flags().StringVar(&f.name, "name", "", "a `NAME` for the batch, which other commands take in place of its ID")
 }
 
-func (f *submitFlags) options(limits solve.Limits) (scheduler.SubmitOptions, error) {
-	if f.pack < 1 || f.pack > scheduler.MaxPack {
-		return scheduler.SubmitOptions{}, usagef("--pack: want a number from 1 to %d", scheduler.MaxPack)
+func (f *submitFlags) options(limits solve.Limits) scheduler.SubmitOptions {
+	return scheduler.SubmitOptions{Name: f.name, MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Remember: limits.Remember, Pack: int(f.pack)}
+}
+
+// A pack is a flag that takes a number of jobs to a task, or auto, which is 0.
+type pack int
+
+func (p *pack) Type() string { return "N" }
+
+func (p *pack) String() string {
+	if *p == 0 {
+		return "auto"
 	}
-	return scheduler.SubmitOptions{Name: f.name, MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Pack: int(f.pack)}, nil
+	return strconv.Itoa(int(*p))
+}
+
+func (p *pack) Set(s string) error {
+	n, err := batch.ParsePack(s)
+	*p = pack(n)
+	return err
 }
 
 type enqueueCommand struct {
@@ -54,20 +68,18 @@ with -, read standard input.
 Once the ID is printed the batch finishes whatever dies, as long as some worker
 runs. Boards that the memo knows are answered at once, and need no worker.`,
 		Example: `  fangems collect $(fangems enqueue boards.in)
-  fangems enqueue --name levels --pack 256 --timeout 1m levels/*.in`,
+  fangems enqueue --name levels --timeout 1m levels/*.in`,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
 	}
 	c.cluster.register(cmd)
 	c.submit.register(cmd)
 	c.input.register(cmd)
+	c.input.registerRemember(cmd)
 	return cmd
 }
 
 func (c *enqueueCommand) run(ctx context.Context, args []string) error {
-	options, err := c.submit.options(c.input.Limits)
-	if err != nil {
-		return err
-	}
+	options := c.submit.options(c.input.Limits)
 	in, err := c.console().OpenInput(ctx, args, c.input.strict)
 	if err != nil {
 		return err
@@ -83,21 +95,22 @@ func (c *enqueueCommand) run(ctx context.Context, args []string) error {
 	defer meter.Stop()
 	meter.Set(0, 0)
 	options.Progress = meter.Set
-	batch, err := submit(ctx, cluster, in, options)
+	var survey solve.Survey
+	b, err := submit(ctx, cluster, in, &survey, options)
 	if err != nil {
 		return err
 	}
 	meter.Finish(fmt.Sprintf("enqueued %s: %s from the memo, %s left to search",
-		progress.Took(batch.Total, "case", meter.Elapsed()), humanize.Comma(batch.MemoHits), humanize.Comma(batch.Total-batch.Finished)))
-	c.suggestPack(batch)
-	if _, err := fmt.Fprintln(c.stdout, batch.ID); err != nil {
-		return fmt.Errorf("print the ID of batch %s: %w", batch.ID, err)
+		progress.Took(b.Total, "case", meter.Elapsed()), humanize.Comma(b.MemoHits), humanize.Comma(b.Total-b.Finished)))
+	c.suggestCostly(ctx, &survey, c.input.Limits)
+	if _, err := fmt.Fprintln(c.stdout, b.ID); err != nil {
+		return fmt.Errorf("print the ID of batch %s: %w", b.ID, err)
 	}
 	return nil
 }
 
 // submit makes a batch of an input, named after its files by default, and closes the input.
-func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, options scheduler.SubmitOptions) (scheduler.Batch, error) {
+func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, survey *solve.Survey, options scheduler.SubmitOptions) (scheduler.Batch, error) {
 	defer in.Close()
 	names := in.Names()
 	name := names[0]
@@ -106,11 +119,5 @@ func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, op
 	}
 	options.Name = cmp.Or(options.Name, name)
 	options.Warnings = in.Messages.Warnings
-	return cluster.Submit(ctx, in, options)
-}
-
-func (a *app) suggestPack(b scheduler.Batch) {
-	if b.Pack == 1 && b.Total-b.MemoHits-b.Invalid >= packWorthwhile {
-		a.tellf("fangems: hint: a task for each board can cost more than its search; a batch this large is likely to be faster with --pack 256")
-	}
+	return cluster.Submit(ctx, survey.Watch(in), options)
 }

@@ -22,7 +22,7 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 }
 
 // registerRemember adds --remember, for a command whose boards go in to be solved.
-func (f *inputFlags) registerRemember(cmd *cobra.Command) {
+func (f *limitFlags) registerRemember(cmd *cobra.Command) {
 	cmd.Flags().Var((*remember)(&f.Remember), "remember", "the boards that go through the memo: all, or costly to leave out those that are cheaper to search")
 	completeWith(cmd, "remember", solve.RememberAll.String(), solve.RememberCostly.String())
 }

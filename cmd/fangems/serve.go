@@ -62,6 +62,7 @@ func (c *serveCommand) register(cmd *cobra.Command) {
 	c.limits.Timeout = web.DefaultTimeout
 	c.config = web.Config{MaxTimeout: web.DefaultMaxTimeout, MaxBody: web.DefaultMaxBody, MaxSearches: web.DefaultMaxSearches}
 	c.limits.register(cmd)
+	c.limits.registerRemember(cmd)
 	c.search.register(cmd)
 	c.cache.register(cmd)
 	c.cluster.register(cmd)

@@ -5,15 +5,13 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
 )
 
 // solveOnCluster is enqueue and then collect.
 func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error {
-	options, err := c.submit.options(c.input.Limits)
-	if err != nil {
-		return err
-	}
+	options := c.submit.options(c.input.Limits)
 	outputOptions, err := c.output.options()
 	if err != nil {
 		return err
@@ -33,16 +31,17 @@ func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error 
 	meter := c.meterFor(in, true)
 	defer meter.Stop()
 	options.Progress = func(cases, _ int64) { meter.SetNote(fmt.Sprintf("%d loaded", cases)) }
-	batch, err := submit(ctx, cluster, in, options)
+	var survey solve.Survey
+	batch, err := submit(ctx, cluster, in, &survey, options)
 	if err != nil {
 		return err
 	}
 	meter.SetNote("")
-	c.suggestPack(batch)
 
 	err = collect(ctx, cluster, batch, out, meter, false)
 	if err == nil {
 		err = c.finish(out, batch.Files, meter)
+		c.suggestCostly(ctx, &survey, c.input.Limits)
 	}
 	if err != nil && !errors.Is(err, errIncomplete) && !errors.Is(err, scheduler.ErrNotFound) {
 		fmt.Fprintf(c.stderr, "fangems: the batch goes on without this command; get its answers with: fangems collect %s\n", batch.ID)

@@ -65,9 +65,12 @@ type Batch struct {
 	Rate        float64 `json:"rate"`                  // cases a second: lately, or overall once it has ended
 	SecondsLeft float64 `json:"seconds_left,omitzero"` // 0 unless it is running and moving
 
+	Searches      int64   `json:"searches,omitzero"`       // that a cluster's workers have made for it
+	SearchSeconds float64 `json:"search_seconds,omitzero"` // and the time that those took
+
 	MaxMoves       int     `json:"max_moves"`
 	TimeoutSeconds float64 `json:"timeout_seconds"`
-	Pack           int     `json:"pack"`
+	Pack           int     `json:"pack"` // the number in use
 
 	Created time.Time `json:"created"`
 	Ended   time.Time `json:"ended,omitzero"`
@@ -89,7 +92,9 @@ type Record struct {
 	ID     ID
 	Name   string
 	Limits solve.Limits
-	Pack   int
+
+	Pack     int
+	AutoPack bool // Pack follows what the searches cost
 
 	Sealed    bool // its whole input is stored
 	Cancelled bool
@@ -97,12 +102,23 @@ type Record struct {
 
 	Total, Finished, MemoHits, Invalid, GaveUp int64
 
+	Effort Effort
+
 	Created time.Time
 	Ended   *time.Time // nil unless it is done or cancelled
 
 	// Recent cases were finished in the last Lately, which spans some seconds.
 	Recent int64
 	Lately time.Duration
+	// Stalled is the time since a case was last finished.
+	Stalled time.Duration
+}
+
+// Effort sums up some searches.
+type Effort struct {
+	Searches int64
+	Quick    int64 // those that cost less than a task does
+	Time     time.Duration
 }
 
 func (r Record) state() State {
@@ -131,12 +147,30 @@ func (r Record) summary() Batch {
 		ID: r.ID.String(), Name: r.Name, State: r.state(), Rate: r.rate(), Created: r.Created.UTC(),
 		Total: r.Total, Finished: r.Finished, MemoHits: r.MemoHits, Invalid: r.Invalid, GaveUp: r.GaveUp,
 		MaxMoves: r.Limits.MaxMoves, TimeoutSeconds: r.Limits.Timeout.Seconds(), Pack: r.Pack,
+		Searches: r.Effort.Searches, SearchSeconds: r.Effort.Time.Seconds(),
 	}
 	if r.Ended != nil {
 		b.Ended = r.Ended.UTC()
 	}
-	if b.State == Running && b.Rate > 0 {
-		b.SecondsLeft = float64(b.Total-b.Finished) / b.Rate
+	if b.State == Running {
+		b.SecondsLeft = r.secondsLeft()
 	}
 	return b
+}
+
+// longestPause between two commits is no sign that a batch has slowed.
+const longestPause = 2 * time.Second
+
+// secondsLeft is 0 if there is no telling. A batch that has stood still for
+// longer than its rate allows for all the rest has shown that rate to be wrong.
+func (r Record) secondsLeft() float64 {
+	rate := r.rate()
+	if rate == 0 {
+		return 0
+	}
+	left := float64(r.Total-r.Finished) / rate
+	if r.Stalled > longestPause && r.Stalled.Seconds() > left {
+		return 0
+	}
+	return left
 }

@@ -262,6 +262,38 @@ func TestADeletedBatchIsNotFound(t *testing.T) {
 	})
 }
 
+func TestCheapBoardsStayOutOfTheMemoOnRequest(t *testing.T) {
+	onEachStore(t, func(t *testing.T, s *subject) {
+		boards := slices.Concat(clustertest.Boards(100), boardtest.Boards(boardtest.Judge, 100, 1))
+		submit := func(remember solve.Remember) []corpus.Answer {
+			b, err := s.Submit(t.Context(), clustertest.Cases(boards...), batch.SubmitOptions{MaxMoves: 18, Remember: remember})
+			check(t, err)
+			return s.answers(b.ID)
+		}
+		first := submit(solve.RememberCostly)
+		remembered := 0
+		clustertest.Await(t, "the costly boards to be in the memo", func() bool {
+			stats, err := s.Memo().Stats(t.Context())
+			remembered = int(stats.Entries)
+			return err == nil && remembered > 0
+		})
+		if remembered > 60 {
+			t.Errorf("the memo has %d of 200 boards", remembered)
+		}
+		every, again := submit(solve.RememberAll), submit(solve.RememberCostly)
+		sources := map[corpus.Source]int{}
+		for i, a := range again {
+			if a.JudgeLine() != every[i].JudgeLine() || a.JudgeLine() != first[i].JudgeLine() || a.Key != every[i].Key {
+				t.Fatalf("case %d is %+v, and with every board remembered %+v", i+1, a, every[i])
+			}
+			sources[a.Source]++
+		}
+		if sources[corpus.FromMemo] < remembered || sources[corpus.FromSearch] < 100 {
+			t.Errorf("with a full memo the sources are %v", sources)
+		}
+	})
+}
+
 func TestTheLocalStoreNeedsNothingOfTheCluster(t *testing.T) {
 	t.Parallel()
 	imports, err := exec.CommandContext(t.Context(), "go", "list", "-deps", "./local").Output()

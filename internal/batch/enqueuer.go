@@ -17,9 +17,6 @@ import (
 	"github.com/fangems/fangems/internal/solve"
 )
 
-// MaxPack is the most jobs that a task can carry.
-const MaxPack = 4096
-
 const (
 	maxNameBytes = 256
 	// pageText bounds the IDs and messages in a page, which are as long as users like.
@@ -31,12 +28,13 @@ const (
 	cleanupTimeout = 3 * time.Second
 )
 
-// SubmitOptions describe a batch. The zero value has no limits and a task for each job.
+// SubmitOptions describe a batch. The zero value has no limits, packs its jobs
+// as their searches allow, and remembers every board.
 type SubmitOptions struct {
 	Name     string        // for people; cut to 256 bytes
 	MaxMoves int           // 0 means no limit
 	Timeout  time.Duration // for one board; 0 means none
-	Pack     int           // jobs to a task, up to [MaxPack]; 0 means 1
+	Pack     int           // jobs to a task, up to [MaxPack]; 0 means as many as suits their search times
 
 	// Remember says which boards go through the memo. With costly, Submit itself answers the others.
 	Remember solve.Remember
@@ -54,10 +52,11 @@ func (s *Service) Submit(ctx context.Context, cases corpus.Cases, options Submit
 		return Batch{}, fmt.Errorf("submit: no option may be negative, and a pack holds at most %d jobs", MaxPack)
 	}
 	r := Record{
-		ID:     newID(),
-		Name:   storableName(options.Name),
-		Limits: solve.Limits{MaxMoves: options.MaxMoves, Timeout: options.Timeout},
-		Pack:   max(options.Pack, 1),
+		ID:       newID(),
+		Name:     storableName(options.Name),
+		Limits:   solve.Limits{MaxMoves: options.MaxMoves, Timeout: options.Timeout},
+		Pack:     max(options.Pack, 1),
+		AutoPack: options.Pack == 0,
 	}
 	loader, err := s.store.Create(ctx, r, options.Lifetime)
 	if err != nil {

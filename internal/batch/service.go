@@ -4,11 +4,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
-// mostFailures is how many reasons for giving up a [Batch] lists.
-const mostFailures = 20
+const (
+	mostFailures  = 20 // reasons for giving up that a [Batch] lists
+	mostNamesakes = 5  // IDs that the error about a shared name lists
+)
 
 // A Service is everything that can be done with a store's batches. The public
 // scheduler.Cluster documents its methods. It is safe for concurrent use.
@@ -30,6 +33,32 @@ func (s *Service) Batch(ctx context.Context, id string) (Batch, error) {
 	input, err := s.store.Input(ctx, r.ID)
 	b.Files, b.Warnings = input.Files, input.Warnings
 	return b, about(id, err)
+}
+
+// Find returns the ID of the batch that has some text as its ID, or else as its name.
+func (s *Service) Find(ctx context.Context, idOrName string) (string, error) {
+	r, err := s.find(ctx, idOrName)
+	if !errors.Is(err, ErrNotFound) {
+		return r.ID.String(), err
+	}
+	records, err := s.store.Records(ctx)
+	if err != nil {
+		return "", err
+	}
+	var ids []string
+	for _, r := range records {
+		if r.Name != "" && r.Name == storableName(idOrName) {
+			ids = append(ids, r.ID.String())
+		}
+	}
+	switch len(ids) {
+	case 0:
+		return "", about(idOrName, ErrNotFound)
+	case 1:
+		return ids[0], nil
+	}
+	newest := strings.Join(ids[:min(len(ids), mostNamesakes)], ", ")
+	return "", fmt.Errorf("%d batches are named %.40q, so give an ID; the newest are %s", len(ids), idOrName, newest)
 }
 
 // Batches describes every batch that has no lifetime, newest first.

@@ -28,9 +28,10 @@ type Worker struct {
 	PID         int       `json:"pid"`
 	Version     string    `json:"version"`
 	Kernel      string    `json:"kernel"`
-	Jobs        int       `json:"jobs"`      // searches that it can run at once
-	Searching   int       `json:"searching"` // and is running
-	Searched    int64     `json:"searched"`  // since it started
+	Jobs        int       `json:"jobs"`            // searches that it can run at once
+	Memory      int64     `json:"memory,omitzero"` // in bytes, for them all
+	Searching   int       `json:"searching"`       // searches that it is running
+	Searched    int64     `json:"searched"`        // since it started
 	Dispatching bool      `json:"dispatching"`
 	Started     time.Time `json:"started"`
 	Redis       string    `json:"redis,omitempty"`   // its server and database

@@ -42,7 +42,8 @@ func (c *Client) Collect(ctx context.Context, id string, options batch.CollectOp
 
 // Solve answers cases through a batch that no list shows. Deleting it is what stops its searches.
 func (c *Client) Solve(ctx context.Context, cases corpus.Cases, limits solve.Limits, out solve.Output) error {
-	b, err := c.Submit(ctx, cases, batch.SubmitOptions{MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Lifetime: requestLifetime})
+	request := batch.SubmitOptions{MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Remember: limits.Remember, Lifetime: requestLifetime}
+	b, err := c.Submit(ctx, cases, request)
 	if err != nil {
 		return err
 	}

@@ -42,7 +42,7 @@ func (s batchStore) Create(ctx context.Context, r batch.Record, lifetime time.Du
 		return nil, err
 	}
 	ctx, l.stop = context.WithCancel(ctx)
-	l.priming.Go(func() { l.err = l.prime(ctx, r) })
+	l.priming.Go(func() { l.err = l.prime(ctx) })
 	return l, nil
 }
 
@@ -54,7 +54,7 @@ func (l *loader) persist(ctx context.Context, activity string, try func() error)
 
 func (l *loader) Lookup(ctx context.Context, keys []engine.Key) (results []engine.Result, err error) {
 	err = l.persist(ctx, "look up", func() error {
-		results, err = l.ledger.Lookup(ctx, keys)
+		results, err = l.ledger.Memo.Lookup(ctx, keys)
 		return err
 	})
 	return results, err
@@ -91,8 +91,8 @@ func (l *loader) Close() {
 }
 
 // prime pushes the first window, and then leaves the batch to the dispatcher.
-func (l *loader) prime(ctx context.Context, r batch.Record) error {
-	primer := l.dispatcher().Prime(ledger.Batch{Record: r})
+func (l *loader) prime(ctx context.Context) error {
+	primer := l.dispatcher().Prime(l.id)
 	for {
 		var more, complete bool
 		select {

@@ -43,7 +43,7 @@ func (c *Client) Workers(ctx context.Context) ([]batch.Worker, error) {
 	for i, w := range rows {
 		workers[i] = batch.Worker{
 			ID: w.ID.String(), Host: w.Host, PID: w.PID, Version: w.Version, Kernel: w.Kernel, Started: w.Started.UTC(),
-			Jobs: w.Slots, Searching: w.Searching, Searched: w.Searched, Dispatching: w.Dispatching,
+			Jobs: w.Slots, Memory: w.Memory, Searching: w.Searching, Searched: w.Searched, Dispatching: w.Dispatching,
 			Redis: w.Redis, Trouble: w.Trouble,
 		}
 	}

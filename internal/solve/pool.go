@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
@@ -70,6 +71,12 @@ const (
 type GaveUpError struct{ Reason string }
 
 func (e *GaveUpError) Error() string { return e.Reason }
+
+// RanOutOfMemory reports whether a search was given up for lack of memory.
+func RanOutOfMemory(err error) bool {
+	gaveUp, ok := errors.AsType[*GaveUpError](err)
+	return ok && strings.HasPrefix(gaveUp.Reason, OutOfMemory)
+}
 
 // A Pool lends solvers to the goroutines that call it. The slots that those
 // leave free, it lends to the searches of hard boards.

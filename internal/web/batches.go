@@ -12,7 +12,10 @@ import (
 func (s *Server) submit(x *exchange, q *query) error {
 	limits := q.limits(s.config.Limits, s.config.MaxTimeout)
 	read := s.readOptions(q)
-	options := batch.SubmitOptions{Name: q.name(), MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Pack: q.number("pack", 1, 1, batch.MaxPack)}
+	options := batch.SubmitOptions{
+		Name: q.name(), MaxMoves: limits.MaxMoves, Timeout: limits.Timeout, Remember: limits.Remember,
+		Pack: parsed(q, "pack", 0, batch.ParsePack),
+	}
 	if q.err != nil {
 		return q.err
 	}

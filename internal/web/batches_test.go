@@ -43,6 +43,15 @@ func TestABatchFromSubmissionToDeletion(t *testing.T) {
 	})
 }
 
+func TestCheapBoardsNeverReachTheMemoOnRequest(t *testing.T) {
+	onBoth(t, web.Config{}, func(t *testing.T, c *client) {
+		c.do(http.StatusOK, "POST solve?remember=costly", easy).has(`"source":"search"`)
+		equal(t, c.judged(c.submit("remember=costly&pack=auto", easy)), "L\n")
+		c.do(http.StatusOK, "POST solve", easy).has(`"source":"search"`)
+		c.do(http.StatusOK, "POST solve?remember=costly", easy).has(`"source":"search"`)
+	})
+}
+
 func TestCancelRetryAndDelete(t *testing.T) {
 	onBoth(t, web.Config{}, func(t *testing.T, c *client) {
 		id := c.submit("timeout=500ms", easy+webtest.Hard(0)+damaged)

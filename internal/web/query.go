@@ -103,7 +103,20 @@ func (q *query) limits(defaults solve.Limits, longest time.Duration) solve.Limit
 	return solve.Limits{
 		MaxMoves: q.number("max-moves", defaults.MaxMoves, 0, math.MaxInt32),
 		Timeout:  q.timeout(defaults.Timeout, longest),
+		Remember: parsed(q, "remember", defaults.Remember, solve.ParseRemember),
 	}
+}
+
+// parsed reads a parameter with parse, whose error says what it wants.
+func parsed[T any](q *query, name string, fallback T, parse func(string) (T, error)) T {
+	if !q.values.Has(name) {
+		return fallback
+	}
+	value, err := parse(q.values.Get(name))
+	if err != nil {
+		q.refuse(name, err.Error())
+	}
+	return value
 }
 
 // name takes any name that a file can have, and replaces the characters that

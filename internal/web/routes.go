@@ -31,12 +31,12 @@ type route struct {
 // routes is the whole API. A test holds openapi.json against it.
 func (s *Server) routes() []route {
 	return []route{
-		{"POST /api/v1/solve", withToken, "format fields max-moves timeout strict name", s.solve},
+		{"POST /api/v1/solve", withToken, "format fields max-moves timeout remember strict name", s.solve},
 		{"POST /api/v1/analyze", withToken, "format fields steps max-moves max-positions timeout strict name", newAnalyses(s).serve},
 		{"POST /api/v1/frames", withToken, "moves", s.replies.around(s.frames)},
 		{"GET /api/v1/memo/{key}", withToken, "", s.memoEntry},
 
-		{"POST /api/v1/batches", withToken, "max-moves timeout strict name pack", s.submit},
+		{"POST /api/v1/batches", withToken, "max-moves timeout remember strict name pack", s.submit},
 		{"GET /api/v1/batches", withToken, "", s.status},
 		{"GET /api/v1/batches/{id}", withToken, "", s.batch},
 		{"DELETE /api/v1/batches/{id}", withToken, "", s.deleteBatch},

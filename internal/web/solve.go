@@ -48,7 +48,8 @@ func (s *Server) solve(x *exchange, q *query) (err error) {
 func (r *solveRequest) answer(ctx context.Context, size int64) error {
 	// A case takes up to forty times its text, and there are only so many.
 	cost := 64<<10 + min(40*size, 2<<20)
-	if size < 0 || size > smallBody || !r.smallRequests.TryAcquire(cost) {
+	searchesFirst := r.limits.Remember == solve.RememberCostly
+	if size < 0 || size > smallBody || searchesFirst || !r.smallRequests.TryAcquire(cost) {
 		return r.withCases(r.upload, r.search)
 	}
 	defer r.smallRequests.Release(cost)

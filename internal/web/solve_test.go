@@ -156,6 +156,7 @@ func TestBadRequestsNameTheirFault(t *testing.T) {
 		"POST solve?strict=maybe":            "true or false",
 		"POST solve?x=%zz":                   "malformed",
 		"POST batches?pack=0":                "from 1 to",
+		"POST batches?remember=some":         "costly",
 		"POST frames?moves=LX":               "move 2 is 'X'",
 	} {
 		c.do(http.StatusBadRequest, line, easy).has(want)

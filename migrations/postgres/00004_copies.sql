@@ -8,9 +8,11 @@ ALTER TABLE answers REPLICA IDENTITY FULL;
 
 -- address_of tells a table from every copy that a dump or a template makes of
 -- it, on any server. It is the same on a standby, promoted or not.
-CREATE FUNCTION address_of(p_table oid) RETURNS text LANGUAGE sql STABLE
-RETURN (SELECT concat_ws('/', system_identifier, d.oid, p_table)
-        FROM pg_control_system(), pg_database d WHERE datname = current_database());
+CREATE FUNCTION address_of(p_table oid) RETURNS text LANGUAGE plpgsql STABLE AS $$
+BEGIN
+    RETURN (SELECT concat_ws('/', system_identifier, d.oid, p_table)
+            FROM pg_control_system(), pg_database d WHERE datname = current_database());
+END $$;
 
 -- The ID names the queue only while the row is at home. In a copy the name is
 -- derived from the ID and the copy's address, so it takes none of the original's tasks.

@@ -17,7 +17,7 @@ import (
 
 // The benchmark starts itself as a worker, which here is the test binary.
 func TestMain(m *testing.M) {
-	if slices.Equal(os.Args[1:], []string{waitingWorkerCommand}) {
+	if slices.Contains(os.Args[1:], fleetCommand) {
 		main()
 		return
 	}
@@ -85,13 +85,14 @@ func TestTheRowsAgainstAnotherBuildRun(t *testing.T) {
 
 func TestTheClusterRowsRun(t *testing.T) {
 	testserver.NewRedis(t)
-	testserver.NewDatabase(t)
-	out, err := benchmark(t, "--rows", "cluster,million,workers,behind,pack", "--workers", "3")
+	testserver.NewPgBouncer(t, testserver.NewDatabase(t), poolerSettings)
+	out, err := benchmark(t, "--rows", "cluster,cluster-release,million,workers,slots,behind,share,pack", "--workers", "3", "--release", testserver.Binary(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantAll(t, out, "Cluster against embedded", "The same with --pack 256", "empty asynq tasks", "bare look-ups", "Ten times as many", "Peak memory of Redis", "3 workers",
-		"20 boards behind", "one pack", "all from the memo")
+	wantAll(t, out, "Cluster against embedded", "The same with --pack 1", "empty asynq tasks", "bare look-ups", "Ten times as many", "Peak memory of Redis", "3 workers",
+		"20 judge boards behind", "level boards behind", "behind PgBouncer", "costly against all", "solve --cluster against the release",
+		"one pack", "all from the memo")
 }
 
 func TestRaceAlternatesAndTakesMedians(t *testing.T) {

@@ -4,40 +4,75 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"time"
 
 	"github.com/fangems/fangems/test/kit/boardtest"
-	"github.com/fangems/fangems/test/kit/rig"
 )
 
-const (
-	packed = 256
-	// clusterTurns caps the repeats of rows that need a new installation for each.
-	clusterTurns = 3
-)
+// clusterTurns caps the repeats of rows that need a new installation for each.
+const clusterTurns = 3
+
+const singly = "--pack=1"
+
+// coldPasses is a contender that keeps what each of its passes cost.
+func (b *bench) coldPasses(ctx context.Context, in input, passages *[]passage, flags ...string) contender {
+	return func() (usage, error) {
+		p, err := b.coldPass(ctx, in, flags...)
+		*passages = append(*passages, p)
+		return usage{wall: p.wall, cpu: p.postgres}, err
+	}
+}
 
 func (b *bench) clusterAgainstEmbedded(ctx context.Context) error {
 	in, err := b.judge(12_000)
 	if err != nil {
 		return err
 	}
-	passages := map[int][]passage{}
-	cluster := func(pack int) contender {
-		return func() (usage, error) {
-			p, err := b.coldPass(ctx, in, pack)
-			passages[pack] = append(passages[pack], p)
-			return usage{wall: p.wall}, err
-		}
-	}
-	used, err := race(min(b.repeats, clusterTurns), b.solver(ctx, in, 0), cluster(1), cluster(packed))
+	var packed, single, costly []passage
+	used, err := race(min(b.repeats, clusterTurns), b.solver(ctx, in, 0),
+		b.coldPasses(ctx, in, &packed), b.coldPasses(ctx, in, &single, singly), b.coldPasses(ctx, in, &costly, "--remember=costly"))
 	if err != nil {
 		return err
 	}
-	b.add(slower("Cluster against embedded, "+in.name, used[1], used[0], 2.5))
-	b.add(slower("The same with --pack 256", used[2], used[0], 1.4))
-	b.addCost("a task per case", in, used[0], passages[1]...)
-	b.addCost("--pack 256", in, used[0], passages[packed]...)
+	b.add(slower("Cluster against embedded, "+in.name, used[1], used[0], 1.6))
+	b.add(slower("The same with --pack 1", used[2], used[0], 5))
+	b.add(slower("Postgres CPU for them, --remember costly against all", usage{wall: used[3].cpu}, usage{wall: used[1].cpu}, 0.5))
+	b.addCost("no flags", in, used[0], packed...)
+	b.addCost("--pack 1", in, used[0], single...)
+	b.addCost("--remember costly", in, used[0], costly...)
+	return nil
+}
+
+// clusterAgainstRelease races solve --cluster with another build's, each on installations of its own.
+func (b *bench) clusterAgainstRelease(ctx context.Context) error {
+	if b.release == "" {
+		return fmt.Errorf("%w --release PATH", errSkipped)
+	}
+	level, errLevel := b.level(100_000)
+	judge, errJudge := b.judge(12_000)
+	if err := errors.Join(errLevel, errJudge); err != nil {
+		return err
+	}
+	solve := func(program string, in input, flags ...string) contender {
+		return func() (used usage, err error) {
+			err = b.installWith(ctx, program, func(c *installation) (err error) {
+				err = c.startWorkers(ctx, 1, c.program, "worker")
+				if err == nil {
+					used, err = c.command(append([]string{"solve", "--cluster"}, flags...)...).answer(ctx, in)
+				}
+				return err
+			})
+			return used, err
+		}
+	}
+	used, err := race(min(b.repeats, clusterTurns), solve(b.program, level), solve(b.release, level),
+		solve(b.program, judge), solve(b.program, judge, singly), solve(b.release, judge))
+	if err != nil {
+		return err
+	}
+	b.add(faster("solve --cluster against the release, "+level.name, used[0], used[1], 5))
+	b.add(faster("The same, "+judge.name, used[2], used[4], 1.7))
+	b.add(faster("The same with --pack 1", used[3], used[4], 0.5))
 	return nil
 }
 
@@ -52,18 +87,17 @@ func (b *bench) million(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	unpacked, err := b.coldPass(ctx, few, 1)
+	unpacked, err := b.coldPass(ctx, few, singly)
 	if err != nil {
 		return err
 	}
-	b.addCost("a task per case", few, embedded[0], unpacked)
-	small, err := race(min(b.repeats, clusterTurns), func() (usage, error) {
-		p, err := b.coldPass(ctx, tenth, packed)
-		return usage{wall: p.wall}, err
-	})
+	b.addCost("--pack 1", few, embedded[0], unpacked)
+	var costly []passage
+	small, err := race(min(b.repeats, clusterTurns), b.coldPasses(ctx, tenth, new([]passage)), b.coldPasses(ctx, tenth, &costly, "--remember=costly"))
 	if err != nil {
 		return err
 	}
+	b.addCost("--remember costly", tenth, embedded[1], costly...)
 	return b.install(ctx, func(c *installation) error { return b.millionTwice(ctx, c, whole, embedded[2], tenth, small[0]) })
 }
 
@@ -72,7 +106,7 @@ func (b *bench) millionTwice(ctx context.Context, c *installation, whole input, 
 	if err := c.startWorkers(ctx, 1, c.program, "worker"); err != nil {
 		return err
 	}
-	cold, err := c.pass(ctx, whole, packed)
+	cold, err := c.pass(ctx, whole)
 	if err != nil {
 		return err
 	}
@@ -80,7 +114,7 @@ func (b *bench) millionTwice(ctx context.Context, c *installation, whole input, 
 	if err != nil {
 		return err
 	}
-	warm, err := c.pass(ctx, whole, packed)
+	warm, err := c.pass(ctx, whole)
 	if err != nil {
 		return err
 	}
@@ -94,7 +128,7 @@ func (b *bench) millionTwice(ctx context.Context, c *installation, whole input, 
 		return err
 	}
 
-	b.add(rates(whole.name+", --pack 256, against empty asynq tasks", perSecond(whole.boards, cold.wall), tasks, 3))
+	b.add(rates(whole.name+", against empty asynq tasks", perSecond(whole.boards, cold.wall), tasks, 3))
 	b.add(rates("The same from the memo, against bare look-ups", perSecond(whole.boards, warm.wall), lookups, 0.25))
 	b.add(slower("Ten times as many as "+tenth.name, usage{wall: cold.wall}, small, 12))
 	for _, part := range []struct {
@@ -107,106 +141,8 @@ func (b *bench) millionTwice(ctx context.Context, c *installation, whole input, 
 	} {
 		b.add(row{what: "Peak memory of " + part.name, figure: mebibytes(part.peak), unit: " MiB", atMost: 256, raw: "on " + whole.name})
 	}
-	b.addCost("--pack 256", whole, embedded, cold)
+	b.addCost("no flags", whole, embedded, cold)
 	b.addCost("all from the memo", whole, embedded, warm)
-	return nil
-}
-
-func (b *bench) manyWorkers(ctx context.Context) error {
-	const boardsEach = 500
-	many := b.workers
-	self, err := os.Executable()
-	if err != nil {
-		return err
-	}
-	rate := map[int]float64{}
-	for _, n := range []int{1, many} {
-		in, err := b.generate("distinct level", distinctLevels(), n*b.scaled(boardsEach), 0)
-		if err != nil {
-			return err
-		}
-		embedded, err := b.solver(ctx, in, 0)()
-		if err != nil {
-			return err
-		}
-		err = b.install(ctx, func(c *installation) error {
-			if err := c.startWorkers(ctx, n, rig.Program{Path: self, Env: c.program.Env}, waitingWorkerCommand); err != nil {
-				return err
-			}
-			p, err := c.pass(ctx, in, 1)
-			rate[n] = perSecond(in.boards, p.wall)
-			if err == nil && n == many {
-				b.addCost(fmt.Sprint(many, " waiting workers"), in, embedded, p)
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-	}
-	b.add(row{
-		what:   fmt.Sprintf("Efficiency of %d workers, with 20 ms searches", many),
-		figure: 100 * rate[many] / (float64(many) * rate[1]), unit: "%", atLeast: 90,
-		raw: fmt.Sprintf("%.0f/s against %.1f/s for one", rate[many], rate[1]),
-	})
-	return nil
-}
-
-func (b *bench) behindAMillion(ctx context.Context) error {
-	huge, err := b.level(1_000_000)
-	if err != nil {
-		return err
-	}
-	for _, pack := range []int{1, packed} {
-		if err := b.install(ctx, func(c *installation) error { return b.behind(ctx, c, huge, pack) }); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-// behind times small batches while a huge one runs, and again once it is cancelled.
-func (b *bench) behind(ctx context.Context, c *installation, huge input, pack int) error {
-	series := uint64(0)
-	small := func() (usage, error) {
-		series++ // new boards, so that the memo cannot answer
-		in, err := b.generate("judge", boardtest.Judge, 20, series)
-		if err == nil {
-			_, err = b.solver(ctx, in, 0)()
-		}
-		if err != nil {
-			return usage{}, err
-		}
-		return c.command("solve", "--cluster").answer(ctx, in)
-	}
-	batch, _, err := c.enqueue(ctx, huge, pack)
-	if err != nil {
-		return err
-	}
-	if err := c.startWorkers(ctx, 1, c.program, "worker"); err != nil {
-		return err
-	}
-	busy, err := race(b.repeats, small)
-	if err != nil {
-		return err
-	}
-	status, err := c.program.Batch(ctx, batch)
-	if err != nil {
-		return err
-	}
-	what := fmt.Sprintf("20 boards behind %s, --pack %d", huge.name, pack)
-	if status.Finished == status.Total {
-		b.note("Skipped %q: the large batch ended too soon. Raise --scale.", what)
-		return nil
-	}
-	if _, err := c.program.Output(ctx, "cancel", batch); err != nil {
-		return err
-	}
-	idle, err := race(b.repeats, small)
-	if err != nil {
-		return err
-	}
-	b.add(row{what: what, figure: busy[0].wall.Seconds(), unit: " s", atMost: 1, raw: "alone they take " + brief(idle[0].wall)})
 	return nil
 }
 
@@ -221,7 +157,7 @@ func (b *bench) longPack(ctx context.Context) error {
 		err := b.install(ctx, func(c *installation) (err error) {
 			err = c.startWorkers(ctx, 2, c.program, "worker", "--jobs=1")
 			if err == nil {
-				p, err = c.pass(ctx, in, packed)
+				p, err = c.pass(ctx, in, "--pack=256")
 			}
 			return err
 		})

@@ -4,18 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"log/slog"
 	"net/url"
-	"os"
-	"strconv"
 	"strings"
 	"time"
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/work"
-	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/test/kit/rig"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
@@ -33,7 +27,11 @@ type installation struct {
 }
 
 // install runs use on an installation with no workers, and then removes it.
-func (b *bench) install(ctx context.Context, use func(*installation) error) (err error) {
+func (b *bench) install(ctx context.Context, use func(*installation) error) error {
+	return b.installWith(ctx, b.program, use)
+}
+
+func (b *bench) installWith(ctx context.Context, program string, use func(*installation) error) (err error) {
 	if b.postgres == nil {
 		b.postgres, err = testserver.StartPostgres(testserver.PostgresOptions{Durable: true, Settings: postgresSettings})
 		if err != nil {
@@ -50,7 +48,7 @@ func (b *bench) install(ctx context.Context, use func(*installation) error) (err
 	if err != nil {
 		return err
 	}
-	c.program = rig.Program{Path: b.program}.Using(c.redis.URL(), c.database)
+	c.program = rig.Program{Path: program}.Using(c.redis.URL(), c.database)
 	if _, err := c.program.Output(ctx, "migrate"); err != nil {
 		return err
 	}
@@ -87,11 +85,15 @@ func (c *installation) startWorkers(ctx context.Context, n int, program rig.Prog
 		}
 		c.workers = append(c.workers, w)
 	}
+	return c.awaitWorkers(ctx, len(c.workers))
+}
+
+func (c *installation) awaitWorkers(ctx context.Context, n int) error {
 	ctx, cancel := context.WithTimeout(ctx, time.Minute)
 	defer cancel()
 	err := rig.Until(ctx, "the workers have joined", func() bool {
 		status, err := c.program.Status(ctx)
-		return err == nil && len(status.Workers) == len(c.workers)
+		return err == nil && len(status.Workers) >= n
 	})
 	if err != nil {
 		return fmt.Errorf("%w\n%s", err, &c.workers[0].Stderr)
@@ -103,9 +105,9 @@ func (c *installation) command(args ...string) command {
 	return command{line: append([]string{c.program.Path, "--quiet"}, args...), env: c.program.Env}
 }
 
-func (c *installation) enqueue(ctx context.Context, in input, pack int) (batch string, used usage, err error) {
+func (c *installation) enqueue(ctx context.Context, in input, flags ...string) (batch string, used usage, err error) {
 	var id strings.Builder
-	used, err = c.command("enqueue", "--pack", strconv.Itoa(pack)).measure(ctx, in.path, &id)
+	used, err = c.command(append([]string{"enqueue"}, flags...)...).measure(ctx, in.path, &id)
 	return strings.TrimSpace(id.String()), used, err
 }
 
@@ -116,7 +118,7 @@ type passage struct {
 	redis, postgres, workers time.Duration // of CPU
 }
 
-func (c *installation) pass(ctx context.Context, in input, pack int) (p passage, err error) {
+func (c *installation) pass(ctx context.Context, in input, flags ...string) (p passage, err error) {
 	var workers []int
 	for _, w := range c.workers {
 		workers = append(workers, w.PID())
@@ -126,7 +128,7 @@ func (c *installation) pass(ctx context.Context, in input, pack int) (p passage,
 	}
 	redis, postgres, worker := servers()
 	start := time.Now()
-	batch, enqueuer, err := c.enqueue(ctx, in, pack)
+	batch, enqueuer, err := c.enqueue(ctx, in, flags...)
 	if err != nil {
 		return p, err
 	}
@@ -141,32 +143,13 @@ func (c *installation) pass(ctx context.Context, in input, pack int) (p passage,
 }
 
 // coldPass sends an input through a new installation with one worker.
-func (b *bench) coldPass(ctx context.Context, in input, pack int) (p passage, err error) {
+func (b *bench) coldPass(ctx context.Context, in input, flags ...string) (p passage, err error) {
 	err = b.install(ctx, func(c *installation) (err error) {
 		err = c.startWorkers(ctx, 1, c.program, "worker")
 		if err == nil {
-			p, err = c.pass(ctx, in, pack)
+			p, err = c.pass(ctx, in, flags...)
 		}
 		return err
 	})
 	return p, err
-}
-
-// With this argument the benchmark is a worker whose every search takes searchWait.
-const (
-	waitingWorkerCommand = "waiting-worker"
-	searchWait           = 20 * time.Millisecond
-)
-
-// waitingWorker still searches its tiny boards, within the wait, so that its answers can be checked.
-func waitingWorker(ctx context.Context) error {
-	wait := func(searches solve.Searcher) solve.Searcher {
-		return solve.SearchFunc(func(ctx context.Context, b engine.Board, limits solve.Limits) (engine.Result, solve.Effort, error) {
-			defer func(end time.Time) { time.Sleep(time.Until(end)) }(time.Now().Add(searchWait))
-			return searches.Search(ctx, b, limits)
-		})
-	}
-	return work.Run(ctx, work.Config{
-		Redis: os.Getenv("FANGEMS_REDIS"), Postgres: os.Getenv("FANGEMS_POSTGRES"), Pool: solve.PoolConfig{Jobs: 1, Wrap: wait}, Logger: slog.Default(),
-	})
 }

@@ -59,9 +59,12 @@ var experiments = []experiment{
 	{"memo", (*bench).coldMemo},
 	{"analyze", (*bench).analyzeAgainstPlain},
 	{"cluster", (*bench).clusterAgainstEmbedded},
+	{"cluster-release", (*bench).clusterAgainstRelease},
 	{"million", (*bench).million},
 	{"workers", (*bench).manyWorkers},
+	{"slots", (*bench).manySlots},
 	{"behind", (*bench).behindAMillion},
+	{"share", (*bench).behindSlowBoards},
 	{"pack", (*bench).longPack},
 }
 
@@ -90,7 +93,7 @@ func parse(args []string) (o options, err error) {
 	flags.StringSliceVar(&o.rows, "rows", names, "the experiments to run")
 	flags.Float64Var(&o.scale, "scale", 1, "multiplies the number of generated boards")
 	flags.IntVar(&o.repeats, "repeats", 5, "turns for each process, of which the median counts; the longest rows take fewer")
-	flags.IntVar(&o.workers, "workers", 32, "how many to compare with one")
+	flags.IntVar(&o.workers, "workers", 125, "how many have 8 slots each in the row slots; the row workers takes up to 32")
 	flags.Uint64Var(&o.seed, "seed", 1, "for the generated boards")
 	if err := flags.Parse(args); err != nil {
 		return o, err
@@ -107,8 +110,8 @@ func parse(args []string) (o options, err error) {
 }
 
 func run(ctx context.Context, args []string, stdout, stderr io.Writer) (err error) {
-	if slices.Equal(args, []string{waitingWorkerCommand}) {
-		return waitingWorker(ctx)
+	if len(args) == 4 && args[0] == fleetCommand {
+		return beFleet(ctx, args[1], args[2], args[3])
 	}
 	b := &bench{log: stderr, inputs: map[string]input{}}
 	b.options, err = parse(args)

@@ -54,13 +54,13 @@ func TestALargeBatchGetsAWindowAndAHint(t *testing.T) {
 	t.Parallel()
 	const count = 20000
 	c, in := newCluster(t), writeBoards(t, levels(count, 1)...)
-	exits(t, c.start("enqueue", in), 0, "--pack")
+	exits(t, c.start("enqueue", in), 0, "--remember costly")
 	if tasks := len(c.pendingTasks()); tasks < 1000 || tasks > count/2 {
 		t.Errorf("%d tasks wait in Redis", tasks)
 	}
 	small := c.start("enqueue", writeBoards(t, levels(10, 2)...))
 	exits(t, small, 0)
-	equal(t, "a small batch gets the hint", strings.Contains(small.Stderr.String(), "--pack"), false)
+	equal(t, "a small batch gets the hint", strings.Contains(small.Stderr.String(), "--remember"), false)
 }
 
 func TestWorkersJoinAndLeaveAndTheMemoNeedsNone(t *testing.T) {

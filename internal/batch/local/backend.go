@@ -72,7 +72,7 @@ func Open(ctx context.Context, config Config) (*Backend, error) {
 	host, _ := os.Hostname() // it is only shown
 	b.worker = batch.Worker{
 		ID: "embedded", Host: host, PID: os.Getpid(), Version: version.String(),
-		Kernel: searches.pool.Config().Kernel, Jobs: jobs, Started: time.Now().UTC(),
+		Kernel: searches.pool.Config().Kernel, Jobs: jobs, Memory: searches.pool.Config().Memory, Started: time.Now().UTC(),
 	}
 	solver := solve.NewSolver(searches.pool, config.Memo, func(err error) { b.faults.Report("going on without the memo", err) })
 	b.requests = solver.Sharing(solve.SearchFunc(searches.forRequest), jobs)

@@ -129,6 +129,7 @@ func (p *pendingCases) readPage() error {
 type pace struct {
 	mu           sync.Mutex
 	count        int64
+	last         time.Time // when it last grew
 	newer, older sample
 }
 
@@ -141,14 +142,17 @@ func (p *pace) add(n int) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.count += int64(n)
+	p.last = time.Now()
 	if time.Since(p.newer.at) > paceWindow {
 		p.older, p.newer = p.newer, sample{time.Now(), p.count}
 	}
 }
 
-// recent returns the answers since the older sample, and its age.
-func (p *pace) recent() (int64, time.Duration) {
+// describe gives a record its recent rate.
+func (p *pace) describe(r *batch.Record) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return p.count - p.older.count, time.Since(p.older.at)
+	r.Recent = p.count - p.older.count
+	r.Lately = time.Since(p.older.at)
+	r.Stalled = time.Since(p.last)
 }

@@ -2,8 +2,6 @@ package local
 
 import (
 	"context"
-	"errors"
-	"strings"
 	"sync/atomic"
 
 	"golang.org/x/sync/semaphore"
@@ -46,8 +44,7 @@ func (s *searches) forRequest(ctx context.Context, b engine.Board, limits solve.
 	defer s.count(ctx)()
 	if s.inBatches.Load() > 0 {
 		result, effort, err := s.spare.Search(ctx, b, limits)
-		gaveUp, ok := errors.AsType[*solve.GaveUpError](err)
-		if !ok || !strings.HasPrefix(gaveUp.Reason, solve.OutOfMemory) {
+		if !solve.RanOutOfMemory(err) {
 			return result, effort, err
 		}
 	}

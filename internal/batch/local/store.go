@@ -73,7 +73,7 @@ func (f *file) scanRecord(rows *sql.Rows, r *batch.Record) error {
 	}
 	r.ID, err = batch.ParseID(id)
 	if running := f.runnerOf(r.ID); running != nil {
-		r.Recent, r.Lately = running.pace.recent()
+		running.pace.describe(r)
 	}
 	return err
 }

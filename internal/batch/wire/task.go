@@ -31,11 +31,11 @@ func Keys(jobs []Job) []engine.Key {
 // A Caution says how a worker must run a task that may have killed another.
 type Caution uint8
 
-// The cautions. A task under any but the first has a single job.
+// The cautions.
 const (
 	Trusted Caution = iota
 	Suspect         // the worker signs for it in Postgres first
-	Alone           // and runs nothing beside it
+	Alone           // and runs nothing beside its only job
 )
 
 // A TaskID is random and positive, so any process can make one.

@@ -47,10 +47,14 @@ func (d *Dispatcher) audit(ctx context.Context, steady time.Duration) (losses, e
 	for _, w := range workers {
 		lost.alive[w.ID] = true
 		d.slots += w.Slots
+		lost.largest = max(lost.largest, w.Memory)
 		silence = max(silence, w.Silence)
 		for _, id := range w.Held {
 			delete(absent, id)
 		}
+	}
+	if steady < ledger.Lease {
+		lost.largest = 0
 	}
 	maps.DeleteFunc(d.missed, func(id wire.TaskID, _ time.Time) bool {
 		_, still := absent[id]

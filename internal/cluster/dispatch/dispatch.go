@@ -1,5 +1,5 @@
-// Package dispatch keeps a bounded window of tasks in Redis, shares it between
-// batches, and replaces what is lost.
+// Package dispatch keeps a bounded window of tasks in Redis, shares the workers
+// between batches, and replaces what is lost.
 //
 // A job gets a task only if the memo cannot answer it and no task in the window
 // is searching the same key under the same limits. Otherwise it waits, and is
@@ -26,7 +26,10 @@ import (
 
 const (
 	pollInterval = 250 * time.Millisecond // in case a notification is lost
-	longestRest  = 100 * time.Millisecond
+	// A rest lasts up to longestRest, or longer while the window is large: its
+	// census then costs more, and Redis cannot hand out its tasks within restPerTask each.
+	longestRest = 100 * time.Millisecond
+	restPerTask = 20 * time.Microsecond
 
 	// A batch is abandoned once its enqueuer has been silent for this long.
 	abandonAfter = 12 * time.Second
@@ -46,14 +49,15 @@ type Dispatcher struct {
 	log    *slog.Logger
 
 	window
-	slots    int                       // of all the live workers
+	slots    int // of all the live workers
+	meters   map[round]*meter
 	missed   map[wire.TaskID]time.Time // when audits first missed each task
 	damaged  map[round]bool
 	audited  time.Time
 	deadRows atomic.Int64 // since the last vacuum; a large row counts as several
 
-	urgent     []wire.TaskID // pushed, and still to be moved to the front
-	pushFailed bool          // so the losses that follow have been reported as an outage
+	disordered bool // some tasks may be behind later ones of their batch
+	pushFailed bool // so the losses that follow have been reported as an outage
 }
 
 // New returns a dispatcher that knows nothing yet.
@@ -66,6 +70,8 @@ func New(l *ledger.Ledger, q *queue.Queue, log *slog.Logger) *Dispatcher {
 		window:  newWindow(),
 		missed:  map[wire.TaskID]time.Time{},
 		damaged: map[round]bool{},
+
+		disordered: true,
 	}
 }
 
@@ -99,7 +105,8 @@ func (d *Dispatcher) Run(ctx context.Context, steady func() time.Duration) error
 			continue
 		}
 		// Every commit wakes the dispatcher, so it rests in proportion to what a turn costs.
-		outage.Sleep(ctx, min(20*time.Since(start), longestRest))
+		longest := max(longestRest, restPerTask*time.Duration(d.total.tasks))
+		outage.Sleep(ctx, min(20*time.Since(start), longest))
 		select {
 		case <-ctx.Done():
 		case <-changed:
@@ -133,6 +140,7 @@ func (d *Dispatcher) turn(ctx context.Context, steady func() time.Duration) (bus
 	if err != nil {
 		return false, err
 	}
+	d.order(ctx, batches)
 	dropped, err := d.withdraw(ctx, live)
 	return moved || dropped, err
 }
@@ -157,11 +165,15 @@ func (d *Dispatcher) survey(ctx context.Context) ([]ledger.Batch, map[round]ledg
 		return nil, nil, err
 	}
 	batches, err := d.ledger.LiveBatches(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	d.measure(batches)
 	live := make(map[round]ledger.Batch, len(batches))
 	for _, b := range batches {
 		live[roundOf(b)] = b
 	}
-	return batches, live, err
+	return batches, live, nil
 }
 
 // skipIfDamaged keeps a batch whose pages are damaged from stopping the others.

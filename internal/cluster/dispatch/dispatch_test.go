@@ -70,7 +70,7 @@ func (f *fixture) take() (ledger.Task, wire.Task) {
 func (f *fixture) dieOnSuspect(wantCaution wire.Caution, wantAttempts int) ledger.WorkerID {
 	f.t.Helper()
 	row, task := f.take()
-	if task.Caution != wantCaution || row.Attempts != wantAttempts || len(task.Jobs) != 1 {
+	if task.Caution != wantCaution || row.Attempts != wantAttempts || wantCaution == wire.Alone && len(task.Jobs) != 1 {
 		f.t.Fatalf("%d jobs under caution %d, after %d attempts", len(task.Jobs), task.Caution, row.Attempts)
 	}
 	id := ledger.NewWorkerID()
@@ -188,7 +188,7 @@ func TestLargeBatchesShareABoundedWindow(t *testing.T) {
 	f := newFixture(t)
 	boards := clustertest.Boards(3300)
 	for limit := range 2 {
-		f.Enqueue(scheduler.SubmitOptions{MaxMoves: limit + 1}, boards...)
+		f.Enqueue(scheduler.SubmitOptions{MaxMoves: limit + 1, Pack: 1}, boards...)
 	}
 	f.SQL(`DELETE FROM tasks`) // as if the first windows had been run
 	f.audit(time.Hour)
@@ -234,10 +234,10 @@ func TestLostWindowComesBackInOrder(t *testing.T) {
 func TestAPromotionThatFailsIsMadeLater(t *testing.T) {
 	f := newFixture(t)
 	f.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(5)...)
-	f.take()                                                            // and dies
-	check(t, f.redis.ACLSetUser(t.Context(), "default", "-lrem").Err()) // which a push does not need
+	f.take()                                                           // and dies
+	check(t, f.redis.ACLSetUser(t.Context(), "default", "-del").Err()) // which a push does not need
 	f.audit(time.Hour)
-	check(t, f.redis.ACLSetUser(t.Context(), "default", "+lrem").Err())
+	check(t, f.redis.ACLSetUser(t.Context(), "default", "+del").Err())
 	f.audit(time.Hour)
 	if _, task := f.take(); task.Jobs[0].Position != 0 {
 		t.Errorf("case %d came first", task.Jobs[0].Position)

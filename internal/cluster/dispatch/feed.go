@@ -3,8 +3,8 @@ package dispatch
 import (
 	"context"
 	"slices"
+	"time"
 
-	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 )
@@ -13,26 +13,33 @@ import (
 const (
 	// A batch's first window, which its enqueuer pushes.
 	firstTasks, firstJobs = 2048, 1 << 18
+	// An automatic batch gets only so many tasks, and some for each slot, unless
+	// its jobs have proved slow. So a pack that no longer suits it is soon replaced.
+	trialTasks = 256
 	// What running batches then share, and what each worker slot adds to it.
 	sharedTasks, sharedJobs = 2048, 1 << 16
 	tasksPerSlot            = 32
 	packsPerSlot            = 4
+	// A slot adds fewer slow tasks: enough to outlast a change of dispatcher.
+	slotReserve = ledger.Lease + 3*time.Second
 	// Past either of these in all, a batch gets only fewestTasks.
 	mostTasks, mostJobs = 1 << 15, 1 << 19
 	fewestTasks         = 4
 	// A batch stops while so many of its cases wait for searches under way.
 	mostWaiting = 1 << 16
 
-	// A batch with nothing queued has so many jobs put at the front.
-	expressJobs = 1024
-
 	pagesPerStep = 8
 )
 
 // share is how many tasks a batch may have, when so many batches want more.
 func (d *Dispatcher) share(b ledger.Batch, batches int) int {
-	tasks := min(sharedTasks+tasksPerSlot*d.slots, sharedJobs/b.Pack+packsPerSlot*d.slots)
-	return max(tasks/batches, fewestTasks)
+	m := d.meters[roundOf(b)]
+	perSlot := int(min(max(slotReserve/max(m.jobTime(), 1), packsPerSlot), tasksPerSlot))
+	tasks := min(sharedTasks+perSlot*d.slots, sharedJobs/b.Pack+packsPerSlot*d.slots) / batches
+	if b.AutoPack && !m.slow() {
+		tasks = min(tasks, trialTasks+packsPerSlot*d.slots)
+	}
+	return max(tasks, fewestTasks)
 }
 
 // room is how many tasks a batch may add, if it may have so many.
@@ -42,7 +49,9 @@ func (d *Dispatcher) room(b ledger.Batch, allowed int) int {
 		return 0
 	}
 	spare := min(mostTasks-d.total.tasks, (mostJobs-d.total.jobs)/b.Pack)
-	return max(min(allowed-own.tasks, spare), fewestTasks-own.tasks, 0)
+	// Tasks from when its pack was larger count as several.
+	has := max(own.tasks, own.jobs/b.Pack)
+	return max(min(allowed-has, spare), fewestTasks-own.tasks, 0)
 }
 
 // refill takes one step for each batch that has room, and reports whether any moved on.
@@ -51,6 +60,9 @@ func (d *Dispatcher) refill(ctx context.Context, live []ledger.Batch) (moved boo
 		return b.Priming || b.Dispatched == b.Total || d.damaged[roundOf(b)]
 	})
 	for _, b := range feedable {
+		if err := d.repack(ctx, &b); err != nil {
+			return moved, err
+		}
 		share := d.share(b, len(feedable))
 		room := d.room(b, share)
 		if room == 0 || room < share/4 && d.loads[roundOf(b)].tasks > share/2 {
@@ -103,61 +115,7 @@ func (d *Dispatcher) feed(ctx context.Context, b ledger.Batch, room int, whole b
 	if err != nil || !moved {
 		return step{}, err
 	}
-	behindOthers := d.loads[roundOf(b)] == load{} && d.total.tasks > 0
 	tasks := d.launch(roundOf(b), outcome)
 	d.push(ctx, tasks)
-	if behindOthers {
-		d.promote(ctx, d.searching(b, jobs[:min(len(jobs), expressJobs)]))
-	}
 	return step{moved: true, tasks: len(tasks)}, nil
-}
-
-// searching lists the tasks that search for some jobs of a batch, whichever batch they belong to.
-func (d *Dispatcher) searching(b ledger.Batch, jobs []wire.Job) (ids []wire.TaskID) {
-	listed := map[wire.TaskID]bool{0: true}
-	for _, job := range jobs {
-		if id := d.searches[b.Limits][digestOf(job)]; !listed[id] {
-			ids = append(ids, id)
-			listed[id] = true
-		}
-	}
-	return ids
-}
-
-// A Primer pushes a batch's first window while it loads, so that its tasks
-// wait in Redis even when no worker is up.
-type Primer struct {
-	dispatcher *Dispatcher
-	batch      batch.ID
-	left       int // tasks
-}
-
-// Prime returns a primer that takes over d.
-func (d *Dispatcher) Prime(b ledger.Batch) *Primer {
-	return &Primer{dispatcher: d, batch: b.ID, left: min(firstTasks, firstJobs/b.Pack)}
-}
-
-// Push dispatches the pages so far, which may be the whole input. It reports
-// whether the first window is complete.
-func (p *Primer) Push(ctx context.Context, whole bool) (complete bool, err error) {
-	d := p.dispatcher
-	for p.left > 0 {
-		b, err := d.ledger.Batch(ctx, p.batch)
-		if err != nil || b.Dispatched == b.Total || b.Finished == b.Total {
-			return false, err
-		}
-		if err := d.sync(ctx); err != nil {
-			return false, err
-		}
-		room := min(d.room(b, firstTasks), p.left)
-		if room == 0 {
-			break
-		}
-		step, err := d.feed(ctx, b, room, whole)
-		if err != nil || !step.moved {
-			return false, err
-		}
-		p.left -= step.tasks
-	}
-	return true, nil
 }

@@ -2,15 +2,14 @@ package dispatch
 
 import (
 	"context"
-	"slices"
 	"time"
 
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
 )
 
-// stopGrace is how long a push or a promotion may go on after the dispatcher is
-// told to stop. The tasks of a push that is cut short are missing until an audit replaces them.
+// stopGrace is how long a push may go on after the dispatcher is told to stop.
+// The tasks of a push that is cut short are missing until an audit replaces them.
 const stopGrace = 2 * time.Second
 
 // withGrace returns a context that ends stopGrace after ctx.
@@ -26,7 +25,7 @@ func withGrace(ctx context.Context) (context.Context, context.CancelFunc) {
 // launch adds the successors of a recorded outcome to the window, and returns those to push.
 func (d *Dispatcher) launch(r round, o ledger.Outcome) (queued []wire.Task) {
 	for _, s := range o.Successors {
-		d.add(r, s.State, s.Task)
+		d.add(r, s)
 		if s.State == ledger.Queued {
 			queued = append(queued, s.Task)
 		}
@@ -46,22 +45,6 @@ func (d *Dispatcher) push(ctx context.Context, tasks []wire.Task) {
 	if ctx.Err() == nil {
 		d.queue.Outages.Note("push", err)
 	}
-}
-
-// promote moves tasks to the front of the queue, and behind them any that it
-// failed to move before. Those that Redis still cannot move wait for the next call.
-func (d *Dispatcher) promote(ctx context.Context, ids []wire.TaskID) {
-	d.urgent = slices.DeleteFunc(slices.Concat(ids, d.urgent), func(id wire.TaskID) bool { return d.tasks[id] == nil })
-	if len(d.urgent) == 0 {
-		return
-	}
-	ctx, cancel := withGrace(ctx)
-	defer cancel()
-	if err := d.queue.Promote(ctx, d.urgent); err != nil {
-		d.log.Debug("urgent tasks stay where they are in the queue for now", "error", err)
-		return
-	}
-	d.urgent = nil
 }
 
 // removeFromRedis may fail at little cost. The next audit finds an active task

@@ -22,18 +22,13 @@ const (
 
 // losses are what an audit has found.
 type losses struct {
-	taken map[wire.TaskID]bool // each lost task, and whether a worker had taken it
-	alive map[ledger.WorkerID]bool
-}
-
-// A relaunch is the new tasks of a revision, which are pushed together.
-type relaunch struct {
-	tasks []wire.Task
-	front []wire.TaskID // those that belong at the front of the queue
+	taken   map[wire.TaskID]bool // each lost task, and whether a worker had taken it
+	alive   map[ledger.WorkerID]bool
+	largest int64 // memory of any live worker; 0 if there is no telling
 }
 
 // reviseAll revises every task of a live batch that is lost, has been handed
-// back, or need wait no longer.
+// back, need wait no longer, or waits for a larger worker than is left.
 func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch, lost losses) error {
 	due := d.pick(func(e *entry) bool {
 		if _, ok := live[e.round]; !ok {
@@ -51,61 +46,37 @@ func (d *Dispatcher) reviseAll(ctx context.Context, live map[round]ledger.Batch,
 				}
 			}
 			return false
+		case ledger.Outgrown:
+			return lost.largest > 0 && lost.largest <= e.outgrew
 		default:
 			return true
 		}
 	})
 	slices.SortStableFunc(due, func(a, b *entry) int { return cmp.Compare(a.round.batch, b.round.batch) })
-	// Replacements join the back of the queue, and then move to its front in the
-	// order of their cases, which is the one that collectors wait in.
-	var next relaunch
-	dropped := map[round]int64{} // the last case whose task Redis itself lost
-	for _, e := range due {
-		if taken, isLost := lost.taken[e.id]; isLost && !taken {
-			dropped[e.round] = e.first
-		}
-	}
-	defer func() {
-		d.push(ctx, next.tasks)
-		d.promote(ctx, d.withEarlier(next.front, dropped))
-	}()
+	var replacements []wire.Task
+	defer func() { d.push(ctx, replacements) }()
 	for rest := due; len(rest) > 0; {
 		n, jobs := 0, 0
 		for n < len(rest) && n < tasksPerTrip && jobs < jobsPerTrip && rest[n].round == rest[0].round {
 			jobs += len(rest[n].keys)
 			n++
 		}
-		if err := d.revise(ctx, live[rest[0].round], idsOf(rest[:n]), lost, &next); err != nil {
+		tasks, err := d.revise(ctx, live[rest[0].round], idsOf(rest[:n]), lost)
+		if err != nil {
 			return err
 		}
+		replacements = append(replacements, tasks...)
+		d.disordered = d.disordered || len(tasks) > 0
 		rest = rest[n:]
 	}
 	return nil
 }
 
-// withEarlier adds to front the queued tasks of each round up to a case, in
-// order. A full or evicting Redis loses tasks in waves and from anywhere in the
-// queue, and their replacements must not overtake the cases before them.
-func (d *Dispatcher) withEarlier(front []wire.TaskID, upTo map[round]int64) []wire.TaskID {
-	if len(upTo) == 0 {
-		return front
-	}
-	earlier := func(e *entry) bool {
-		if e == nil || e.state != ledger.Queued {
-			return false
-		}
-		last, ok := upTo[e.round]
-		return ok && e.first <= last
-	}
-	front = slices.DeleteFunc(front, func(id wire.TaskID) bool { return earlier(d.tasks[id]) })
-	return append(front, idsOf(d.pick(earlier))...)
-}
-
-// revise replaces some of a batch's tasks after a new triage, and adds the new ones to next.
-func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.TaskID, lost losses, next *relaunch) error {
+// revise replaces some of a batch's tasks after a new triage, and returns those to push.
+func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.TaskID, lost losses) (queued []wire.Task, err error) {
 	rows, err := d.read(ctx, ids)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	// A search stays with the case that had it, or else goes to the first that waited.
 	slices.SortFunc(rows, func(a, b row) int {
@@ -124,7 +95,7 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 	}
 	jobTriage, err := d.newTriage(ctx, b, jobs)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	var (
 		outcomes = make([]ledger.Outcome, len(rows))
@@ -140,7 +111,7 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 	}
 	replaced, err := d.ledger.Replace(ctx, outcomes, dead)
 	if err != nil {
-		return err
+		return nil, err
 	}
 
 	for i, r := range rows {
@@ -148,23 +119,21 @@ func (d *Dispatcher) revise(ctx context.Context, b ledger.Batch, ids []wire.Task
 			continue
 		}
 		d.logFailures(b, outcomes[i])
-		for _, t := range d.launch(roundOf(b), outcomes[i]) {
-			next.tasks = append(next.tasks, t)
-			// A job keeps its place, unless it is the remainder of a pack that has already run.
-			if r.State != ledger.Spilled {
-				next.front = append(next.front, t.ID)
-			}
-		}
+		queued = append(queued, d.launch(roundOf(b), outcomes[i])...)
 	}
 	d.deadRows.Add(int64(len(replaced)))
-	return nil
+	return queued, nil
 }
 
 // replacement decides what replaces a task. One that a worker took and never
-// reported may have killed it, so its jobs go singly and under caution.
+// reported may have killed it, so the next worker signs for it. Only if that one
+// dies too do its jobs go singly.
 func (t *triage) replacement(r row, taken bool) ledger.Outcome {
 	sorted := t.sort(r.task.Jobs)
 	model := r.task
+	if taken || model.Caution != wire.Trusted {
+		model.Caution = wire.Suspect
+	}
 	pack := len(r.task.Jobs)
 	switch {
 	case r.Attempts >= maxAttempts:
@@ -174,15 +143,14 @@ func (t *triage) replacement(r row, taken bool) ledger.Outcome {
 	case r.Attempts > 0:
 		model.Caution = wire.Alone
 		pack = 1
-	case taken || model.Caution != wire.Trusted:
-		model.Caution = wire.Suspect
-		pack = 1
 	case r.Faults > 0:
 		pack = 1
 	case r.State == ledger.Spilled:
 		pack = (pack + spillParts - 1) / spillParts
+	case r.State == ledger.Waiting:
+		pack = t.batch.Pack
 	}
-	return sorted.outcome(model, min(pack, t.batch.Pack))
+	return sorted.outcome(model, pack)
 }
 
 func (s *sortedJobs) giveUp(reason string) {

@@ -25,7 +25,7 @@ type triage struct {
 func (d *Dispatcher) newTriage(ctx context.Context, b ledger.Batch, jobs []wire.Job) (*triage, error) {
 	t := &triage{batch: b, underWay: d.searches[b.Limits], known: map[engine.Key]engine.Result{}}
 	free := slices.DeleteFunc(slices.Clone(jobs), func(j wire.Job) bool { return t.underWay[digestOf(j)] != 0 })
-	results, err := d.ledger.Lookup(ctx, wire.Keys(free))
+	results, err := d.ledger.Memo.Lookup(ctx, wire.Keys(free))
 	if err != nil {
 		return nil, err
 	}

@@ -30,14 +30,16 @@ func digestOf(job wire.Job) digest { return digest(binary.LittleEndian.Uint64(jo
 
 // An entry is what the window keeps of a task.
 type entry struct {
-	id     wire.TaskID
-	round  round
-	state  ledger.State
-	limits solve.Limits
-	first  int64 // its first job's position
-	keys   []digest
-	added  time.Time
-	census int // the last that listed it
+	id      wire.TaskID
+	round   round
+	state   ledger.State
+	limits  solve.Limits
+	first   int64 // its first job's position
+	keys    []digest
+	outgrew int64 // see [ledger.Successor]
+	added   time.Time
+	taken   time.Time // when a worker was first seen to have it
+	census  int       // the last that listed it
 }
 
 // A load counts tasks and their jobs. Jobs that only wait are counted apart.
@@ -68,9 +70,9 @@ func newWindow() window {
 	return window{tasks: map[wire.TaskID]*entry{}, searches: map[solve.Limits]map[digest]wire.TaskID{}, loads: map[round]load{}}
 }
 
-func (w *window) add(r round, state ledger.State, t wire.Task) {
+func (w *window) add(r round, t ledger.Successor) {
 	e := &entry{
-		id: t.ID, round: r, state: state, limits: t.Limits, first: t.Jobs[0].Position,
+		id: t.ID, round: r, state: t.State, outgrew: t.Outgrew, limits: t.Limits, first: t.Jobs[0].Position,
 		keys: make([]digest, len(t.Jobs)), added: time.Now(), census: w.census,
 	}
 	for i := range t.Jobs {
@@ -79,7 +81,7 @@ func (w *window) add(r round, state ledger.State, t wire.Task) {
 	w.tasks[e.id] = e
 	w.loads[r] = w.loads[r].plus(e, +1)
 	w.total = w.total.plus(e, +1)
-	if state == ledger.Waiting {
+	if e.state == ledger.Waiting {
 		return
 	}
 	searches := w.searches[e.limits]
@@ -125,9 +127,11 @@ func (w *window) pick(match func(*entry) bool) []*entry {
 			picked = append(picked, e)
 		}
 	}
-	slices.SortFunc(picked, func(a, b *entry) int { return cmp.Compare(a.first, b.first) })
+	slices.SortFunc(picked, byFirstCase)
 	return picked
 }
+
+func byFirstCase(a, b *entry) int { return cmp.Compare(a.first, b.first) }
 
 func idsOf(entries []*entry) []wire.TaskID {
 	ids := make([]wire.TaskID, len(entries))
@@ -155,7 +159,7 @@ func (d *Dispatcher) sync(ctx context.Context) error {
 				return err
 			}
 			for _, row := range rows {
-				d.add(round{row.Batch, row.Round}, row.State, row.task)
+				d.add(round{row.Batch, row.Round}, ledger.Successor{Task: row.task, State: row.State, Outgrew: row.Outgrew})
 			}
 			missed -= len(rows)
 		}

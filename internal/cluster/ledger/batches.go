@@ -21,13 +21,13 @@ type Batch struct {
 
 const batchColumns = `b.id, b.name, b.max_moves, b.timeout_ns, b.pack, b.files IS NOT NULL, b.cancelled, b.round,
 	b.total, b.finished, b.memo_hits, b.invalid, b.gave_up, b.created_at, b.ended_at, b.finished - b.older_count, now() - b.older_at,
-	b.priming, b.dispatched, b.round_at`
+	now() - b.advanced_at, b.auto_pack, b.searches, b.quick_searches, b.search_ns, b.priming, b.dispatched, b.round_at`
 
 func (b *Batch) fields() []any {
 	return []any{
 		&b.ID, &b.Name, &b.Limits.MaxMoves, (*int64)(&b.Limits.Timeout), &b.Pack, &b.Sealed, &b.Cancelled, &b.Round,
 		&b.Total, &b.Finished, &b.MemoHits, &b.Invalid, &b.GaveUp, &b.Created, &b.Ended, &b.Recent, &b.Lately,
-		&b.Priming, &b.Dispatched, &b.RoundStarted,
+		&b.Stalled, &b.AutoPack, &b.Effort.Searches, &b.Effort.Quick, (*int64)(&b.Effort.Time), &b.Priming, &b.Dispatched, &b.RoundStarted,
 	}
 }
 
@@ -87,6 +87,12 @@ func (l *Ledger) Totals(ctx context.Context) (pending, memoHits, gaveUp int64, e
 			coalesce(sum(memo_hits), 0)::bigint, coalesce(sum(gave_up), 0)::bigint
 		FROM batches`, nil, &pending, &memoHits, &gaveUp)
 	return pending, memoHits, gaveUp, err
+}
+
+// SetPack records the number of jobs to a task that a batch now uses.
+func (l *Ledger) SetPack(ctx context.Context, id batch.ID, pack int) error {
+	_, err := l.exec(ctx, "set the batch's pack", `UPDATE batches SET pack = $2 WHERE id = $1`, int64(id), pack)
+	return err
 }
 
 // Cancel ends a batch, unless it has ended.

@@ -13,7 +13,6 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
-	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/outage"
@@ -21,10 +20,6 @@ import (
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/postgres"
 )
-
-// installationID is the SQL for [Ledger.Installation]. A copy of the database
-// has another than its original, as the migration that adds home explains.
-const installationID = `(SELECT CASE WHEN home = address_of(tableoid) THEN id ELSE left(md5(id || address_of(tableoid)), 16) END FROM installation)`
 
 // A Ledger is safe for concurrent use.
 type Ledger struct {
@@ -45,7 +40,7 @@ func Open(ctx context.Context, url string, role pgdb.Role, log *slog.Logger) (*L
 		return nil, err
 	}
 	l := &Ledger{db: db, Memo: postgres.New(db.Pool), Outages: outage.NewMonitor("Postgres", log), log: log}
-	if err := l.queryRow(ctx, "read the installation's ID", `SELECT `+installationID, nil, &l.Installation); err != nil {
+	if err := l.queryRow(ctx, "read the installation's ID", `SELECT installation_id()`, nil, &l.Installation); err != nil {
 		db.Pool.Close()
 		return nil, err
 	}
@@ -105,17 +100,6 @@ func (l *Ledger) Bytes(ctx context.Context) (memo, batches int64, err error) {
 		SELECT pg_total_relation_size('memo'), sum(pg_total_relation_size(name))::bigint
 		FROM unnest('{batches,pages,answers,failures,tasks}'::regclass[]) AS name`, nil, &memo, &batches)
 	return memo, batches, err
-}
-
-// Lookup asks the memo.
-func (l *Ledger) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
-	return l.Memo.Lookup(ctx, keys)
-}
-
-// Remember saves to the memo.
-func (l *Ledger) Remember(ctx context.Context, entries []store.Entry) error {
-	_, err := l.Memo.Save(ctx, entries)
-	return err
 }
 
 // queryRow scans a statement's only row. No row is [batch.ErrNotFound].

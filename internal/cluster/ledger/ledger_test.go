@@ -58,10 +58,13 @@ func longCalls() map[string]call {
 		"delete":       func(ctx context.Context, l *ledger.Ledger) error { return second(l.Delete(ctx, 1)) },
 		"delete ended": func(ctx context.Context, l *ledger.Ledger) error { return second(l.DeleteEnded(ctx, time.Hour)) },
 		"retry":        func(ctx context.Context, l *ledger.Ledger) error { return second(l.Reopen(ctx, 1, nil)) },
-		"memo save":    func(ctx context.Context, l *ledger.Ledger) error { return l.Remember(ctx, entries) },
-		"memo stats":   func(ctx context.Context, l *ledger.Ledger) error { return second(l.Memo.Stats(ctx)) },
-		"memo purge":   func(ctx context.Context, l *ledger.Ledger) error { return second(l.Memo.Purge(ctx, store.Filter{})) },
-		"memo delete":  func(ctx context.Context, l *ledger.Ledger) error { return second(l.Memo.Delete(ctx, nil)) },
+		"memo save": func(ctx context.Context, l *ledger.Ledger) error {
+			_, err := l.Memo.Save(ctx, entries)
+			return err
+		},
+		"memo stats":  func(ctx context.Context, l *ledger.Ledger) error { return second(l.Memo.Stats(ctx)) },
+		"memo purge":  func(ctx context.Context, l *ledger.Ledger) error { return second(l.Memo.Purge(ctx, store.Filter{})) },
+		"memo delete": func(ctx context.Context, l *ledger.Ledger) error { return second(l.Memo.Delete(ctx, nil)) },
 	}
 }
 

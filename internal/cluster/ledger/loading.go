@@ -14,9 +14,9 @@ import (
 // Create adds an empty batch, which expires if lifetime is not 0.
 func (l *Ledger) Create(ctx context.Context, b batch.Record, lifetime time.Duration) error {
 	_, err := l.exec(ctx, "create the batch", `
-		INSERT INTO batches (id, name, max_moves, timeout_ns, pack, expires_at)
-		VALUES ($1, $2, $3, $4, $5, now() + nullif($6::interval, '0')) ON CONFLICT DO NOTHING`,
-		int64(b.ID), b.Name, b.Limits.MaxMoves, int64(b.Limits.Timeout), b.Pack, lifetime)
+		INSERT INTO batches (id, name, max_moves, timeout_ns, pack, auto_pack, expires_at)
+		VALUES ($1, $2, $3, $4, $5, $6, now() + nullif($7::interval, '0')) ON CONFLICT DO NOTHING`,
+		int64(b.ID), b.Name, b.Limits.MaxMoves, int64(b.Limits.Timeout), b.Pack, b.AutoPack, lifetime)
 	return err
 }
 

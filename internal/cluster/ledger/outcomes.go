@@ -16,6 +16,7 @@ type Outcome struct {
 	Answers    []wire.Answer
 	Failures   []Failure
 	Successors []Successor
+	Effort     batch.Effort // of its searches
 }
 
 // A Failure is a case that was given up.
@@ -29,8 +30,9 @@ type Failure struct {
 // A Successor is a new task that takes on some of an old one's jobs.
 type Successor struct {
 	wire.Task
-	State  State
-	Runner WorkerID // 0 unless a worker is searching its only job
+	State   State
+	Runner  WorkerID // 0 unless a worker is searching its only job
+	Outgrew int64    // in the state Outgrown, the memory that was too little
 }
 
 // Replace puts outcomes in the place of their tasks, and returns the tasks that
@@ -50,26 +52,37 @@ func (l *Ledger) Advance(ctx context.Context, b Batch, end int64, outcome Outcom
 
 func (l *Ledger) replace(ctx context.Context, b Batch, end int64, outcomes []Outcome, dead []WorkerID) ([]wire.TaskID, error) {
 	var (
-		old, replaced []int64
-		a             answerColumns
-		f             failureColumns
-		s             successorColumns
+		replaced []int64
+		t        taskColumns
+		a        answerColumns
+		f        failureColumns
+		s        successorColumns
 	)
 	for _, o := range outcomes {
-		old = append(old, int64(o.Task))
+		t.add(o)
 		a.add(o)
 		f.add(o)
 		s.add(o)
 	}
 	err := l.queryRow(ctx, "record what became of tasks",
-		`SELECT replace_tasks($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20)`,
+		`SELECT replace_tasks($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24)`,
 		[]any{
-			int64(b.ID), b.Round, b.Dispatched, end, old, numbers(dead),
+			int64(b.ID), b.Round, b.Dispatched, end,
+			t.ids, t.searches, t.quick, t.times, numbers(dead),
 			a.tasks, a.blocks, a.data, a.counts, a.hits,
 			f.tasks, f.positions, f.keys, f.reasons,
-			s.parents, s.ids, s.states, s.runners, s.payloads,
+			s.parents, s.ids, s.states, s.runners, s.outgrew, s.payloads,
 		}, &replaced)
 	return taskIDs(replaced), err
+}
+
+type taskColumns struct{ ids, searches, quick, times []int64 }
+
+func (c *taskColumns) add(o Outcome) {
+	c.ids = append(c.ids, int64(o.Task))
+	c.searches = append(c.searches, o.Effort.Searches)
+	c.quick = append(c.quick, o.Effort.Quick)
+	c.times = append(c.times, int64(o.Effort.Time))
 }
 
 type answerColumns struct {
@@ -111,9 +124,9 @@ func (c *failureColumns) add(o Outcome) {
 }
 
 type successorColumns struct {
-	parents, ids, runners []int64
-	states                []string
-	payloads              [][]byte
+	parents, ids, runners, outgrew []int64
+	states                         []string
+	payloads                       [][]byte
 }
 
 func (c *successorColumns) add(o Outcome) {
@@ -121,6 +134,7 @@ func (c *successorColumns) add(o Outcome) {
 		c.parents = append(c.parents, int64(o.Task))
 		c.ids = append(c.ids, int64(s.ID))
 		c.runners = append(c.runners, int64(s.Runner))
+		c.outgrew = append(c.outgrew, s.Outgrew)
 		c.states = append(c.states, string(s.State))
 		c.payloads = append(c.payloads, s.Encode())
 	}

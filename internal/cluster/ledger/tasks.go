@@ -22,6 +22,15 @@ const (
 	Waiting  State = "waiting"  // for the same searches in other tasks
 	Returned State = "returned" // by a worker that could not run it
 	Spilled  State = "spilled"  // the remainder of a pack that ran long
+	Outgrown State = "outgrown" // for a worker with more memory to claim
+)
+
+const (
+	// TaskCost is about what a task costs beyond its searches: its slot's two round
+	// trips to Redis, and the work of Redis, Postgres and the dispatcher.
+	TaskCost = time.Millisecond
+	// A pack that has run for PackSlice hands back the jobs that it has not begun.
+	PackSlice = 150 * time.Millisecond
 )
 
 // A Task is a row of the table tasks, which explains the fields.
@@ -31,6 +40,7 @@ type Task struct {
 	Round    int
 	State    State
 	Runner   WorkerID
+	Outgrew  int64
 	Attempts int
 	Faults   int
 	Fault    string
@@ -46,19 +56,21 @@ type Census struct {
 // Census lists every task. The dispatcher's window bounds their number.
 func (l *Ledger) Census(ctx context.Context) (Census, error) {
 	var (
-		queued, waiting, returned, spilled []int64
-		c                                  Census
+		queued, waiting, returned, spilled, outgrown []int64
+		c                                            Census
 	)
 	err := l.queryRow(ctx, "list the tasks", `
 		SELECT array_agg(id) FILTER (WHERE state = 'queued'), array_agg(id) FILTER (WHERE state = 'waiting'),
 			array_agg(id) FILTER (WHERE state = 'returned'), array_agg(id) FILTER (WHERE state = 'spilled'),
+			array_agg(id) FILTER (WHERE state = 'outgrown'),
 			(SELECT coalesce(max(failed_at), 'epoch') FROM failures WHERE key IS NOT NULL)
-		FROM tasks`, nil, &queued, &waiting, &returned, &spilled, &c.LastFailure)
+		FROM tasks`, nil, &queued, &waiting, &returned, &spilled, &outgrown, &c.LastFailure)
 	c.IDs = map[State][]wire.TaskID{
 		Queued:   taskIDs(queued),
 		Waiting:  taskIDs(waiting),
 		Returned: taskIDs(returned),
 		Spilled:  taskIDs(spilled),
+		Outgrown: taskIDs(outgrown),
 	}
 	return c, err
 }
@@ -67,9 +79,10 @@ func (l *Ledger) Census(ctx context.Context) (Census, error) {
 func (l *Ledger) Tasks(ctx context.Context, ids []wire.TaskID) ([]Task, error) {
 	return query(ctx, l, "read tasks", func(row pgx.CollectableRow) (t Task, err error) {
 		err = row.Scan((*int64)(&t.ID), (*int64)(&t.Batch), &t.Round, (*string)(&t.State),
-			(*int64)(&t.Runner), &t.Attempts, &t.Faults, &t.Fault, &t.Payload)
+			(*int64)(&t.Runner), &t.Outgrew, &t.Attempts, &t.Faults, &t.Fault, &t.Payload)
 		return t, err
-	}, `SELECT id, batch, round, state, coalesce(runner, 0), coalesce(cardinality(blamed), 0), faults, coalesce(fault, ''), payload
+	}, `SELECT id, batch, round, state, coalesce(runner, 0), coalesce(outgrew, 0),
+			coalesce(cardinality(blamed), 0), faults, coalesce(fault, ''), payload
 		FROM tasks WHERE id = ANY ($1)`, numbers(ids))
 }
 
@@ -79,10 +92,20 @@ func (l *Ledger) Age(ctx context.Context, ids []wire.TaskID) (age time.Duration,
 	return max(age, 0), err
 }
 
-// Sign records that a worker is about to search a task's only job, so that its
-// death counts against that job. It reports false if the task is gone.
+// Sign records that a worker is about to search a task's jobs, so that its
+// death counts against them. It reports false if the task is gone.
 func (l *Ledger) Sign(ctx context.Context, id wire.TaskID, worker WorkerID) (bool, error) {
 	return l.exec(ctx, "sign for a task", `UPDATE tasks SET runner = $2 WHERE id = $1`, int64(id), int64(worker))
+}
+
+// Claim signs for a task that has outgrown less memory than a worker has, and
+// returns it. If there is none, the error is [batch.ErrNotFound].
+func (l *Ledger) Claim(ctx context.Context, w Worker) (id wire.TaskID, payload []byte, err error) {
+	err = l.queryRow(ctx, "claim a task", `
+		UPDATE tasks SET state = 'queued', runner = $1
+		WHERE id = (SELECT id FROM tasks WHERE state = 'outgrown' AND outgrew < $2 ORDER BY created_at LIMIT 1 FOR UPDATE SKIP LOCKED)
+		RETURNING id, payload`, []any{int64(w.ID), w.Memory}, (*int64)(&id), &payload)
+	return id, payload, err
 }
 
 // Reject returns a task that arrived in a form that could not be decoded. It

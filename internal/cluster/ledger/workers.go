@@ -35,7 +35,7 @@ type Worker struct {
 	Host, Version, Kernel string
 	Redis, Trouble        string
 	PID, Slots, Searching int
-	Searched              int64
+	Memory, Searched      int64
 	Held                  []wire.TaskID
 
 	// The rest is read and not written.
@@ -48,6 +48,7 @@ type Worker struct {
 type Reply struct {
 	Dispatching bool
 	Workers     int64         // that are alive
+	Claimable   bool          // a task has outgrown a smaller worker
 	Gone        []wire.TaskID // those of its running tasks that nobody wants any more
 }
 
@@ -64,23 +65,12 @@ func (l *Ledger) Beat(ctx context.Context, w Worker, running []wire.TaskID, cand
 	// calls shortens the recovery from a link that went silent.
 	ctx, cancel := context.WithTimeout(ctx, Lease)
 	defer cancel()
-	err := l.queryRow(ctx, "send a heartbeat", `
-		WITH seen AS (
-			INSERT INTO workers (id, host, pid, version, kernel, slots, searching, searched, held, redis, trouble)
-			VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $13, $14)
-			ON CONFLICT (id) DO UPDATE SET searching = $7, searched = $8, held = $9, trouble = $14, seen_at = now()
-		), leased AS (
-			UPDATE installation
-			SET dispatcher = CASE WHEN $11 THEN $1 END, lease_until = CASE WHEN $11 THEN now() + $12::interval ELSE '-infinity' END
-			WHERE dispatcher = $1 OR ($11 AND lease_until < now()) RETURNING true
-		)
-		SELECT $11 AND EXISTS (SELECT FROM leased), `+installationID+`,
-			(SELECT count(*) FROM workers WHERE seen_at > now() - $12::interval),
-			ARRAY(SELECT r FROM unnest($10::bigint[]) AS r WHERE NOT EXISTS (SELECT FROM tasks WHERE id = r)),
-			(`+pgdb.VersionQuery+`)`,
-		[]any{int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Searching, w.Searched,
-			numbers(w.Held), numbers(running), candidate, Lease, w.Redis, w.Trouble},
-		&reply.Dispatching, &installation, &reply.Workers, &gone, &version)
+	err := l.queryRow(ctx, "send a heartbeat", `SELECT *, (`+pgdb.VersionQuery+`) FROM beat($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15)`,
+		[]any{
+			int64(w.ID), w.Host, w.PID, w.Version, w.Kernel, w.Slots, w.Memory, w.Redis,
+			w.Searching, w.Searched, numbers(w.Held), w.Trouble, numbers(running), candidate, Lease,
+		},
+		&reply.Dispatching, &installation, &reply.Workers, &reply.Claimable, &gone, &version)
 	if err != nil {
 		if !MayPass(err) { // perhaps a migration has changed the tables
 			if err := l.Ping(ctx); err != nil {
@@ -115,14 +105,14 @@ func (l *Ledger) Leave(ctx context.Context, id WorkerID) error {
 
 // selectWorkers is the start of a query for [scanWorker].
 const selectWorkers = `
-	SELECT w.id, host, version, kernel, redis, trouble, pid, slots, searching, searched, held, started_at, now() - seen_at,
+	SELECT w.id, host, version, kernel, redis, trouble, pid, slots, memory, searching, searched, held, started_at, now() - seen_at,
 		coalesce(dispatcher = w.id AND lease_until > now(), false)
 	FROM workers w, installation `
 
 func scanWorker(row pgx.CollectableRow) (w Worker, err error) {
 	var held []int64
-	err = row.Scan((*int64)(&w.ID), &w.Host, &w.Version, &w.Kernel, &w.Redis, &w.Trouble, &w.PID, &w.Slots, &w.Searching, &w.Searched,
-		&held, &w.Started, &w.Silence, &w.Dispatching)
+	err = row.Scan((*int64)(&w.ID), &w.Host, &w.Version, &w.Kernel, &w.Redis, &w.Trouble, &w.PID, &w.Slots, &w.Memory,
+		&w.Searching, &w.Searched, &held, &w.Started, &w.Silence, &w.Dispatching)
 	w.Held = taskIDs(held)
 	return w, err
 }
@@ -130,6 +120,13 @@ func scanWorker(row pgx.CollectableRow) (w Worker, err error) {
 // Workers lists the workers heard from within a time, oldest first.
 func (l *Ledger) Workers(ctx context.Context, within time.Duration) ([]Worker, error) {
 	return query(ctx, l, "list the workers", scanWorker, selectWorkers+`WHERE seen_at > now() - $1::interval ORDER BY started_at`, within)
+}
+
+// LargestMemory is the largest budget among the workers heard from within a time.
+func (l *Ledger) LargestMemory(ctx context.Context, within time.Duration) (memory int64, err error) {
+	err = l.queryRow(ctx, "look for a larger worker", `SELECT coalesce(max(memory), 0) FROM workers WHERE seen_at > now() - $1::interval`,
+		[]any{within}, &memory)
+	return memory, err
 }
 
 // Dispatcher returns the worker that has the lease, or [batch.ErrNotFound].

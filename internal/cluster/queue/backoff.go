@@ -12,15 +12,18 @@ import (
 
 const pauseAfterFailure = 100 * time.Millisecond
 
-// backoff is a go-redis hook that pauses after any command that fails. An asynq
-// server tries again at once, and would spin for as long as Redis is out.
-type backoff struct{}
+// backoff is a go-redis hook for what an asynq server does not tell. The server
+// tries a failed command again at once, and would spin for as long as Redis is
+// out. And it keeps to itself that the queue is empty, which is its only nil reply.
+type backoff struct{ empty func() }
 
-func (backoff) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
+func (b backoff) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 	return func(ctx context.Context, cmd redis.Cmder) error {
 		err := next(ctx, cmd)
-		// An empty reply is no failure, nor is a request for a script's text.
-		if err != nil && !errors.Is(err, redis.Nil) && !redis.HasErrorPrefix(err, "NOSCRIPT") {
+		switch {
+		case errors.Is(err, redis.Nil):
+			b.empty()
+		case err != nil && !redis.HasErrorPrefix(err, "NOSCRIPT"): // which only asks for a script's text
 			outage.Sleep(ctx, pauseAfterFailure)
 		}
 		return err

@@ -15,8 +15,8 @@ import (
 	"github.com/fangems/fangems/internal/batch/wire"
 )
 
-// pollInterval is how often an idle asynq server asks for a task.
-const pollInterval = 50 * time.Millisecond
+// PollInterval is how often an idle asynq server asks for a task.
+const PollInterval = 50 * time.Millisecond
 
 // A Delivery is a task as it arrived.
 type Delivery struct {
@@ -29,6 +29,8 @@ type Delivery struct {
 type Handler interface {
 	// Handle runs a task, which leaves Redis when it returns.
 	Handle(Delivery)
+	// Empty tells that there was no task to take. The next poll waits for it to return.
+	Empty()
 	// TooOld tells of a task in a newer format. The task goes back to the front
 	// of the queue, untouched, when the consumer is closed.
 	TooOld(error)
@@ -45,11 +47,11 @@ type Consumer struct {
 // Consume starts to take tasks, so many at once.
 func (q *Queue) Consume(slots int, handler Handler) (*Consumer, error) {
 	c := &Consumer{handler: handler, client: q.options.connect(), closed: make(chan struct{})}
-	c.client.AddHook(backoff{})
+	c.client.AddHook(backoff{empty: handler.Empty})
 	c.server = asynq.NewServerFromRedisClient(unsubscribed{c.client}, asynq.Config{
 		Concurrency:       slots,
 		Queues:            map[string]int{q.Name: 1},
-		TaskCheckInterval: pollInterval,
+		TaskCheckInterval: PollInterval,
 		ShutdownTimeout:   500 * time.Millisecond,
 		Logger:            asynqLog{q.log},
 	})

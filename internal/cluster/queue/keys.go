@@ -55,16 +55,21 @@ func (q *Queue) Intact(ctx context.Context, ids []wire.TaskID) ([]wire.TaskID, e
 }
 
 // Promote moves pending tasks to the front of the queue, in the order given.
-// The Inspector cannot reorder tasks. A second queue of higher priority would
-// cost every task another round trip, and urgent tasks would wait in it behind
-// earlier ones, which can be a whole window of hard boards.
+// The Inspector cannot reorder tasks, and a server's queues and their priorities
+// are fixed when it starts, so there cannot be one for each batch.
+//
+// It writes the list anew, since each move of one task would search all of it.
 func (q *Queue) Promote(ctx context.Context, ids []wire.TaskID) error {
-	ids = slices.Clone(ids)
-	slices.Reverse(ids)
-	_, err := q.runScript(ctx, "reorder the tasks in Redis", ids, `
-		for i = 2, #ARGV do
-			if redis.call("LREM", KEYS[1], 1, ARGV[i]) == 1 then redis.call("RPUSH", KEYS[1], ARGV[i]) end
+	_, err := q.runScriptOnce(ctx, "reorder the tasks in Redis", ids, `
+		local listed, unplaced, order = redis.call("LRANGE", KEYS[1], 0, -1), {}, {}
+		local function place(id)
+			if unplaced[id] then order[#order + 1], unplaced[id] = id, nil end
 		end
+		for i = 1, #listed do unplaced[listed[i]] = true end
+		for i = 2, #ARGV do place(ARGV[i]) end
+		for i = #listed, 1, -1 do place(listed[i]) end
+		redis.call("DEL", KEYS[1])
+		for i = 1, #order, 512 do redis.call("LPUSH", KEYS[1], unpack(order, i, math.min(i + 511, #order))) end
 		return {}`)
 	return err
 }
@@ -82,24 +87,32 @@ func (q *Queue) Remove(ctx context.Context, ids []wire.TaskID) error {
 	return err
 }
 
-// runScript gathers the IDs that a script returns. Its KEYS are the pending
-// list, the active list and the leases. Its ARGV are the prefix of the bodies'
-// keys, and then some of the IDs.
+// runScript runs a script on some of the IDs at a time, and gathers those that it returns.
 func (q *Queue) runScript(ctx context.Context, step string, ids []wire.TaskID, script string) ([]wire.TaskID, error) {
-	keys := []string{q.key("pending"), q.key("active"), q.key("lease")}
 	var returned []wire.TaskID
 	for some := range slices.Chunk(ids, idsPerScript) {
-		args := []any{q.key("t:")}
-		for _, id := range some {
-			args = append(args, id.String())
-		}
-		names, err := redis.NewScript(script).Run(ctx, q.client, keys, args...).StringSlice()
+		more, err := q.runScriptOnce(ctx, step, some, script)
 		if err != nil {
-			return nil, fmt.Errorf("%s: %w", step, err)
+			return nil, err
 		}
-		returned = append(returned, parseIDs(names)...)
+		returned = append(returned, more...)
 	}
 	return returned, nil
+}
+
+// runScriptOnce gives a script as KEYS the pending list, the active list and the
+// leases. Its ARGV are the prefix of the bodies' keys, and then the IDs.
+func (q *Queue) runScriptOnce(ctx context.Context, step string, ids []wire.TaskID, script string) ([]wire.TaskID, error) {
+	keys := []string{q.key("pending"), q.key("active"), q.key("lease")}
+	args := []any{q.key("t:")}
+	for _, id := range ids {
+		args = append(args, id.String())
+	}
+	names, err := redis.NewScript(script).Run(ctx, q.client, keys, args...).StringSlice()
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", step, err)
+	}
+	return parseIDs(names), nil
 }
 
 // parseIDs leaves out the tasks of other programs.

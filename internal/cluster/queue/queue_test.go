@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"log/slog"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -22,6 +23,7 @@ func TestMain(m *testing.M) { clustertest.Main(m) }
 var check = clustertest.Check
 
 type fixture struct {
+	empties atomic.Int64
 	*queue.Queue
 	t         *testing.T
 	redis     *redis.Client
@@ -61,6 +63,8 @@ func (f *fixture) Handle(d queue.Delivery) {
 	}
 }
 
+func (f *fixture) Empty() { f.empties.Add(1) }
+
 func (f *fixture) TooOld(err error) { f.t.Error(err) }
 
 func (f *fixture) consume() {
@@ -91,6 +95,7 @@ func TestTasksArriveInOrderAndAreAcknowledged(t *testing.T) {
 	if !slices.Equal(got[:4], []wire.TaskID{600, 3, 1, 4}) || !slices.IsSorted(got[2:]) {
 		t.Errorf("the order is %v", got)
 	}
+	clustertest.Await(t, "word of the empty queue", func() bool { return f.empties.Load() > 0 })
 	clustertest.Await(t, "the acknowledgements", func() bool { info := f.info(); return info.Size == 0 && info.ProcessedTotal == n-1 })
 }
 

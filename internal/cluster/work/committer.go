@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/fangems/fangems/internal/batch/wire"
@@ -18,10 +17,10 @@ const (
 	commitWeight = 4096 // a commit is due at this weight, and takes up to twice it
 	backlogLimit = 16384
 
-	// A busy worker delays a commit to gather more reports. It lingers longer in
-	// a larger cluster, so that all the workers together make few small commits.
-	lingerPerWorker               = 25 * time.Millisecond
-	shortestLinger, longestLinger = 100 * time.Millisecond, time.Second
+	// A busy worker leaves time between its commits to gather more reports.
+	commitDistance, longestCommitDistance = 100 * time.Millisecond, 3 * time.Second
+	// After a rest it hardly lingers, since the dispatcher needs its reports to pack a new batch.
+	shortestLinger = 15 * time.Millisecond
 )
 
 // A report is what became of a task, and what its searches proved.
@@ -35,9 +34,10 @@ func (r report) weight() int { return max(len(r.Answers)+len(r.Failures), leastW
 
 // A committer writes reports to Postgres in groups, in order, so that no search waits for a commit.
 type committer struct {
-	ledger  *ledger.Ledger
-	wake    chan struct{}
-	workers atomic.Int64 // that are alive
+	ledger *ledger.Ledger
+	wake   chan struct{}
+	crowd  *crowd
+	last   time.Time // of the last commit
 
 	mu       sync.Mutex
 	backlog  []report // those being committed included
@@ -48,8 +48,8 @@ type committer struct {
 	drained  chan struct{} // closed and replaced after each commit
 }
 
-func newCommitter(l *ledger.Ledger) *committer {
-	return &committer{ledger: l, wake: make(chan struct{}, 1), drained: make(chan struct{})}
+func newCommitter(l *ledger.Ledger, crowd *crowd) *committer {
+	return &committer{ledger: l, crowd: crowd, wake: make(chan struct{}, 1), drained: make(chan struct{})}
 }
 
 // add never blocks. Call throttle before taking on more work.
@@ -130,6 +130,7 @@ func (c *committer) run(ctx context.Context) error {
 		if err := c.commit(ctx, group); err != nil {
 			return unlessStopped(ctx, preferSchemaError(ctx, c.ledger, err))
 		}
+		c.last = time.Now()
 		c.release(group)
 	}
 }
@@ -148,8 +149,8 @@ func (c *committer) await(ctx context.Context) []report {
 		case closed || len(backlog) > 0 && (due || late):
 			return firstGroup(backlog)
 		case len(backlog) > 0 && deadline == nil:
-			linger := time.Duration(c.workers.Load()) * lingerPerWorker
-			deadline = time.After(min(max(linger, shortestLinger), longestLinger))
+			distance := c.crowd.spread(commitDistance, longestCommitDistance)
+			deadline = time.After(max(distance-time.Since(c.last), shortestLinger))
 		}
 		select {
 		case <-ctx.Done():
@@ -192,7 +193,7 @@ func (c *committer) commit(ctx context.Context, group []report) error {
 		entries = append(entries, r.entries...)
 	}
 	return c.ledger.Retry(ctx, "commit", func() error {
-		if err := c.ledger.Remember(ctx, entries); err != nil {
+		if _, err := c.ledger.Memo.Save(ctx, entries); err != nil {
 			return err
 		}
 		entries = nil // so that another try does not save them again

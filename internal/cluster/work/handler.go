@@ -11,22 +11,27 @@ import (
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/ledger"
+	"github.com/fangems/fangems/internal/cluster/outage"
 	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/store"
 )
 
-// A pack that has run for packSlice hands back the jobs that it has not begun.
-// It checks between searches, so during a long one a timer splits it at stuckAfter.
-const (
-	packSlice  = 150 * time.Millisecond
-	stuckAfter = 250 * time.Millisecond
-)
+// A pack checks its time between searches, so during a long one a timer splits it at stuckAfter.
+const stuckAfter = ledger.PackSlice + 100*time.Millisecond
 
 // handler is the worker as a [queue.Handler].
 type handler struct{ *worker }
 
 func (h handler) TooOld(err error) { h.fail(err) }
+
+// longestPoll is how long an idle worker in a large cluster may take to notice new tasks.
+const longestPoll = 500 * time.Millisecond
+
+func (h handler) Empty() {
+	h.runs.noteEmptyQueue()
+	outage.Sleep(h.taking, h.crowd.spread(queue.PollInterval, longestPoll)-queue.PollInterval)
+}
 
 func (h handler) Handle(d queue.Delivery) {
 	ctx, cancel := context.WithCancel(h.searching)
@@ -70,8 +75,8 @@ func (h handler) runTrusted(ctx context.Context, r *run, task wire.Task) {
 	r.end(rest, nil)
 }
 
-// runSuspect runs a job that may have killed a worker. From its signing until
-// its result is committed, this worker's death counts against the job.
+// runSuspect runs a task that may have killed a worker. From its signing until
+// its results are committed, this worker's death counts against its jobs.
 func (h handler) runSuspect(ctx context.Context, r *run, task wire.Task) {
 	slots := int64(1)
 	if task.Caution == wire.Alone {
@@ -116,10 +121,15 @@ func (h handler) searchAll(ctx context.Context, r *run, task wire.Task) ledger.S
 		if h.taking.Err() != nil {
 			return ledger.Returned
 		}
+		begun := time.Now()
 		entry, answer, err := h.search(ctx, job, task.Limits)
+		r.spend(time.Since(begun))
 		switch {
 		case err == nil:
 			r.answer(entry, answer)
+		case solve.RanOutOfMemory(err) && h.largerWorkerLives(ctx):
+			h.log.Info("handing a job to a worker with more memory", "key", job.Key.String())
+			r.handOver(h.self.Memory)
 		case ctx.Err() != nil:
 			return ledger.Returned
 		default:
@@ -127,7 +137,7 @@ func (h handler) searchAll(ctx context.Context, r *run, task wire.Task) ledger.S
 			h.log.Warn("gave up on a job", "key", job.Key.String(), "reason", err)
 			r.giveUp(ledger.Failure{Position: job.Position, Key: job.Key, Reason: storableText(err.Error())})
 		}
-		if time.Since(start) > packSlice {
+		if time.Since(start) > ledger.PackSlice {
 			break
 		}
 	}

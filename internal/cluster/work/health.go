@@ -15,8 +15,8 @@ import (
 
 // How often a worker checks that it can use Redis, and that it is the dispatcher's.
 const (
-	probeInterval   = 500 * time.Millisecond
-	compareInterval = 2 * time.Second
+	probeInterval, longestProbeInterval     = 500 * time.Millisecond, 4 * time.Second
+	compareInterval, longestCompareInterval = 2 * time.Second, 20 * time.Second
 )
 
 // A verdict is the result of a check's latest run.
@@ -51,7 +51,11 @@ func (w *worker) watchRedis() {
 				w.log.Debug("could not make room in Redis", "error", err)
 			}
 		}
-		outage.Sleep(w.taking, probeInterval)
+		interval := probeInterval // the whole cluster waits on a dispatcher's trouble
+		if err == nil && w.metrics.dispatching.Load() == 0 {
+			interval = w.crowd.spread(probeInterval, longestProbeInterval)
+		}
+		outage.Sleep(w.taking, interval)
 	}
 }
 
@@ -68,7 +72,7 @@ func (w *worker) probeRedis(ctx context.Context) error {
 
 // compareRedis says when the worker starts and ceases to wait at another Redis than the dispatcher's.
 func (w *worker) compareRedis() {
-	for outage.Sleep(w.taking, compareInterval) {
+	for outage.Sleep(w.taking, w.crowd.spread(compareInterval, longestCompareInterval)) {
 		err := dispatch.CheckSameRedis(w.taking, w.ledger, w.queue)
 		if err != nil && w.redisShared.get() == nil {
 			w.log.Warn("no tasks reach this worker", "error", err)

@@ -76,8 +76,11 @@ func (w *worker) heartbeat(ctx context.Context) {
 			return
 		}
 		w.runs.abort(reply.Gone)
-		w.commits.workers.Store(reply.Workers)
+		w.crowd.workers.Store(reply.Workers)
 		role.set(reply.Dispatching)
+		if reply.Claimable {
+			w.offerClaims()
+		}
 		if !outage.Sleep(ctx, ledger.BeatInterval) {
 			return
 		}

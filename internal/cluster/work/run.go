@@ -41,6 +41,27 @@ func (r *run) current() (wire.Job, bool) {
 	return r.task.Jobs[0], true
 }
 
+// spend notes how long the current job's search took.
+func (r *run) spend(took time.Duration) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	effort := &r.report.Effort
+	effort.Searches++
+	effort.Time += took
+	if took < ledger.TaskCost {
+		effort.Quick++
+	}
+}
+
+// handOver leaves the current job to a worker with more memory than this.
+func (r *run) handOver(memory int64) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	successor := ledger.Successor{Task: r.task.With(r.task.Jobs[:1]), State: ledger.Outgrown, Outgrew: memory}
+	r.report.Successors = append(r.report.Successors, successor)
+	r.task.Jobs = r.task.Jobs[1:]
+}
+
 // answer finishes the current job.
 func (r *run) answer(entry store.Entry, answer wire.Answer) {
 	r.mu.Lock()
@@ -68,7 +89,7 @@ func (r *run) split() {
 	}
 	kept := r.task.With(r.task.Jobs[:1])
 	r.task.Jobs = r.task.Jobs[1:]
-	r.report.Successors = []ledger.Successor{{Task: kept, State: ledger.Queued, Runner: r.worker}}
+	r.report.Successors = append(r.report.Successors, ledger.Successor{Task: kept, State: ledger.Queued, Runner: r.worker})
 	r.send(ledger.Spilled, func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -100,37 +121,48 @@ func (r *run) send(state ledger.State, committed func()) {
 	r.task.Jobs = nil
 }
 
-// A worker that has had no task for idleAfter takes the queue to be empty.
-const idleAfter = 10 * time.Millisecond
-
 // runs are all the runs under way.
 type runs struct {
-	mu    sync.Mutex
-	all   map[*run]struct{}
-	ended *sync.Cond  // signalled when the last run ends
-	idle  *time.Timer // runs while there is no run
+	onIdle func() // called when there is no run, and no task to start one
+
+	mu         sync.Mutex
+	all        map[*run]struct{}
+	ended      *sync.Cond // signalled when the last run ends
+	queueEmpty bool       // when last asked
 }
 
-// newRuns calls onIdle each time that there has been no run for idleAfter.
 func newRuns(onIdle func()) *runs {
-	s := &runs{all: map[*run]struct{}{}, idle: time.AfterFunc(idleAfter, onIdle)}
+	s := &runs{all: map[*run]struct{}{}, onIdle: onIdle}
 	s.ended = sync.NewCond(&s.mu)
 	return s
+}
+
+func (s *runs) noteEmptyQueue() {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	s.queueEmpty = true
+	s.checkIdle()
+}
+
+func (s *runs) checkIdle() {
+	if s.queueEmpty && len(s.all) == 0 {
+		s.onIdle()
+	}
 }
 
 func (s *runs) add(r *run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	s.all[r] = struct{}{}
-	s.idle.Stop()
+	s.queueEmpty = false
 }
 
 func (s *runs) remove(r *run) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	delete(s.all, r)
+	s.checkIdle()
 	if len(s.all) == 0 {
-		s.idle.Reset(idleAfter)
 		s.ended.Broadcast()
 	}
 }

@@ -36,16 +36,18 @@ type Config struct {
 }
 
 type worker struct {
-	self     ledger.Worker // the fields that never change
-	log      *slog.Logger
-	ledger   *ledger.Ledger
-	queue    *queue.Queue
-	searcher solve.Searcher
-	gate     *semaphore.Weighted // a slot for each task, or all for one that runs alone
-	metrics  *metrics
-	commits  *committer
-	runs     *runs
-	contact  contact
+	self      ledger.Worker // the fields that never change
+	log       *slog.Logger
+	ledger    *ledger.Ledger
+	queue     *queue.Queue
+	searcher  solve.Searcher
+	gate      *semaphore.Weighted // a slot for each task, or all for one that runs alone
+	metrics   *metrics
+	commits   *committer
+	runs      *runs
+	contact   contact
+	crowd     crowd
+	claimable chan struct{} // signals that a task has outgrown a smaller worker
 
 	redisUsable verdict // tasks can go in and come out
 	redisShared verdict // the dispatcher uses the same Redis
@@ -86,15 +88,16 @@ func Run(ctx context.Context, config Config) error {
 	w := &worker{
 		self: ledger.Worker{
 			ID: ledger.NewWorkerID(), Host: host, PID: os.Getpid(),
-			Version: version.String(), Kernel: settings.Kernel, Slots: settings.Jobs, Redis: q.Place,
+			Version: version.String(), Kernel: settings.Kernel, Slots: settings.Jobs, Memory: settings.Memory, Redis: q.Place,
 		},
-		log:      log,
-		ledger:   l,
-		queue:    q,
-		searcher: searches,
-		gate:     semaphore.NewWeighted(int64(settings.Jobs)),
-		commits:  newCommitter(l),
+		log:       log,
+		ledger:    l,
+		queue:     q,
+		searcher:  searches,
+		gate:      semaphore.NewWeighted(int64(settings.Jobs)),
+		claimable: make(chan struct{}, 1),
 	}
+	w.commits = newCommitter(l, &w.crowd)
 	w.runs = newRuns(w.commits.flush)
 	w.metrics = newMetrics(w)
 	w.taking, w.stopTaking = context.WithCancel(ctx)
@@ -129,11 +132,12 @@ func (w *worker) work(ctx context.Context) {
 	defer abandon()
 	beating, stopBeating := context.WithCancel(ctx)
 	defer stopBeating()
-	var committing, heart sync.WaitGroup
+	var committing, claiming, heart sync.WaitGroup
 	committing.Go(func() { w.fail(w.commits.run(ctx)) })
 	heart.Go(func() { w.heartbeat(beating) })
 	heart.Go(w.watchRedis)
 	heart.Go(w.compareRedis)
+	claiming.Go(w.claimOutgrown)
 
 	consumer, err := w.queue.Consume(w.self.Slots, handler{w})
 	w.fail(err)
@@ -147,6 +151,7 @@ func (w *worker) work(ctx context.Context) {
 		w.runs.wait()
 		consumer.Close()
 	}
+	claiming.Wait()
 	giveUp := time.AfterFunc(commitGrace, abandon)
 	defer giveUp.Stop()
 	w.commits.close()

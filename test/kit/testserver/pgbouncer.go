@@ -18,27 +18,47 @@ type PgBouncer struct {
 	database *url.URL
 }
 
-// NewPgBouncer starts a pooler for the database at a URL. The settings are
-// lines of its [pgbouncer] section, and those that say where it listens and
-// keeps its users are overruled.
+// NewPgBouncer starts a pooler for one test.
 func NewPgBouncer(tb testing.TB, databaseURL, settings string) *PgBouncer {
 	tb.Helper()
-	program := Program(tb, "pgbouncer", "/usr/sbin/pgbouncer")
+	b, err := StartPgBouncer(databaseURL, settings)
+	return adopt(tb, b, err)
+}
+
+// StartPgBouncer starts a pooler for the database at a URL. The settings are
+// lines of its [pgbouncer] section, and those that say where it listens and
+// keeps its users are overruled. The caller closes it.
+func StartPgBouncer(databaseURL, settings string) (*PgBouncer, error) {
+	program, err := exec.LookPath("pgbouncer")
+	if err != nil {
+		program, err = exec.LookPath("/usr/sbin/pgbouncer")
+	}
+	if err != nil {
+		return nil, fmt.Errorf("pgbouncer is %w", ErrNotInstalled)
+	}
 	database, err := url.Parse(databaseURL)
-	require(tb, err)
+	if err != nil {
+		return nil, err
+	}
 	owner, err := unprivileged()
-	require(tb, err)
+	if err != nil {
+		return nil, err
+	}
 	k, err := newKeeper("pgbouncer", "KILL")
-	require(tb, err)
-	b := adopt(tb, &PgBouncer{server: server{keeper: k, ready: "process up"}, database: database}, nil)
+	if err != nil {
+		return nil, err
+	}
+	b := &PgBouncer{server: server{keeper: k, ready: "process up"}, database: database}
 	b.command = func() *exec.Cmd {
 		cmd := exec.Command(program, "pgbouncer.ini")
 		cmd.SysProcAttr = detached(owner)
 		cmd.Err = b.configure(settings, owner) // for the port of this try
 		return cmd
 	}
-	require(tb, b.startOnFreePort())
-	return b
+	if err := b.startOnFreePort(); err != nil {
+		return nil, errors.Join(err, b.Close())
+	}
+	return b, nil
 }
 
 func (b *PgBouncer) configure(settings string, owner *account) error {

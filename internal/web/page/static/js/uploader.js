@@ -16,7 +16,7 @@ class Options {
   #settings;
   #limit = moveLimit();
   #seconds;
-  #pack = h("input", { type: "number", name: "pack", min: 1, max: 4096, placeholder: "1", title: "256 suits many small boards." });
+  #pack = h("input", { type: "number", name: "pack", min: 1, max: 4096, placeholder: "auto", title: "Left empty, it follows what the searches cost." });
 
   /** @param {Settings} settings */
   constructor(settings) {
