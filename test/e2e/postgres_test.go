@@ -5,6 +5,7 @@ package e2e
 import (
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -25,6 +26,36 @@ func documented(t *testing.T, from string) string {
 // on returns the cluster as it is reached by another Postgres URL.
 func (c *cluster) on(postgres string) *cluster {
 	return &cluster{t: c.t, program: c.program.Using(c.redis, postgres), redis: c.redis, postgres: postgres}
+}
+
+// shell runs a script in a new folder, with the cluster's settings and Postgres's programs.
+func (c *cluster) shell(script string, env ...string) string {
+	c.t.Helper()
+	shell := exec.Command("sh", "-ec", `PATH="$PROGRAMS:$PATH"; fangems() { "$PROGRAM" "$@"; }; `+script)
+	shell.Dir = c.t.TempDir()
+	shell.Env = slices.Concat(env, []string{
+		"PROGRAMS=" + filepath.Dir(testserver.PostgresProgram(c.t, "pg_dump")), "PROGRAM=" + c.program.Path,
+		"FANGEMS_POSTGRES=" + c.postgres, "FANGEMS_REDIS=" + c.redis,
+	})
+	output, err := shell.CombinedOutput()
+	if err != nil {
+		c.t.Fatalf("%v: %s", err, output)
+	}
+	return string(output)
+}
+
+func TestTheDocumentedQueriesReadTheMemo(t *testing.T) {
+	t.Parallel()
+	c, boards := newCluster(t), levels(50, 1)
+	c.worker()
+	in := writeBoards(t, append(boards, boards[6].Orient(3))...)
+	c.enqueue("--name", "nightly", in)
+	contains(t, c.shell(documented(t, "fangems collect nightly")), "{7,51}", "(1 row)")
+	script := "psql -v ON_ERROR_STOP=1 \"$FANGEMS_POSTGRES\" <<'END'\n" + documented(t, "SELECT status, length") + "END\n"
+	contains(t, c.shell(script), "unsolvable", "(3 rows)", "####")
+	contains(t, c.run("status", "nightly"), "done")
+	c.run("delete", "nightly")
+	exits(t, c.start("collect", "nightly"), 1, "nightly")
 }
 
 func TestPostgresBehindPgBouncer(t *testing.T) {
@@ -66,15 +97,7 @@ func TestPostgresRestoredBesideItsOriginal(t *testing.T) {
 	id := original.enqueue(in)
 	restored := original.on(testserver.NewDatabase(t))
 
-	shell := exec.Command("sh", "-ec", `PATH="$PROGRAMS:$PATH"; `+documented(t, "pg_dump --"))
-	shell.Dir = t.TempDir()
-	shell.Env = []string{
-		"PROGRAMS=" + filepath.Dir(testserver.PostgresProgram(t, "pg_dump")),
-		"FANGEMS_POSTGRES=" + original.postgres, "EMPTY_DATABASE=" + restored.postgres,
-	}
-	if output, err := shell.CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
+	original.shell(documented(t, "pg_dump --"), "EMPTY_DATABASE="+restored.postgres)
 	finishApart(t, original, restored, id, in)
 }
 
