@@ -25,7 +25,7 @@ func TestFault(t *testing.T) {
 				Program: plainProgram(t), Subject: raceProgram(t), Dir: t.TempDir(),
 				Redis:    testserver.NewRedis(t),
 				Postgres: testserver.NewPostgres(t, testserver.PostgresOptions{DiskSize: 128 << 20}),
-				Boards:   boardtest.Boards(boardtest.Level, 3000, 1), Pack: 2, Workers: 2,
+				Boards:   boardtest.Boards(boardtest.Level, 3000, 1), Pack: "2", Workers: 2, Jobs: 2,
 			}
 			if strings.Contains(fault.Name, "killing") {
 				trial.Subject = trial.Program // It goes by memory, which the race detector multiplies.

@@ -19,13 +19,29 @@ import (
 )
 
 const (
-	workers = 3
 	// A batch has work for this long for each fault, and for spareFaults more.
 	timePerFault = 10 * time.Second
 	spareFaults  = 10
 	// patience ends a fault from which the cluster does not recover.
 	patience = 2 * time.Minute
+	// bytesPerBoard is more than Postgres needs.
+	bytesPerBoard = 400
 )
+
+// A shape is how a cluster is set up. A slot takes two replies of Redis for each
+// task, so that automatic packs need few slots to make a batch last.
+type shape struct {
+	pack          string
+	largestPack   int
+	workers, jobs int
+}
+
+var shapes = []shape{{"auto", 256, 2, 1}, {"1", 1, 3, 2}, {"4", 4, 3, 2}}
+
+// boardsFor is the most boards that the cluster can answer in some time.
+func (s shape) boardsFor(d time.Duration) int {
+	return int(d/(2*rig.Pace)) * s.workers * s.jobs * s.largestPack
+}
 
 // A cluster is one Redis, one Postgres, its workers and one batch.
 type cluster struct {
@@ -48,25 +64,26 @@ func (c cluster) run(ctx context.Context) error {
 }
 
 func (c cluster) runIn(ctx context.Context, dir string) (err error) {
+	shape := shapes[c.number%len(shapes)]
+	count := shape.boardsFor(time.Duration(len(c.plan)+spareFaults) * timePerFault)
 	redis, err := testserver.StartRedis()
 	if err != nil {
 		return err
 	}
 	defer redis.Close()
 	postgres, err := testserver.StartPostgres(testserver.PostgresOptions{
-		Durable: true, Settings: []string{"max_wal_size=128MB"}, DiskSize: 384<<20 + int64(len(c.plan))<<22,
+		Durable: true, Settings: []string{"max_wal_size=128MB"}, DiskSize: 384<<20 + int64(len(c.plan))<<22 + int64(count)*bytesPerBoard,
 	})
 	if err != nil {
 		return err
 	}
 	defer postgres.Close()
 
-	pack := []int{1, 1, 4}[c.number%3]
-	count := (len(c.plan) + spareFaults) * int(timePerFault/rig.Pace) * workers * pack
 	program := rig.Program{Path: c.options.program}
 	trial := &rig.Trial{
 		Program: program, Subject: program, Dir: dir, Redis: redis, Postgres: postgres,
-		Boards: boardtest.Boards(mixed, count, c.options.seed+uint64(c.number)<<32), Pack: pack, Workers: workers,
+		Boards: boardtest.Boards(mixed, count, c.options.seed+uint64(c.number)<<32),
+		Pack:   shape.pack, Workers: shape.workers, Jobs: shape.jobs,
 	}
 	defer trial.Close()
 	if err := c.throw(ctx, trial); err != nil {

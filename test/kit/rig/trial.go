@@ -37,8 +37,9 @@ type Trial struct {
 	Postgres *testserver.Postgres // with a DiskSize
 
 	Boards  []engine.Board
-	Pack    int
-	Workers int // at least 2
+	Pack    string // as --pack takes it
+	Workers int    // at least 2
+	Jobs    int    // of each worker
 
 	// Processes are all that have been started, for their logs.
 	Processes []*Process
@@ -70,7 +71,7 @@ func (t *Trial) Start(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	t.batch, err = t.Program.Enqueue(ctx, "--pack", strconv.Itoa(t.Pack), input)
+	t.batch, err = t.Program.Enqueue(ctx, "--pack", t.Pack, input)
 	if err != nil {
 		return err
 	}
@@ -121,7 +122,7 @@ func (t *Trial) start(args ...string) (*Process, error) {
 }
 
 func (t *Trial) startWorker(flags ...string) (*Process, error) {
-	return t.start(append([]string{"worker", "--jobs", "2", "--memory", "4GiB"}, flags...)...)
+	return t.start(append([]string{"worker", "--jobs", strconv.Itoa(t.Jobs), "--memory", "4GiB"}, flags...)...)
 }
 
 // replaceWorkers does what a supervisor would, and waits until all are at work.
