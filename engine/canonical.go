@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"math/bits"
 )
 
 // keyTag opens the hashed text. Stored data depends on every key, so neither
@@ -77,63 +78,115 @@ func (b Board) Canonical() Canonical {
 
 var allWall = bytes.Repeat([]byte{Wall}, maxCells)
 
+// rowMasks have a bit for each column of each row.
+type rowMasks [MaxLongSide]uint64
+
+// squareKinds has bit 0 for a square that is no wall, and bit 1 for a gem.
+var squareKinds = [256]byte{Floor: 1, Flyer: 1, '1': 3, '2': 3, '3': 3}
+
 // gemRooms writes the codes of the squares that some gem can reach into rooms,
 // where the rest stay wall, and returns the smallest view that holds them.
+// What a square holds cannot be predicted, so nothing branches on it.
 func (b Board) gemRooms(rooms *[maxCells]byte) view {
-	var queue [maxCells]uint16
-	n := 0
-	for i := range len(b.cells) {
-		if isGem(b.cells[i]) {
-			rooms[i] = cellCode(b.cells[i])
-			queue[n] = uint16(i)
-			n++
+	var open, reached rowMasks
+	height := b.Height()
+	for r := 1; r < height-1; r++ {
+		row := b.cells[r*b.width:][:b.width]
+		var free, gems uint64
+		for c := len(row) - 2; c > 0; c-- {
+			kind := uint64(squareKinds[row[c]])
+			free = (free | kind&1) << 1
+			gems = gems<<1 | kind&2
+		}
+		open[r] = free
+		reached[r] = gems
+	}
+	reached.flood(&open, height)
+
+	var columns, rows uint64
+	for r, mask := range reached[:height] {
+		if mask == 0 {
+			continue
+		}
+		columns |= mask
+		rows |= 1 << r
+		row := b.cells[r*b.width:][:b.width]
+		codes := rooms[r*b.width:][:len(row)]
+		for c := range len(row) {
+			codes[c] = cellCode(row[c]) & -byte(mask&1)
+			mask >>= 1
 		}
 	}
-	if n == 0 {
+	if rows == 0 {
 		return view{}
 	}
-	first, last := len(b.cells), 0
-	left, right := b.width, 0
-	for at := 0; at < n; at++ {
-		i := int(queue[at])
-		column := int(queue[at] % uint16(b.width))
-		first, last = min(first, i), max(last, i)
-		left, right = min(left, column), max(right, column)
-		for _, j := range [...]int{i - 1, i + 1, i - b.width, i + b.width} {
-			if rooms[j] == wallCode && b.cells[j] != Wall {
-				rooms[j] = cellCode(b.cells[j])
-				queue[n] = uint16(j)
-				n++
-			}
-		}
-	}
-	top, bottom := first/b.width, last/b.width
-	return view{origin: top*b.width + left, rows: bottom - top + 1, columns: right - left + 1, down: b.width, across: 1}
+	top, left := bits.TrailingZeros64(rows), bits.TrailingZeros64(columns)
+	return view{origin: top*b.width + left, rows: bits.Len64(rows) - top, columns: bits.Len64(columns) - left, down: b.width, across: 1}
 }
 
-// recolour appends the codes that v sees to form, with the colours numbered in
-// order of appearance, which is the least of the six namings. It stops early
-// and reports false unless the form is less than least, or least is empty.
-func recolour(form []byte, rooms *[maxCells]byte, v view, least []byte) ([]byte, bool) {
-	names := [len(cellCharacters)]byte{wallCode: wallCode, floorCode: floorCode, flyerCode: flyerCode}
-	next := byte(firstGemCode)
-	less := len(least) == 0
-	for r := range v.rows {
-		for c := range v.columns {
-			code := rooms[v.origin+r*v.down+c*v.across]
-			if code >= firstGemCode && names[code] == 0 {
-				names[code] = next
-				next++
-			}
-			code = names[code]
-			if !less {
-				if code > least[len(form)] {
-					return form, false
-				}
-				less = code < least[len(form)]
-			}
-			form = append(form, code)
+// flood spreads m through the open squares, in sweeps down and up the rows.
+func (m *rowMasks) flood(open *rowMasks, height int) {
+	for gained := uint64(1); gained != 0; {
+		gained = 0
+		for r := 1; r < height-1; r++ {
+			gained |= m.spread(r, open[r])
 		}
+		for r := height - 3; r > 0; r-- {
+			gained |= m.spread(r, open[r])
+		}
+	}
+}
+
+// spread grows a row from itself and its neighbours, and returns what it gained.
+func (m *rowMasks) spread(r int, open uint64) uint64 {
+	row := (m[r-1] | m[r] | m[r+1]) & open
+	// The carries of a sum run to the right end of each stretch of open squares.
+	row |= ((open + row) ^ open) & open
+	row |= row >> 1 & open
+	row |= row >> 1 & open
+	gained := row &^ m[r]
+	m[r] = row
+	return gained
+}
+
+// A palette numbers the colours in order of appearance, which is the least of the six namings.
+type palette struct {
+	names [8]byte // by code
+	next  byte
+}
+
+const unnamed = 0xff
+
+func (p *palette) name(code byte) byte {
+	name := &p.names[code%8]
+	if *name == unnamed {
+		*name = p.next
+		p.next++
+	}
+	return *name
+}
+
+// recolour writes the codes that v sees into form, named by a palette. It stops
+// early and reports false unless the form is less than least, or least is empty.
+func recolour(form []byte, rooms *[maxCells]byte, v view, least []byte) ([]byte, bool) {
+	colours := palette{names: [8]byte{wallCode, floorCode, flyerCode, unnamed, unnamed, unnamed}, next: firstGemCode}
+	less := len(least) == 0
+	form = form[:v.rows*v.columns]
+	for r := range v.rows {
+		row := form[r*v.columns:][:v.columns]
+		at := v.origin + r*v.down
+		for c := range row {
+			row[c] = colours.name(rooms[at])
+			at += v.across
+		}
+		if less {
+			continue
+		}
+		order := bytes.Compare(row, least[r*v.columns:][:v.columns])
+		if order > 0 {
+			return form, false
+		}
+		less = order < 0
 	}
 	return form, less
 }

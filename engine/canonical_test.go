@@ -1,8 +1,11 @@
 package engine_test
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,6 +65,64 @@ func TestCanonicalIsTheLeastDisguise(t *testing.T) {
 			if other, _ := disguise.MarshalBinary(); string(other) < string(least) || disguise.Canonical().Key != form.Key {
 				t.Fatalf("this comes before its canonical form, or has another key:\n%v", disguise)
 			}
+		}
+	}
+}
+
+// plainRooms walls up what no gem can reach, a square at a time, and trims the wall around the rest.
+func plainRooms(b engine.Board) engine.Board {
+	reached := map[engine.Point]bool{}
+	top, bottom, left, right := b.Height(), 0, b.Width(), 0
+	var visit func(r, c int)
+	visit = func(r, c int) {
+		p := engine.Point{Row: r, Column: c}
+		if b.At(p) == engine.Wall || reached[p] {
+			return
+		}
+		reached[p] = true
+		top, bottom, left, right = min(top, r), max(bottom, r), min(left, c), max(right, c)
+		visit(r-1, c)
+		visit(r+1, c)
+		visit(r, c-1)
+		visit(r, c+1)
+	}
+	for r, row := range b.Rows() {
+		for c, square := range row {
+			if strings.ContainsRune("123", square) {
+				visit(r, c)
+			}
+		}
+	}
+	var rows []string
+	for r := top - 1; r <= bottom+1; r++ {
+		row := bytes.Repeat([]byte{engine.Wall}, right-left+3)
+		for c := left; c <= right; c++ {
+			if p := (engine.Point{Row: r, Column: c}); reached[p] {
+				row[c-left+1] = b.At(p)
+			}
+		}
+		rows = append(rows, string(row))
+	}
+	return boardtest.Must(rows...)
+}
+
+// Few gems among many walls leave winding rooms, and sealed ones.
+func TestCanonicalKeepsJustWhatGemsCanReach(t *testing.T) {
+	rng := rand.New(rand.NewPCG(1, 2))
+	for range 500 {
+		height, width := 1+rng.IntN(engine.MaxShortSide-2), 1+rng.IntN(engine.MaxLongSide-2)
+		kinds := "@     " + strings.Repeat("#", rng.IntN(7))
+		squares := make([]byte, height*width)
+		for i := range squares {
+			squares[i] = kinds[rng.IntN(len(kinds))]
+		}
+		for range 1 + rng.IntN(3) {
+			squares[rng.IntN(len(squares))] = "123"[rng.IntN(3)]
+		}
+		inside := bytes.Join(slices.Collect(slices.Chunk(squares, width)), []byte("|"))
+		b := walled(string(inside)).Orient(engine.Orientation(rng.IntN(engine.Orientations)))
+		if form := b.Canonical(); !slices.Contains(boardtest.Disguises(plainRooms(b)), form.Board) {
+			t.Fatalf("this board:\n%v\nhas the form\n%v", b, form.Board)
 		}
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"strings"
 )
 
 // The binary forms here are stored in memos, batches and tasks. They never change.
@@ -45,8 +44,9 @@ func (b Board) appendBinary(data []byte) []byte {
 	data = append(data, byte(height), byte(b.width))
 	var group, digits byte
 	for r := 1; r < height-1; r++ {
-		for c := 1; c < b.width-1; c++ {
-			group = group*6 + cellCode(b.cells[r*b.width+c])
+		row := b.cells[r*b.width:][:b.width]
+		for c := 1; c < len(row)-1; c++ {
+			group = group*6 + cellCode(row[c])
 			digits++
 			if digits == 3 {
 				data = append(data, group)
@@ -137,13 +137,14 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	if result.Outcome != Solved && result.checkShape() != nil {
 		return errDamagedResult
 	}
-	var all strings.Builder
-	all.Grow(length * Orientations)
+	var buffer [Orientations * judgeLimit]byte
+	letters := buffer[:0]
 	for _, four := range packed {
-		all.Write([]byte{directions[four&3], directions[four>>2&3], directions[four>>4&3], directions[four>>6]})
+		letters = append(letters, directions[four&3], directions[four>>2&3], directions[four>>4&3], directions[four>>6])
 	}
+	all := string(letters)
 	for o := range result.Moves {
-		result.Moves[o] = all.String()[o*length:][:length]
+		result.Moves[o] = all[o*length:][:length]
 	}
 	*r = result
 	return nil
