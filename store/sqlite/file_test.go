@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/memo/memofile"
@@ -59,7 +60,35 @@ func tamper(t *testing.T, path, statement string) {
 }
 
 func TestTheFirstVersionStillOpens(t *testing.T) {
-	memo := open(t, firstVersion(t))
+	wantFirstEntries(t, open(t, firstVersion(t)))
+}
+
+// A lock stands in for permissions, which do not stop root.
+func TestTheFirstVersionIsReadWhereItCannotBeMigrated(t *testing.T) {
+	path := firstVersion(t)
+	synctest.Test(t, func(t *testing.T) {
+		holder, err := sql.Open("sqlite", path)
+		if err != nil {
+			t.Fatal(err)
+		}
+		defer holder.Close()
+		if _, err := holder.ExecContext(t.Context(), "BEGIN IMMEDIATE"); err != nil {
+			t.Fatal(err)
+		}
+		memo := open(t, path)
+		wantFirstEntries(t, memo)
+		all := entries(t, memo)
+		if stats, err := memo.Stats(t.Context()); err != nil || stats.Entries != int64(len(all)) {
+			t.Errorf("got %+v, %v, want %d entries", stats, err, len(all))
+		}
+		if _, err := memo.Save(t.Context(), all); err == nil || !strings.Contains(err.Error(), "locked") {
+			t.Errorf("saving gives %v", err)
+		}
+	})
+}
+
+func wantFirstEntries(t *testing.T, memo store.Memo) {
+	t.Helper()
 	var got bytes.Buffer
 	for _, entry := range entries(t, memo) {
 		if err := memofile.Write(&got, entry); err != nil {
@@ -100,7 +129,7 @@ func TestOpeningAtTheSameMoment(t *testing.T) {
 
 func TestAFileThatIsNotOursIsLeftAlone(t *testing.T) {
 	for want, spoil := range map[string]func(path string){
-		"version 99, and this program knows only up to 1: upgrade fangems": func(path string) { tamper(t, path, "PRAGMA user_version = 99") },
+		"version 99, and this program knows only up to 2: upgrade fangems": func(path string) { tamper(t, path, "PRAGMA user_version = 99") },
 		"no fangems memo: name another file": func(path string) {
 			tamper(t, path, "PRAGMA application_id = 0; PRAGMA user_version = 0; PRAGMA journal_mode = DELETE")
 		},

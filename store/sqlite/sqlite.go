@@ -2,7 +2,6 @@
 package sqlite
 
 import (
-	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -22,6 +21,8 @@ const applicationID = 0x46476d6f
 type Memo struct {
 	db                *sqlitedb.DB
 	findOne, findMany *sql.Stmt
+	preamble          string // of every query
+	sizing            sizing
 }
 
 var _ store.Memo = (*Memo)(nil)
@@ -38,16 +39,27 @@ func DefaultPath() (string, error) {
 // Open opens the memo at path, creating it and its folder if need be, and
 // brings its schema up to date. A memo that cannot be written can still be read.
 func Open(ctx context.Context, path string) (*Memo, error) {
-	db, err := sqlitedb.Open(ctx, path, sqlitedb.Schema{Name: "memo", ID: applicationID, Migrations: migrations.SQLite()})
+	schema := sqlitedb.Schema{Name: "memo", ID: applicationID, Migrations: migrations.SQLite(), OldestReadable: 1}
+	db, err := sqlitedb.Open(ctx, path, schema)
 	if err != nil {
 		return nil, err
 	}
-	findOne, errOne := read(ctx, db, func() (*sql.Stmt, error) { return db.Reader.PrepareContext(ctx, findQuery(1)) })
-	findMany, errMany := read(ctx, db, func() (*sql.Stmt, error) { return db.Reader.PrepareContext(ctx, findQuery(keysPerQuery)) })
-	if err := cmp.Or(errOne, errMany); err != nil {
+	m := &Memo{db: db, sizing: usualSizing}
+	if db.Version() == 1 {
+		m.preamble = withoutRecent
+	}
+	m.findOne, err = m.prepare(ctx, findQuery(1))
+	if err == nil {
+		m.findMany, err = m.prepare(ctx, findQuery(keysPerQuery))
+	}
+	if err != nil {
 		return nil, errors.Join(err, db.Close())
 	}
-	return &Memo{db: db, findOne: findOne, findMany: findMany}, nil
+	return m, nil
+}
+
+func (m *Memo) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
+	return read(ctx, m.db, func() (*sql.Stmt, error) { return m.db.Reader.PrepareContext(ctx, m.preamble+query) })
 }
 
 // Close closes the file.

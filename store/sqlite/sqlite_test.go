@@ -1,6 +1,7 @@
 package sqlite_test
 
 import (
+	"math"
 	"path/filepath"
 	"testing"
 
@@ -27,4 +28,16 @@ func TestConformance(t *testing.T) {
 	memotest.Run(t, func(t *testing.T) store.Memo {
 		return open(t, filepath.Join(t.TempDir(), "a new folder", "odd name #1 100%.db"))
 	})
+}
+
+func TestConformanceWhenLarge(t *testing.T) {
+	for name, fullShelf := range map[string]int{"with every row recent": math.MaxInt32, "with constant merges": 4} {
+		t.Run(name, func(t *testing.T) {
+			memotest.Run(t, func(t *testing.T) store.Memo {
+				memo := open(t, filepath.Join(t.TempDir(), "memo.db"))
+				memo.Resize(0, fullShelf)
+				return memo
+			})
+		})
+	}
 }

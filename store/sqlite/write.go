@@ -8,22 +8,26 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/memo/savehint"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/internal/memorow"
 )
 
 const rowsPerInsert = 32
 
-// upsert stores n rows. Its condition is engine.Result.Improves. OR FAIL spares
-// SQLite a journal for each statement, which the whole transaction makes needless.
-func upsert(n int) string {
-	return "INSERT OR FAIL INTO memo (key, result, checksum, outcome, depth, engine, saved, board) VALUES " +
-		strings.Repeat(",(?,?,?,?,?,?,?,?)", n)[1:] + `
-		ON CONFLICT (key) DO UPDATE SET
-			result = excluded.result, checksum = excluded.checksum, outcome = excluded.outcome,
-			depth = excluded.depth, engine = excluded.engine, saved = excluded.saved
-		WHERE outcome = 1 AND (excluded.outcome = 2 OR excluded.depth > depth)`
+// saveQuery stores n rows in one table. Only an exact count needs a look at the
+// other, which in a large file reads a page for each row: a row that knows no
+// more than the other table's is harmless, since the better of the two counts.
+func saveQuery(table string, n int, uncounted bool) string {
+	values := "VALUES " + strings.Repeat(",(?,?,?,?,?,?,?,?)", n)[1:]
+	if uncounted {
+		return upsert(table, values)
+	}
+	other := recentTable
+	if table == recentTable {
+		other = mainTable
+	}
+	return upsert(table, fmt.Sprintf("WITH given (%s) AS (%s) SELECT * FROM given WHERE %s", columns, values, improvesOnAny("given", other)))
 }
 
 // Save implements [store.Memo].
@@ -32,31 +36,48 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 	if len(best) == 0 {
 		return 0, nil
 	}
-	var changed int64
-	err := m.db.Write(ctx, func(tx *sql.Tx) error {
-		for _, rows := range []int{rowsPerInsert, 1} {
-			whole := len(best) - len(best)%rows
-			n, err := insert(ctx, tx, best[:whole], rows)
-			if err != nil {
-				return err
-			}
-			best = best[whole:]
-			changed += n
-		}
-		return nil
-	})
+	fileBytes, err := m.db.Bytes(ctx)
 	if err != nil {
 		return 0, m.db.Fail("write to", err)
 	}
-	return int(changed), nil
+	full := m.sizing.fullShelf(fileBytes)
+	table := recentTable
+	if fileBytes <= m.sizing.smallFile || dense(best, full) {
+		table = mainTable
+	}
+	changed, err := m.saveIn(ctx, table, best)
+	if err != nil {
+		return 0, m.db.Fail("write to", err)
+	}
+	if table == recentTable {
+		// The entries are saved either way, and the next save tries again.
+		_ = m.merge(ctx, full, mergePace*changed)
+	}
+	return changed, nil
+}
+
+func (m *Memo) saveIn(ctx context.Context, table string, entries []*store.Entry) (changed int, err error) {
+	err = m.db.Write(ctx, func(tx *sql.Tx) error {
+		for _, rows := range []int{rowsPerInsert, 1} {
+			whole := len(entries) - len(entries)%rows
+			n, err := insert(ctx, tx, table, entries[:whole], rows)
+			if err != nil {
+				return err
+			}
+			entries = entries[whole:]
+			changed += int(n)
+		}
+		return nil
+	})
+	return changed, err
 }
 
 // insert stores entries, with the given number of rows in each statement, and counts those that changed.
-func insert(ctx context.Context, tx *sql.Tx, entries []*store.Entry, rows int) (changed int64, err error) {
+func insert(ctx context.Context, tx *sql.Tx, table string, entries []*store.Entry, rows int) (changed int64, err error) {
 	if len(entries) == 0 {
 		return 0, nil
 	}
-	statement, err := tx.PrepareContext(ctx, upsert(rows))
+	statement, err := tx.PrepareContext(ctx, saveQuery(table, rows, savehint.IsUncounted(ctx)))
 	if err != nil {
 		return 0, err
 	}
@@ -100,43 +121,6 @@ func appendRow(args []any, blobs []byte, entry *store.Entry, now time.Time) ([]a
 	}
 	return append(args, entry.Key[:], result, checksum(entry.Key[:], result), int64(entry.Result.Outcome),
 		int64(entry.Result.Depth), int64(entry.Engine), saved.Unix(), blobs[start+len(result):]), blobs, nil
-}
-
-// Purge implements [store.Memo], and shrinks the file.
-func (m *Memo) Purge(ctx context.Context, match store.Filter) (deleted int64, err error) {
-	err = m.db.Write(ctx, func(tx *sql.Tx) error {
-		// Rows are stamped in whole seconds, so round the bound up.
-		before := match.SavedBefore.Add(time.Second - 1).Unix()
-		deleted, err = affected(tx.ExecContext(ctx, "DELETE FROM memo WHERE (? OR saved < ?) AND ? IN (0, engine)",
-			match.SavedBefore.IsZero(), before, match.Engine))
-		return err
-	})
-	if err != nil {
-		return 0, m.db.Fail("purge", err)
-	}
-	if deleted > 0 {
-		_ = m.db.Shrink(ctx) // without the room or the lock for it, later entries reuse the pages
-	}
-	return deleted, nil
-}
-
-// Delete implements [store.Memo].
-func (m *Memo) Delete(ctx context.Context, keys []engine.Key) (int64, error) {
-	var deleted int64
-	err := m.db.Write(ctx, func(tx *sql.Tx) error {
-		for _, key := range keys {
-			n, err := affected(tx.ExecContext(ctx, "DELETE FROM memo WHERE key = ?", key[:]))
-			if err != nil {
-				return err
-			}
-			deleted += n
-		}
-		return nil
-	})
-	if err != nil {
-		return 0, m.db.Fail("delete from", err)
-	}
-	return deleted, nil
 }
 
 func affected(result sql.Result, err error) (int64, error) {

@@ -30,6 +30,8 @@ type Schema struct {
 	// Durable makes each commit wait for the disk. Without it a power cut may
 	// undo the last commits, but does not damage the file.
 	Durable bool
+	// OldestReadable, if not 0, is the first version that is still read when it cannot be migrated.
+	OldestReadable int
 }
 
 // A DB is an open file. It is safe for concurrent use.
@@ -40,13 +42,14 @@ type DB struct {
 
 	path     string
 	schema   Schema
+	version  int
 	writer   *sql.DB       // nil if the file is read-only
 	readOnly *readOnlyFile // nil unless it is
 }
 
 // Open creates the file and its folder if need be, and brings its schema up to
-// date. An up-to-date file that cannot be written is opened for reading, and
-// [DB.Write] then says why.
+// date. A file that cannot be written or migrated is opened for reading if its
+// version allows, and [DB.Write] then says why.
 func Open(ctx context.Context, path string, schema Schema) (*DB, error) {
 	absolute, err := filepath.Abs(path)
 	db := &DB{path: absolute, schema: schema}
@@ -76,7 +79,7 @@ func (db *DB) open(ctx context.Context) error {
 		return db.openReadOnly(ctx, err)
 	}
 	err = db.openWritable(ctx)
-	if hasCode(err, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL) {
+	if hasCode(err, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_BUSY) {
 		return db.openReadOnly(ctx, err)
 	}
 	return err
@@ -105,10 +108,12 @@ func (db *DB) openWritable(ctx context.Context) (err error) {
 	return err
 }
 
-func readers() int { return min(runtime.GOMAXPROCS(0)+1, 8) }
+func readers() int { return min(max(runtime.GOMAXPROCS(0), 2), 8) }
 
+// readerPragmas keep the cache small. Any commit empties it, and the system has
+// the pages anyway. A few buffers stay in the processor's cache, and many do not.
 func readerPragmas() []string {
-	return []string{fmt.Sprintf("busy_timeout(%d)", lockTimeout.Milliseconds()), "query_only(ON)"}
+	return []string{fmt.Sprintf("busy_timeout(%d)", lockTimeout.Milliseconds()), "query_only(ON)", "cache_size(-200)"}
 }
 
 // fileURI lets the path hold '?' and '#'. On Windows it needs the leading slash.
@@ -161,6 +166,9 @@ func (db *DB) Shrink(ctx context.Context) error {
 	}
 	return db.exec(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 }
+
+// Version is how many migrations the file had once it was opened.
+func (db *DB) Version() int { return db.version }
 
 // Bytes is the size of the database.
 func (db *DB) Bytes(ctx context.Context) (int64, error) {

@@ -64,6 +64,31 @@ func TestAFailedWriteChangesNothing(t *testing.T) {
 	wantValue(t, db, 1)
 }
 
+func TestAFileThatCannotBeMigratedIsReadIfItsVersionAllows(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "db")
+	synctest.Test(t, func(t *testing.T) {
+		err := open(t, path, create).Write(t.Context(), func(*sql.Tx) error {
+			newer := schema(create, double)
+			if _, err := Open(t.Context(), path, newer); err == nil || !strings.Contains(err.Error(), "locked") {
+				t.Errorf("got %v for a version that is not readable", err)
+			}
+			newer.OldestReadable = 1
+			db, err := Open(t.Context(), path, newer)
+			if err != nil {
+				return err
+			}
+			wantValue(t, db, 1)
+			if err := db.Write(t.Context(), nil); err == nil || db.Version() != 1 {
+				t.Errorf("writing to version %d gives %v", db.Version(), err)
+			}
+			return db.Close()
+		})
+		if err != nil {
+			t.Error(err)
+		}
+	})
+}
+
 func TestAHeldLockStopsOnlyWriters(t *testing.T) {
 	path := filepath.Join(t.TempDir(), "db")
 	synctest.Test(t, func(t *testing.T) {

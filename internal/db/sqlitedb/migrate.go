@@ -31,6 +31,7 @@ func (db *DB) migrate(ctx context.Context) error {
 			if _, err := tx.ExecContext(ctx, string(statements)+stamp); err != nil {
 				return fmt.Errorf("apply %s: %w", m.name, err)
 			}
+			db.version = m.version
 		}
 		return nil
 	})
@@ -45,8 +46,8 @@ type querier interface {
 	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
 }
 
-// pending lists the migrations that the file lacks. It refuses a file that is
-// too new, and one that belongs to something else.
+// pending notes the version of the file, and lists the migrations that it lacks. It
+// refuses a file that is too new, and one that belongs to something else.
 func (db *DB) pending(ctx context.Context, q querier) ([]migration, error) {
 	names, err := fs.Glob(db.schema.Migrations, "*.sql")
 	if err != nil {
@@ -67,6 +68,7 @@ func (db *DB) pending(ctx context.Context, q querier) ([]migration, error) {
 	if version > len(names) {
 		return nil, fmt.Errorf("its schema is version %d, and this program knows only up to %d: upgrade fangems, or name another file", version, len(names))
 	}
+	db.version = version
 	var pending []migration
 	for i := version; i < len(names); i++ {
 		pending = append(pending, migration{names[i], i + 1})

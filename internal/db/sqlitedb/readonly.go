@@ -55,7 +55,8 @@ func (db *DB) openReadOnly(ctx context.Context, why error) error {
 	db.Reader.SetMaxOpenConns(readers())
 	db.Reader.SetMaxIdleConns(readers())
 	pending, err := Read(ctx, db, func() ([]migration, error) { return db.pending(ctx, db.Reader) })
-	if err == nil && len(pending) > 0 {
+	readable := db.schema.OldestReadable > 0 && db.version >= db.schema.OldestReadable
+	if err == nil && len(pending) > 0 && !readable {
 		err = why
 	}
 	if err != nil {
