@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,8 @@ import (
 	"github.com/fangems/fangems"
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/store/sqlite"
+	"github.com/fangems/fangems/test/kit/boardtest"
 	"github.com/fangems/fangems/test/kit/clustertest"
 )
 
@@ -45,9 +48,29 @@ func newSolver(t *testing.T) *fangems.Solver {
 }
 
 func TestNewRefusesBadOptions(t *testing.T) {
-	for _, opts := range []fangems.Options{{MaxMoves: -1}, {Timeout: -1}, {Jobs: -1}, {Memory: -1}, {Kernel: "abacus"}} {
+	for _, opts := range []fangems.Options{{MaxMoves: -1}, {Timeout: -1}, {Jobs: -1}, {Memory: -1}, {Kernel: "abacus"}, {Remember: 2}} {
 		if _, err := fangems.New(opts); err == nil {
 			t.Errorf("New took %+v", opts)
+		}
+	}
+}
+
+func TestACheapBoardIsRememberedUnlessOnlyCostlyOnesAre(t *testing.T) {
+	board := boardtest.Must("######", "#1 #2#", "#2  1#", "######")
+	for remember, want := range map[fangems.Remember]corpus.Source{fangems.RememberAll: corpus.FromMemo, fangems.RememberCostly: corpus.FromSearch} {
+		memo, err := sqlite.Open(t.Context(), filepath.Join(t.TempDir(), "memo.db"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { memo.Close() })
+		solver, err := fangems.New(fangems.Options{Memo: memo, Remember: remember})
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, want := range []corpus.Source{corpus.FromSearch, want} {
+			if answer, err := solver.Solve(t.Context(), board); err != nil || answer.Moves != "LUDL" || answer.Source != want {
+				t.Errorf("%v: got %+v, %v, want the source %s", remember, answer, err, want)
+			}
 		}
 	}
 }

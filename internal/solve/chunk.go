@@ -14,6 +14,10 @@ type chunk struct {
 	slots   []slot // one for each answer
 	bytes   int64  // its share of the window
 
+	number int             // from 1
+	turn   <-chan struct{} // with a memo: closed once the chunk before is passed on
+	passed chan struct{}   // the turn of the next
+
 	work     []int         // the indexes that wait for a searcher
 	claimed  atomic.Int32  // how many of work are taken
 	left     atomic.Int32  // how many of work are not finished
@@ -44,8 +48,19 @@ type job struct {
 // that it may need, with its board, its moves and its place in a map.
 const caseBytes = int(unsafe.Sizeof(corpus.Answer{})+unsafe.Sizeof(slot{})) + 400
 
-func newChunk(capacity int) *chunk {
-	return &chunk{answers: make([]corpus.Answer, 0, capacity), bytes: 512, finished: make(chan struct{})}
+// origin is the chunk before the first.
+func origin() *chunk {
+	c := &chunk{passed: make(chan struct{})}
+	close(c.passed)
+	return c
+}
+
+// next starts the chunk after c.
+func (c *chunk) next(capacity int) *chunk {
+	return &chunk{
+		answers: make([]corpus.Answer, 0, capacity), bytes: 512, finished: make(chan struct{}),
+		number: c.number + 1, turn: c.passed, passed: make(chan struct{}),
+	}
 }
 
 func (c *chunk) add(next corpus.Case) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
@@ -54,7 +55,7 @@ func wantSources(t *testing.T, answers []corpus.Answer, first, repeat corpus.Sou
 // The input is long enough for repeats to meet a search in progress, a result
 // that waits to be saved, and one that is in the memo.
 func TestEachPuzzleIsSearchedOnceWithAMemo(t *testing.T) {
-	boards := withRepeats(10_000, 1)
+	boards := withRepeats(20_000, 1)
 	p, spy := newSolver(t, newMemo(t))
 	cold := solveAll(t, p, boards, judge)
 	wantRight(t, cold, boards, judge.MaxMoves)
@@ -69,6 +70,38 @@ func TestEachPuzzleIsSearchedOnceWithAMemo(t *testing.T) {
 		if warm[i].Source = cold[i].Source; warm[i] != cold[i] {
 			t.Fatalf("a repeat gives %+v after %+v", warm[i], cold[i])
 		}
+	}
+}
+
+// A lateMemo holds back its reply about one key until it has saved something.
+type lateMemo struct {
+	store.Memo
+	key   engine.Key
+	saved chan struct{}
+}
+
+func (m lateMemo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+	results, err := m.Memo.Lookup(ctx, keys)
+	if slices.Contains(keys, m.key) {
+		<-m.saved
+		time.Sleep(20 * time.Millisecond) // for the recorder to hear of it
+	}
+	return results, err
+}
+
+func (m lateMemo) Save(ctx context.Context, entries []store.Entry) (int, error) {
+	defer func() { m.saved <- struct{}{} }()
+	return m.Memo.Save(ctx, entries)
+}
+
+func TestARepeatThatAskedJustBeforeTheSaveIsNotSearched(t *testing.T) {
+	two := puzzles(2)
+	// The first chunk has room for eight cases.
+	boards := append(slices.Repeat(two[:1], 8), two[1], two[0])
+	p, spy := newSolver(t, lateMemo{Memo: newMemo(t), key: two[1].Canonical().Key, saved: make(chan struct{}, 2)})
+	wantSources(t, solveAll(t, p, boards, judge), corpus.FromSearch, corpus.FromMemo)
+	if spy.searches.Load() != 2 {
+		t.Errorf("%d searches for 2 puzzles", spy.searches.Load())
 	}
 }
 

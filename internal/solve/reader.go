@@ -16,20 +16,24 @@ const (
 	// Chunks start small, so that searching starts at once, and double while
 	// the input keeps up.
 	smallestChunk = 8
-	largestChunk  = 256
-	chunkBytes    = windowBytes / 16
+	usualChunk    = 256
+	// A memo reads fewer pages for each key, the more keys it is asked for at once.
+	recalledChunk = 2048
+	// A chunk is also full once it takes caseShare bytes for each case that it may hold.
+	caseShare = 1 << 10
 
-	// linger is how long a case waits for others to share its chunk.
+	// linger is how long a case waits for others to share a chunk of up to the usual size.
 	linger = 2 * time.Millisecond
 )
 
 // A reader gathers a stream into chunks. Next may block at any time, so a timer
 // sends off a chunk that is slow to fill.
 type reader struct {
-	chunks chan *chunk // closed after the last
-	window *semaphore.Weighted
-	done   chan struct{}
-	err    error // read it only once done is closed
+	chunks  chan *chunk // closed after the last
+	window  *semaphore.Weighted
+	largest int // the most cases in a chunk
+	done    chan struct{}
+	err     error // read it only once done is closed
 
 	mu       sync.Mutex
 	open     *chunk
@@ -37,8 +41,8 @@ type reader struct {
 	timer    *time.Timer
 }
 
-func startReader(ctx context.Context, cases corpus.Cases, window *semaphore.Weighted) *reader {
-	r := &reader{chunks: make(chan *chunk, 16), window: window, done: make(chan struct{}), capacity: smallestChunk}
+func startReader(ctx context.Context, cases corpus.Cases, window *semaphore.Weighted, largest int) *reader {
+	r := &reader{chunks: make(chan *chunk, 16), window: window, largest: largest, done: make(chan struct{}), capacity: smallestChunk}
 	flush := func() {
 		r.mu.Lock()
 		defer r.mu.Unlock()
@@ -56,6 +60,7 @@ func startReader(ctx context.Context, cases corpus.Cases, window *semaphore.Weig
 }
 
 func (r *reader) read(ctx context.Context, cases corpus.Cases) error {
+	last := origin()
 	for ctx.Err() == nil {
 		c, err := cases.Next()
 		if errors.Is(err, io.EOF) {
@@ -66,11 +71,12 @@ func (r *reader) read(ctx context.Context, cases corpus.Cases) error {
 		}
 		r.mu.Lock()
 		if r.open == nil {
-			r.open = newChunk(r.capacity)
-			r.timer.Reset(linger)
+			r.open = last.next(r.capacity)
+			last = r.open
+			r.timer.Reset(linger * time.Duration(max(r.capacity/usualChunk, 1)))
 		}
 		r.open.add(c)
-		if len(r.open.answers) == cap(r.open.answers) || r.open.bytes >= chunkBytes {
+		if len(r.open.answers) == cap(r.open.answers) || r.open.bytes >= int64(r.largest)*caseShare {
 			r.send(ctx)
 		}
 		r.mu.Unlock()
@@ -86,7 +92,7 @@ func (r *reader) send(ctx context.Context) {
 	}
 	r.open = nil
 	r.timer.Stop()
-	r.capacity = min(max(2*len(c.answers), smallestChunk), largestChunk)
+	r.capacity = min(max(2*len(c.answers), smallestChunk), r.largest)
 	c.seal()
 	if r.window.Acquire(ctx, c.bytes) == nil {
 		send(ctx, r.chunks, c)

@@ -12,10 +12,10 @@ import (
 const (
 	// A commit costs about one page for each row, until it has more rows than
 	// the table has pages. So results wait for a large group, but not for long.
-	saveGroup = 4096
+	saveGroup = 8192
 	saveEvery = 500 * time.Millisecond
 	// backlog is how many results may wait before the searchers do.
-	backlog = saveGroup * 3 / 2
+	backlog = saveGroup * 5 / 4
 	// mostUnsaved is how many jobs that the memo does not hold are kept for their
 	// repeats: those given up, and those that it failed to save.
 	mostUnsaved = 8192
@@ -35,13 +35,13 @@ type recorder struct {
 	saved    []savedGroup
 	unsaved  int
 
-	expected, assigned int // chunks so far
+	expected, assigned int // the number of the last such chunk
 }
 
 // A savedGroup is in the memo, but some chunks may have asked too early to find it there.
 type savedGroup struct {
 	jobs     []*job
-	expected int // the last of those chunks
+	expected int // the number of the last of those chunks
 }
 
 func startRecorder(ctx context.Context, memo *guard) *recorder {
@@ -73,15 +73,15 @@ func (r *recorder) close() {
 	<-r.done
 }
 
-// expect notes that one more chunk is about to ask the memo.
-func (r *recorder) expect() {
+// expect notes that a chunk is about to ask the memo.
+func (r *recorder) expect(c *chunk) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.expected++
+	r.expected = max(r.expected, c.number)
 }
 
-// assign gives a job to each miss of the first chunk that is expected, and
-// queues the first case of each puzzle.
+// assign gives a job to each miss of a chunk, and queues the first case of each
+// puzzle. Chunks come in order.
 func (r *recorder) assign(c *chunk, misses []Miss) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -95,7 +95,7 @@ func (r *recorder) assign(c *chunk, misses []Miss) {
 			c.queue(miss.Index)
 		}
 	}
-	r.assigned++
+	r.assigned = c.number
 	r.forget()
 }
 

@@ -2,8 +2,7 @@ package solve
 
 import (
 	"context"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 )
 
 // route decides which cases need a search, and passes their chunks on in order.
@@ -11,7 +10,12 @@ func (r *run) route(ctx context.Context, chunks <-chan *chunk) {
 	defer close(r.toSearch)
 	defer close(r.toWrite)
 	if r.recorder != nil {
-		r.routeByMemo(ctx, chunks)
+		var routers sync.WaitGroup
+		// The one more keeps the cores busy while a chunk waits for its turn.
+		for range r.jobs + 1 {
+			routers.Go(func() { r.routeByMemo(ctx, chunks) })
+		}
+		routers.Wait()
 		return
 	}
 	for c := receive(ctx, chunks); c != nil; c = receive(ctx, chunks) {
@@ -23,33 +27,26 @@ func (r *run) route(ctx context.Context, chunks <-chan *chunk) {
 	}
 }
 
-// routeByMemo recalls several chunks at once, and gives their misses jobs in
-// input order. So sources do not depend on timing: a repeat finds its puzzle in
-// the memo, or else still with the recorder.
+// routeByMemo recalls one chunk after another, as the other routers do, and
+// gives their misses jobs in input order. So sources do not depend on timing: a
+// repeat finds its puzzle in the memo, or else still with the recorder.
 func (r *run) routeByMemo(ctx context.Context, chunks <-chan *chunk) {
 	memo := recaller{lookup: r.recorder.memo.lookup, searcher: r.searcher, limits: r.limits, keyless: r.keyless}
-	var routers errgroup.Group
-	// The one more keeps the cores busy while a chunk waits for its turn.
-	routers.SetLimit(r.jobs + 1)
-	last := make(chan struct{}) // closed once the last chunk so far is passed on
-	close(last)
 	for c := receive(ctx, chunks); c != nil; c = receive(ctx, chunks) {
-		before := last
-		passed := make(chan struct{})
-		last = passed
-		r.recorder.expect()
-		routers.Go(func() error {
-			defer close(passed)
-			misses, err := memo.recall(ctx, c.answers)
-			<-before
-			if err == nil {
-				r.recorder.assign(c, misses)
-				r.pass(ctx, c)
-			}
-			return err
-		})
+		r.recorder.expect(c)
+		misses, err := memo.recall(ctx, c.answers) // a guard never fails, so the error is ctx's
+		if err != nil {
+			return
+		}
+		select {
+		case <-c.turn:
+		case <-ctx.Done():
+			return
+		}
+		r.recorder.assign(c, misses)
+		r.pass(ctx, c)
+		close(c.passed)
 	}
-	_ = routers.Wait() // a guard never fails, so the error is ctx's
 }
 
 func (r *run) pass(ctx context.Context, c *chunk) {

@@ -100,7 +100,11 @@ func (s *Solver) stream(ctx context.Context, r *run, cases corpus.Cases, out Out
 	if s.memo != nil && r.work == nil {
 		r.recorder = startRecorder(ctx, s.newGuard())
 	}
-	in := startReader(ctx, cases, r.room)
+	largest := usualChunk
+	if r.recorder != nil && r.limits.Remember == RememberAll {
+		largest = recalledChunk
+	}
+	in := startReader(ctx, cases, r.room, largest)
 
 	var stages sync.WaitGroup
 	stages.Go(func() { r.route(ctx, in.chunks) })
