@@ -17,8 +17,6 @@ const (
 	// the input keeps up.
 	smallestChunk = 8
 	usualChunk    = 256
-	// A memo reads fewer pages for each key, the more keys it is asked for at once.
-	recalledChunk = 2048
 	// A chunk is also full once it takes caseShare bytes for each case that it may hold.
 	caseShare = 1 << 10
 

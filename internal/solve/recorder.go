@@ -10,12 +10,8 @@ import (
 )
 
 const (
-	// A commit costs about one page for each row, until it has more rows than
-	// the table has pages. So results wait for a large group, but not for long.
-	saveGroup = 8192
+	// saveEvery is how long results wait for their group to fill.
 	saveEvery = 500 * time.Millisecond
-	// backlog is how many results may wait before the searchers do.
-	backlog = saveGroup * 5 / 4
 	// mostUnsaved is how many jobs that the memo does not hold are kept for their
 	// repeats: those given up, and those that it failed to save.
 	mostUnsaved = 8192
@@ -24,9 +20,10 @@ const (
 // A recorder knows each job of a run from its first case until the memo has
 // its result, and saves results in groups.
 type recorder struct {
-	memo *guard
-	wake chan struct{} // a group is full; closed when no more will come
-	done chan struct{}
+	memo  *guard
+	group int           // so many results are saved at once
+	wake  chan struct{} // a group is full; closed when no more will come
+	done  chan struct{}
 
 	mu       sync.Mutex
 	room     sync.Cond // finished has been emptied
@@ -44,12 +41,13 @@ type savedGroup struct {
 	expected int // the number of the last of those chunks
 }
 
-func startRecorder(ctx context.Context, memo *guard) *recorder {
+func startRecorder(ctx context.Context, memo *guard, group int) *recorder {
 	r := &recorder{
-		memo: memo,
-		wake: make(chan struct{}, 1),
-		done: make(chan struct{}),
-		jobs: map[engine.Key]*job{},
+		memo:  memo,
+		group: group,
+		wake:  make(chan struct{}, 1),
+		done:  make(chan struct{}),
+		jobs:  map[engine.Key]*job{},
 	}
 	r.room.L = &r.mu
 	go func() {
@@ -116,11 +114,12 @@ func (r *recorder) finish(j *job) {
 		r.keepUnsaved(j)
 		return
 	}
-	for len(r.finished) >= backlog {
+	// The searchers may run a little ahead of a save that is slow.
+	for len(r.finished) >= r.group*5/4 {
 		r.room.Wait()
 	}
 	r.finished = append(r.finished, j)
-	if len(r.finished) == saveGroup {
+	if len(r.finished) == r.group {
 		select {
 		case r.wake <- struct{}{}:
 		default:

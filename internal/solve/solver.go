@@ -33,12 +33,23 @@ const (
 	readerGrace = 200 * time.Millisecond
 )
 
+// A grouping is the most keys that a run looks up at once, and how many results
+// it saves at once. The more there are, the fewer pages a memo reads and writes
+// for each, and the more memory they take.
+type grouping struct{ lookup, save int }
+
+var (
+	smallGroups = grouping{lookup: usualChunk, save: 4096}
+	largeGroups = grouping{lookup: 2048, save: 8192}
+)
+
 // A Solver answers cases from a memo and a pool. Any number of its runs may go on at once.
 type Solver struct {
 	pool     *Pool
 	searcher Searcher
 	jobs     int   // searches that one run asks for at once
 	window   int64 // how far one run may read ahead, in bytes
+	groups   grouping
 	memo     store.Memo
 	warn     func(error)
 	shared   bool // see Sharing
@@ -48,11 +59,12 @@ type Solver struct {
 // first failure in each run. The run goes on without the memo, and tries it
 // again now and then.
 func NewSolver(p *Pool, memo store.Memo, warn func(error)) *Solver {
-	s := &Solver{pool: p, searcher: p, jobs: p.config.Jobs, window: windowBytes, memo: memo, warn: warn}
+	s := &Solver{pool: p, searcher: p, jobs: p.config.Jobs, window: windowBytes, groups: smallGroups, memo: memo, warn: warn}
 	// The more jobs there are, the more cases they finish while one is on a hard
 	// board. But a budget that the user has set leaves no room outside it.
 	if !p.budgeted {
 		s.window = max(windowBytes, min(int64(s.jobs)*windowBytes/4, p.config.Memory/64))
+		s.groups = largeGroups
 	}
 	return s
 }
@@ -61,7 +73,7 @@ func NewSolver(p *Pool, memo store.Memo, warn func(error)) *Solver {
 // reads ahead as little as may be, asks searcher for so many searches at a
 // time, and warns of every failure of the memo.
 func (s *Solver) Sharing(searcher Searcher, jobs int) *Solver {
-	return &Solver{pool: s.pool, searcher: searcher, jobs: jobs, window: windowBytes, memo: s.memo, warn: s.warn, shared: true}
+	return &Solver{pool: s.pool, searcher: searcher, jobs: jobs, window: windowBytes, groups: smallGroups, memo: s.memo, warn: s.warn, shared: true}
 }
 
 // Lookup asks the memo, if there is one. A failure is only warned of.
@@ -98,11 +110,11 @@ func (s *Solver) stream(ctx context.Context, r *run, cases corpus.Cases, out Out
 	r.toSearch = make(chan *chunk, chunksAhead*s.jobs)
 	r.toWrite = make(chan *chunk, chunksAhead)
 	if s.memo != nil && r.work == nil {
-		r.recorder = startRecorder(ctx, s.newGuard())
+		r.recorder = startRecorder(ctx, s.newGuard(), s.groups.save)
 	}
 	largest := usualChunk
 	if r.recorder != nil && r.limits.Remember == RememberAll {
-		largest = recalledChunk
+		largest = s.groups.lookup
 	}
 	in := startReader(ctx, cases, r.room, largest)
 
