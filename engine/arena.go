@@ -4,7 +4,7 @@ import "unsafe"
 
 // An arena is a growing array that is paid for from a budget. Its memory may
 // lie outside Go's heap, so its items hold no pointers.
-type arena[T uint64 | link | moveSet | edge] struct {
+type arena[T uint16 | uint32 | uint64 | link | moveSet | edge] struct {
 	items  []T
 	memory []byte
 }

@@ -8,24 +8,25 @@ import (
 // beamWidth is as many states as a level is sure to hold the successors of.
 const beamWidth = (levelRoom - maxLanes) / 3
 
-// beams look for a solution by following only the states with the fewest gems.
+// beams look for a solution by following only the states with the least burden.
 // That is quick, and often finds a shortest one, which spares the dive from
-// searching deeper. Each beam starts from its own share of the roots. The more
+// searching deeper. Each beam starts from the best roots that are left. The more
 // moves the dive has to make, the more beams are worth their cost.
-func (v *diver) beams(ctx context.Context) error {
+func (v *diver) beams(ctx context.Context, roots []uint32) error {
 	d := v.dive
-	shares := (d.end-d.first-1)/beamWidth + 1
-	for share := range shares {
-		if share > 0 && share >= 1<<d.moves()/16 {
-			break
-		}
-		v.loadRoots(d.first+share, d.end, shares)
+	v.opening = 0
+	for n := 0; len(roots) > 0 && (n == 0 || n < 1<<d.moves()/32); n++ {
+		taken := min(len(roots), beamWidth)
+		v.loadRoots(roots[:taken])
+		roots = roots[taken:]
 		for i := range d.moves() {
 			l := &v.levels[i]
 			if d.depth+i == d.witnesses.depth {
 				d.witnesses.call(l.states[:len(l.toTry)*d.graph.words], d.graph.words)
 			}
-			l.narrow(d.graph.words)
+			if v.choice(i) == allMoves {
+				l.narrow(d.graph.words)
+			}
 			if err := v.empty(ctx, i); err != nil {
 				return err
 			}
@@ -34,28 +35,43 @@ func (v *diver) beams(ctx context.Context) error {
 	return nil
 }
 
-// narrow leaves moves to try from only the beamWidth states with the fewest gems.
-func (l *level) narrow(words int) {
+// mostBurden is more than any state has.
+const mostBurden = maxSquares + 9
+
+// burden guesses how far a state is from being cleared. It counts the gems, and
+// counts twice those of a colour with just three, which must all vanish at once.
+func burden(state []uint64) uint16 {
 	const firstBits = 0x1249249249249249 // of each square
+	var lows, highs, threes int
+	for _, word := range state {
+		lows += bits.OnesCount64(word & (firstBits << 1))
+		highs += bits.OnesCount64(word & (firstBits << 2))
+		threes += bits.OnesCount64(word & (word >> 1) & (firstBits << 1))
+	}
+	triples := oneIf(lows-threes == 3) + oneIf(highs-threes == 3) + oneIf(threes == 3)
+	return uint16(lows + highs - threes + 3*triples)
+}
+
+// narrow leaves moves to try from only the beamWidth states with the least burden.
+func (l *level) narrow(words int) {
+	if len(l.toTry) <= beamWidth {
+		return
+	}
 	var (
-		gems [levelRoom]uint16
-		with [maxSquares + 1]int // how many states have so many gems, and then how many of those may stay
+		burdens [levelRoom]uint16
+		with    [mostBurden]int32 // how many states have each burden, and then how many of those may stay
 	)
 	for i := range l.toTry {
-		n := 0
-		for _, word := range l.states[i*words:][:words] {
-			n += bits.OnesCount64((word>>1 | word>>2) & firstBits)
-		}
-		gems[i] = uint16(n)
-		with[n]++
+		burdens[i] = burden(l.states[i*words:][:words])
+		with[burdens[i]]++
 	}
-	room := beamWidth
+	room := int32(beamWidth)
 	for n := range with {
 		with[n] = min(with[n], room)
 		room -= with[n]
 	}
 	for i := range l.toTry {
-		with[gems[i]]--
-		l.toTry[i] *= moveSet(oneIf(with[gems[i]] >= 0))
+		with[burdens[i]]--
+		l.toTry[i] *= moveSet(oneIf(with[burdens[i]] >= 0))
 	}
 }

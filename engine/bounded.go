@@ -9,6 +9,10 @@ type bounds struct {
 	states int // so far
 }
 
+// some reports whether there is any bound. The search then neither dives nor cuts a
+// layer short at a goal, since what those store depends on the order of the states.
+func (b bounds) some() bool { return b != bounds{} }
+
 func (b bounds) reached(layer, states int) bool {
 	return b.layer > 0 && layer >= b.layer || b.states > 0 && states >= b.states
 }

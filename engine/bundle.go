@@ -36,6 +36,11 @@ func (b *bundle) lanes() int { return 64 * b.kernel.width }
 // lane is the number of the lowest lane in some bits from word w of a vector.
 func (b *bundle) lane(w int, some uint64) int { return bits.TrailingZeros64(some)*b.kernel.width + w }
 
+// eighths is how many eighths of the lanes are in use, rounded up.
+func (b *bundle) eighths() int {
+	return (len(b.links)-1)>>bits.TrailingZeros(uint(8*b.kernel.width)) + 1
+}
+
 // row returns word w of every lane.
 func (b *bundle) row(w int) []uint64 {
 	return b.workspace[(rowsAt+w*rowStride)*b.kernel.width:][:b.lanes()]
@@ -71,7 +76,7 @@ func (b *bundle) play(states []uint64) {
 		clear(b.row(w)[len(b.links):])
 	}
 	k.gather(b.workspace[rowsAt*k.width:], rowStride*k.width, states, b.links, l.words)
-	k.transpose(b.workspace, l.words)
+	k.transpose(b.workspace, l.words, b.eighths(), false)
 
 	var used vector
 	for w := range k.width {
@@ -133,40 +138,58 @@ func (b *bundle) dropStranded() {
 }
 
 // list writes the numbers of some lanes, and the moves to try from each. It returns how many there are.
-func (b *bundle) list(some *vector, lanes *[maxLanes]uint16, toTry []moveSet) int {
-	n := 0
-	for w := range b.kernel.width {
-		n += listWord(some[w], w, b, lanes[n:], toTry[n:])
+func (b *bundle) list(some *vector, lanes *[maxLanes]uint16, toTry *[maxLanes]moveSet) int {
+	n := uint(0)
+	width := b.kernel.width
+	for w, chosen := range some[:width] {
+		moveLow, moveHigh := b.moving[left][w]|b.moving[up][w], b.moving[right][w]|b.moving[up][w]
+		for bit := uint(0); bit < 64 && chosen>>bit != 0; bit += 8 {
+			// Each of eight lanes gets a byte of facts.
+			eight := func(word uint64) uint64 { return bitsToBytes[uint8(word>>bit)] }
+			facts := eight(moveLow) | eight(moveHigh)<<1 | eight(b.vanished[w])*factVanished |
+				eight(b.stranded[horizontal][w])*factStrandedHorizontally | eight(b.stranded[vertical][w])*factStrandedVertically
+			n = listEight(facts, uint(chosen>>bit), uint16(int(bit)*width+w), uint16(width), n, lanes, toTry)
+		}
 	}
+	return int(n)
+}
+
+// listEight adds the chosen ones of eight lanes to lists of n, and returns their new length.
+// Writing every lane and counting only some needs no branch.
+func listEight(facts uint64, chosen uint, lane, apart uint16, n uint, lanes *[maxLanes]uint16, toTry *[maxLanes]moveSet) uint {
+	add := func(k uint) {
+		lanes[n%maxLanes] = lane
+		toTry[n%maxLanes] = movesToTry[facts>>(8*k)&31]
+		n += chosen >> k & 1
+		lane += apart
+	}
+	add(0)
+	add(1)
+	add(2)
+	add(3)
+	add(4)
+	add(5)
+	add(6)
+	add(7)
 	return n
 }
 
-// listWord is list for one word of a vector.
-func listWord(some uint64, w int, b *bundle, lanes []uint16, toTry []moveSet) int {
-	width := b.kernel.width
-	links := b.links
-	vanished := b.vanished[w]
-	horizontally, vertically := b.stranded[horizontal][w], b.stranded[vertical][w]
-	toTry = toTry[:bits.OnesCount64(some)]
-	lanes = lanes[:len(toTry)]
-	for i := range toTry {
-		bit := bits.TrailingZeros64(some|1<<63) & 63
-		some &= some - 1
-		lane := bit*width + w
-		facts := links[lane].move() | oneIf(vanished&(1<<bit) != 0)*factVanished |
-			oneIf(horizontally&(1<<bit) != 0)*factStrandedHorizontally | oneIf(vertically&(1<<bit) != 0)*factStrandedVertically
-		lanes[i] = uint16(lane)
-		toTry[i] = movesToTry[facts&31]
+// bitsToBytes gives each bit of a byte a byte of its own.
+var bitsToBytes = func() (table [256]uint64) {
+	for i := range table {
+		for bit := range 8 {
+			table[i] |= uint64(i>>bit&1) << (8 * bit)
+		}
 	}
-	return len(toTry)
-}
+	return table
+}()
 
 // unload turns the rows back into states.
-func (b *bundle) unload() { b.kernel.transpose(b.workspace, b.layout.words) }
+func (b *bundle) unload() { b.kernel.transpose(b.workspace, b.layout.words, b.eighths(), true) }
 
 // hashes returns a hash of each lane of an unloaded bundle.
 func (b *bundle) hashes() []uint64 {
-	b.kernel.hash(b.workspace, hashKeys[:b.layout.words])
+	b.kernel.hash(b.workspace, hashKeys[:b.layout.words], b.eighths())
 	return b.workspace[hashesAt*b.kernel.width:][:b.lanes()]
 }
 

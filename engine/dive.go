@@ -13,20 +13,20 @@ import (
 // are repeats, and storing one costs more than playing it. Its memory is small
 // and fixed, and its roots can be shared out among cores.
 //
-// It tries every path of up to bound moves that the breadth-first search would,
-// and lowers the bound at each shorter solution. So it ends with all the shortest.
+// It tries every path within its bound that the breadth-first search would, and
+// lowers the bound at each better solution. So it ends with every answer that is wanted.
 type dive struct {
 	*search
-	first, end int // the roots
-	depth      int // of the roots
+	roots []uint32 // by their openings
+	depth int      // of the roots
 
-	bound     atomic.Int64
-	claimed   atomic.Int64 // how many roots are taken
+	best      atomic.Int64 // the score to match
+	claimed   atomic.Int64 // how many roots are taken; changed only under mu
 	witnesses witnesses
 	striking  bool // the witnesses are needed, since the dive may end with no solution
 
 	mu    sync.Mutex
-	tails []tail   // of the solutions with bound moves
+	tails []tail   // of the shortest solutions so far
 	idle  []*diver // those of helpers that have left
 	err   error    // a helper's
 }
@@ -90,32 +90,43 @@ const (
 // newDive starts from the last whole layer.
 func (s *search) newDive(reach int) *dive {
 	depth := len(s.layers) - 2
-	d := &dive{search: s, first: s.layers[depth].state, end: s.layers[depth+1].state, depth: depth}
-	d.bound.Store(int64(reach))
+	d := &dive{search: s, depth: depth}
+	d.best.Store(score(reach, lastOpening))
 	d.witnesses.depth = reach - 2
 	return d
 }
 
-// moves is the most moves that are still worth making from a root.
-func (d *dive) moves() int { return int(d.bound.Load()) - d.depth }
+// score ranks a solution by its length and then its opening. The lowest is the best.
+func score(moves int, own opening) int64 { return int64(moves)<<(2*openingMoves) | int64(own) }
+
+// bound is the length of the longest solution with some opening that is still worth finding.
+func (d *dive) bound(own opening) int { return int((d.best.Load() - int64(own)) >> (2 * openingMoves)) }
+
+// moves is the most moves that are still worth making from any root.
+func (d *dive) moves() int { return d.bound(0) - d.depth }
+
+func (d *dive) opening(root uint32) opening { return d.order.openings.items[root] }
 
 // run dives unless memory is short. If the move limit is out of reach, it dives
 // only once a beam has shown that a solution is within reach.
 func (d *dive) run(ctx context.Context, limit int) (diveEnd, error) {
 	lead := &d.diver
-	if !lead.join(d, &d.bundle) {
+	first, end := d.layers[d.depth].state, d.layers[d.depth+1].state
+	paid := d.order.findOpenings(d.budget, d.paths(), d.orientations) && d.order.reserve(d.budget, end-first)
+	if !paid || !lead.join(d, &d.bundle) {
 		return notDived, nil
 	}
-	if err := lead.beams(ctx); err != nil {
+	if err := lead.beams(ctx, d.order.byBurden(&d.graph, first, end)); err != nil {
 		return notDived, err
 	}
 	if len(d.tails) == 0 {
-		if d.bound.Load() != int64(limit) {
+		if d.bound(0) != limit {
 			return notDived, nil
 		}
 		d.striking = true
 		d.witnesses.strikeStored(&d.graph)
 	}
+	d.roots = d.order.byOpening(first, end)
 	if err := d.share(ctx, lead); err != nil {
 		return notDived, err
 	}
@@ -133,7 +144,7 @@ func (d *dive) share(ctx context.Context, lead *diver) (err error) {
 	var helpers sync.WaitGroup
 	hiring := d.cores != nil
 	for more := true; more && err == nil; {
-		d.progress.depth.Store(d.bound.Load())
+		d.progress.depth.Store(int64(d.bound(0)))
 		// Each helper should find a portion, after this core has taken one.
 		for spare := d.portionsLeft() - 1; hiring && spare > 0 && d.cores.Borrow(); spare-- {
 			helper := d.hire()
@@ -190,26 +201,33 @@ func (d *dive) portion() int {
 	return min(max(1<<15>>d.moves(), 1), levelRoom)
 }
 
-func (d *dive) portionsLeft() int { return (d.end - d.first - int(d.claimed.Load())) / d.portion() }
+func (d *dive) portionsLeft() int { return (len(d.roots) - int(d.claimed.Load())) / d.portion() }
 
-// claim takes the next portion of the roots, which is empty once all are taken.
-func (d *dive) claim() (first, end int) {
-	n := d.portion()
-	end = d.first + int(d.claimed.Add(int64(n)))
-	return min(end-n, d.end), min(end, d.end)
+// claim takes the next portion of the roots, which is empty once all are taken. They all have the same bound.
+func (d *dive) claim() []uint32 {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	roots := d.roots[d.claimed.Load():]
+	n := min(d.portion(), len(roots))
+	for n > 1 && d.bound(d.opening(roots[n-1])) < d.bound(d.opening(roots[0])) {
+		n--
+	}
+	d.claimed.Add(int64(n))
+	return roots[:n]
 }
 
 // solve records a solution with so many moves in all.
 func (d *dive) solve(t tail, moves int) {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	switch bound := int(d.bound.Load()); {
-	case moves > bound:
+	own := d.opening(t.state)
+	if moves > d.bound(own) {
 		return
-	case moves < bound:
-		d.bound.Store(int64(moves))
+	}
+	if moves < d.bound(0) {
 		d.tails = d.tails[:0]
 	}
+	d.best.Store(score(moves, own))
 	if len(d.tails) == cap(d.tails) {
 		d.tails = firstTails(d.tails, moves-d.depth)
 		d.tails = slices.Grow(d.tails, len(d.tails))

@@ -5,11 +5,13 @@ import "context"
 // A diver is one core's part in a dive. It is depth-first over levels of states,
 // not single ones, so that its bundles are full.
 type diver struct {
-	dive   *dive
-	bundle *bundle
-	levels []level // the first holds roots, and each other is a move further
-	memory arena[uint64]
-	lanes  [maxLanes]uint16 // scratch for keep
+	dive    *dive
+	bundle  *bundle
+	levels  []level // the first holds roots, and each other is a move further
+	opening opening // the first among its roots
+	memory  arena[uint64]
+	lanes   [maxLanes]uint16  // scratch for keep
+	toTry   [maxLanes]moveSet // likewise
 
 	workspace arena[uint64] // a helper's
 }
@@ -66,29 +68,48 @@ func (v *diver) release(budget *Budget) {
 // searchPortion claims some roots and searches all that follows from them. It
 // reports false if none was left.
 func (v *diver) searchPortion(ctx context.Context) (bool, error) {
-	first, end := v.dive.claim()
-	v.loadRoots(first, end, 1)
+	roots := v.dive.claim()
+	if len(roots) == 0 {
+		return false, nil
+	}
+	v.opening = v.dive.opening(roots[0])
+	v.loadRoots(roots)
 	for i := range v.dive.moves() {
 		if err := v.empty(ctx, i); err != nil {
 			return false, err
 		}
 	}
-	return first < end, nil
+	return true, nil
 }
 
-// loadRoots empties every level, and fills the first with the roots from first to end, so many apart.
-func (v *diver) loadRoots(first, end, apart int) {
+// loadRoots empties every level, and fills the first with those of some roots that have a move to play.
+func (v *diver) loadRoots(roots []uint32) {
 	for i := range v.levels {
 		v.levels[i].toTry = v.levels[i].toTry[:0]
 	}
 	g := &v.dive.graph
 	l := &v.levels[0]
-	for root := first; root < end; root += apart {
+	chosen := v.choice(0)
+	for _, root := range roots {
+		if chosen[g.toTry.items[root]] == 0 {
+			continue
+		}
 		n := len(l.toTry)
-		copy(l.states[n*g.words:], g.states.items[root*g.words:][:g.words])
+		copy(l.states[n*g.words:], g.states.items[int(root)*g.words:][:g.words])
 		l.routes[n] = uint64(root) << 32
 		l.toTry = append(l.toTry, g.toTry.items[root])
 	}
+}
+
+// choice is the moves that are still worth playing from a level.
+func (v *diver) choice(i int) *choice {
+	switch toGo := v.dive.bound(v.opening) - v.dive.depth - i; {
+	case toGo < 1:
+		return noMoves
+	case toGo == 1:
+		return finishers
+	}
+	return allMoves
 }
 
 // empty expands a level and forgets its states.
@@ -101,15 +122,8 @@ func (v *diver) empty(ctx context.Context, i int) error {
 // expand plays the moves from a level's states into the next level, and empties that whenever it is full.
 func (v *diver) expand(ctx context.Context, i int) error {
 	l := &v.levels[i]
-	chosen := allMoves
-	switch toGo := v.dive.moves() - i; {
-	case toGo < 1:
-		return nil
-	case toGo == 1:
-		chosen = finishers
-	}
 	v.dive.progress.states.Add(int64(len(l.toTry)))
-	return l.queues.expand(v.bundle, &l.toTry, 0, len(l.toTry), chosen, func() error {
+	return l.queues.expand(v.bundle, &l.toTry, 0, len(l.toTry), v.choice(i), func() error {
 		if err := v.dive.interrupted(ctx); err != nil {
 			return err
 		}
@@ -134,7 +148,7 @@ func (v *diver) play(i int) bool {
 			d.solve(tail{state: uint32(route >> 32), moves: uint32(route)}, depth)
 		}
 	}
-	switch toGo := int(d.bound.Load()) - depth; {
+	switch toGo := d.bound(v.opening) - depth; {
 	case toGo < 1:
 		return false
 	case toGo == 1:
@@ -156,13 +170,12 @@ func (v *diver) play(i int) bool {
 func (v *diver) keep(from, to *level) []uint16 {
 	b := v.bundle
 	first := len(to.toTry)
-	toTry := to.toTry[first:levelRoom]
 	routes := to.routes[first:]
-	n := b.list(&b.live, &v.lanes, toTry)
+	n := b.list(&b.live, &v.lanes, &v.toTry)
 	for i, lane := range v.lanes[:n] {
 		routes[i] = from.follow(b.links[lane])
 	}
-	to.toTry = to.toTry[:first+n]
+	to.toTry = append(to.toTry, v.toTry[:n]...)
 	b.store(to.states[first*b.layout.words:], v.lanes[:n])
 	return v.lanes[:n]
 }

@@ -3,7 +3,6 @@ package engine
 import (
 	"context"
 	"math"
-	"unsafe"
 )
 
 // A Position is what the squares hold between moves, leaving out the rooms that
@@ -46,13 +45,13 @@ func (x *Exploration) Distance(p Position) (moves int, solvable bool) {
 // measure turns the graph into an exploration, by a breadth-first search
 // backwards from the cleared positions.
 func (e *explorer) measure(ctx context.Context) (*Exploration, error) {
-	// No more states will come, so the spare table is free to hold these lists.
+	// No more states will come, so the table is free to hold these lists.
 	const perState = 4 + 1 + 4 + 1 + 1
 	n := e.graph.count
-	if !e.graph.spare.reserve(e.budget, (perState*n+1)/2) {
+	if !e.graph.table.reserve(e.budget, perState*n) {
 		return nil, ErrMemory
 	}
-	memory := unsafe.Slice((*uint32)(unsafe.Pointer(unsafe.SliceData(e.graph.spare.items))), perState*n)
+	memory := e.graph.table.items[:perState*n]
 	for i := range memory {
 		memory[i] = none
 	}

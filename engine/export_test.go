@@ -90,6 +90,9 @@ func DiveFrom(t *testing.T, layer int) {
 // Stored is the number of states in the graph of the last general search.
 func (s *Solver) Stored() int { return s.search.graph.count }
 
+// InWholeLayers is [Solver.Stored] less the last layer, where a goal ends the search at a point that depends on the hash.
+func (s *Solver) InWholeLayers() int { return s.search.layers[len(s.search.layers)-1].state }
+
 // PlaySmall makes each move on a small board, with the solver's kernel.
 func (s *Solver) PlaySmall(b Board) (after [4]Board, vanished [4]bool) {
 	var small smallBoard

@@ -14,11 +14,11 @@ type kernel struct {
 	name  string
 	width int // 64-bit words to a vector
 
-	transpose func(s *workspace, words int)
+	transpose func(s *workspace, words, eighths int, back bool)
 	slide     func(s *workspace, lanes *vector, corridors []uint16, everywhere bool)
 	touching  func(s *workspace, pairs []uint16, lanes *vector)
 	loneGems  func(s *workspace, groups, neighbours []uint16, stranded, gems *vector)
-	hash      func(s *workspace, keys []uint64)
+	hash      func(s *workspace, keys []uint64, eighths int)
 
 	gather    func(rows []uint64, stride int, states []uint64, links []link, words int)
 	scatter   func(states, rows []uint64, stride int, lanes []uint16, words int)

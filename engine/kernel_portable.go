@@ -1,6 +1,9 @@
 package engine
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // The portable kernel works on 64 lanes, with one word for a vector.
 var portableKernel = kernel{
@@ -38,28 +41,61 @@ func scatterPortable(states, rows []uint64, stride int, lanes []uint16, words in
 }
 
 // transposePortable turns each row from a word a lane into a vector a bit, or back.
-func transposePortable(s *workspace, words int) {
+// Only the first few eighths of the lanes are in use, and the rest are zero.
+func transposePortable(s *workspace, words, eighths int, back bool) {
 	for w := range words {
 		row := (*[64]uint64)(s[rowsAt+w*rowStride:])
-		for i := range 16 {
-			exchange4(row, i, 16, 0x0000ffff0000ffff, 0x00000000ffffffff)
-		}
-		for i := range 16 {
-			exchange4(row, i&3|i&12<<2, 4, 0x0f0f0f0f0f0f0f0f, 0x00ff00ff00ff00ff)
-		}
-		for i := range 16 {
-			exchange4(row, i<<2, 1, 0x5555555555555555, 0x3333333333333333)
+		if back {
+			exchangeBytes(row)
+			exchangeBits(row[:8*eighths])
+		} else {
+			exchangeBits(row[:8*eighths])
+			exchangeBytes(row)
 		}
 	}
 }
 
-// exchange4 does two of the six stages of a 64 × 64 transposition on four words.
-func exchange4(row *[64]uint64, i, step int, near, far uint64) {
-	a, b, c, d := row[i&63], row[(i+step)&63], row[(i+2*step)&63], row[(i+3*step)&63]
-	t, u := (a>>(2*step)^c)&far, (b>>(2*step)^d)&far
-	a, b, c, d = a^t<<(2*step), b^u<<(2*step), c^t, d^u
-	t, u = (a>>step^b)&near, (c>>step^d)&near
-	row[i&63], row[(i+step)&63], row[(i+2*step)&63], row[(i+3*step)&63] = a^t<<step, b^t, c^u<<step, d^u
+// exchangeBytes does the three stages of a 64 × 64 transposition that move whole bytes.
+func exchangeBytes(row *[64]uint64) {
+	for i := range 8 {
+		a, e := exchange(row[i], row[i+32], 32)
+		b, f := exchange(row[i+8], row[i+40], 32)
+		c, g := exchange(row[i+16], row[i+48], 32)
+		d, h := exchange(row[i+24], row[i+56], 32)
+		a, c = exchange(a, c, 16)
+		b, d = exchange(b, d, 16)
+		row[i], row[i+8] = exchange(a, b, 8)
+		row[i+16], row[i+24] = exchange(c, d, 8)
+		e, g = exchange(e, g, 16)
+		f, h = exchange(f, h, 16)
+		row[i+32], row[i+40] = exchange(e, f, 8)
+		row[i+48], row[i+56] = exchange(g, h, 8)
+	}
+}
+
+// exchangeBits does the other three stages, each of which stays within an eighth of the row.
+func exchangeBits(row []uint64) {
+	for ; len(row) >= 8; row = row[8:] {
+		a, e := exchange(row[0], row[4], 4)
+		b, f := exchange(row[1], row[5], 4)
+		c, g := exchange(row[2], row[6], 4)
+		d, h := exchange(row[3], row[7], 4)
+		a, c = exchange(a, c, 2)
+		b, d = exchange(b, d, 2)
+		row[0], row[1] = exchange(a, b, 1)
+		row[2], row[3] = exchange(c, d, 1)
+		e, g = exchange(e, g, 2)
+		f, h = exchange(f, h, 2)
+		row[4], row[5] = exchange(e, f, 1)
+		row[6], row[7] = exchange(g, h, 1)
+	}
+}
+
+// exchange swaps every other run of so many bits in b, from the lowest, with the runs between those in a.
+// It is inlined, which makes its mask and its shifts constants.
+func exchange(a, b uint64, run uint) (uint64, uint64) {
+	differ := (a>>run ^ b) & (math.MaxUint64 / (1<<run + 1))
+	return a ^ differ<<run, b ^ differ
 }
 
 // slidePortable removes the gems marked as gone in some lanes, and slides the other
@@ -167,13 +203,13 @@ func loneGemsPortable(s *workspace, groups, neighbours []uint16, stranded, gems 
 	gems[0] = all
 }
 
-// hashPortable hashes each lane of untransposed rows, with a key for each row.
+// hashPortable hashes the lanes in use of untransposed rows, with a key for each row.
 // This is the NH hash: a sum of products of half words.
-func hashPortable(s *workspace, keys []uint64) {
-	hashes := (*[64]uint64)(s[hashesAt:])
-	clear(hashes[:])
+func hashPortable(s *workspace, keys []uint64, eighths int) {
+	hashes := s[hashesAt:][:8*eighths]
+	clear(hashes)
 	for w, key := range keys {
-		for lane, word := range (*[64]uint64)(s[rowsAt+w*rowStride:]) {
+		for lane, word := range s[rowsAt+w*rowStride:][:len(hashes)] {
 			word += key
 			hashes[lane] += (word >> 32) * (word & 0xffffffff)
 		}

@@ -5,7 +5,7 @@
 package engine
 
 //go:noescape
-func transposeAVX2(s *[65536]uint64, words int)
+func transposeAVX2(s *[65536]uint64, words int, eighths int, back bool)
 
 //go:noescape
 func slideAVX2(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
@@ -17,10 +17,10 @@ func touchingAVX2(s *[65536]uint64, pairs []uint16, lanes *[8]uint64)
 func loneGemsAVX2(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
 
 //go:noescape
-func hashAVX2(s *[65536]uint64, keys []uint64)
+func hashAVX2(s *[65536]uint64, keys []uint64, eighths int)
 
 //go:noescape
-func transposeAVX512(s *[65536]uint64, words int)
+func transposeAVX512(s *[65536]uint64, words int, eighths int, back bool)
 
 //go:noescape
 func slideAVX512(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
@@ -32,7 +32,7 @@ func touchingAVX512(s *[65536]uint64, pairs []uint16, lanes *[8]uint64)
 func loneGemsAVX512(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
 
 //go:noescape
-func hashAVX512(s *[65536]uint64, keys []uint64)
+func hashAVX512(s *[65536]uint64, keys []uint64, eighths int)
 
 //go:noescape
 func gatherAVX2(rows []uint64, stride int, states []uint64, links *uint32, n int, words int)

@@ -19,6 +19,7 @@ func TestKernelsAgreeWithThePlainRules(t *testing.T) {
 	}
 	boards := slices.Concat(
 		[]engine.Board{boardtest.Must(open...), boardtest.Must(open...).Orient(4), boardtest.Must(chequered...)},
+		slices.Repeat([]engine.Board{stairs(1), stairs(17)}, 4),
 		boardtest.Boards(boardtest.Wild(18, 34), 30, 1),
 		boardtest.Boards(boardtest.Wild(6, 7), 100, 2),
 		boardtest.Boards(boardtest.Judge, 20, 3))
@@ -47,6 +48,16 @@ func TestKernelsAgreeWithThePlainRules(t *testing.T) {
 			t.Error("looking ahead never ruled a move out")
 		}
 	})
+}
+
+// stairs has a corridor of each of 16 lengths. The vector kernels have separate code for each short one.
+func stairs(shortest int) engine.Board {
+	rows := slices.Repeat([]string{strings.Repeat("#", 34)}, 18)
+	for r := 1; r < 17; r++ {
+		length := shortest + r - 1
+		rows[r] = "#" + strings.Repeat("12 @3 @ ", 4)[:length] + strings.Repeat("#", 33-length)
+	}
+	return boardtest.Must(rows...)
 }
 
 func checkLane(t *testing.T, from engine.Board, move string, got engine.Lane) {

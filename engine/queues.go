@@ -78,6 +78,7 @@ var (
 	finishers = newChoice(moveSet.finishers)
 	others    = newChoice(moveSet.others)
 	allMoves  = newChoice(moveSet.all)
+	noMoves   = new(choice)
 )
 
 func newChoice(pick func(moveSet) moveSet) *choice {

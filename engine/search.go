@@ -17,13 +17,15 @@ type search struct {
 	graph  graph
 	queues queues
 	diver  diver
+	order  order
 
-	layers     []layer // the last is being filled
-	goals      []link  // the moves that clear the board
-	keep       keep
-	looksAhead bool // whether new states are tested with lookAhead
-	ruledOut   bool // a dive has shown that no solution is within the limit
-	bounds     bounds
+	layers       []layer // the last is being filled
+	goals        []link  // the moves that clear the board
+	keep         keep
+	looksAhead   bool // whether new states are tested with lookAhead
+	ruledOut     bool // a dive has shown that no solution is within the limit
+	bounds       bounds
+	orientations int // how many of the first are to be answered
 
 	deadline time.Time // the context's, if it has one
 	progress struct{ depth, states atomic.Int64 }
@@ -51,7 +53,8 @@ const wideLayer = 512
 
 // run gives the answers of the first few orientations.
 func (s *search) run(ctx context.Context, b Board, limit, orientations int) (Result, error) {
-	result, err := s.deepen(ctx, b, limit, orientations)
+	s.orientations = orientations
+	result, err := s.deepen(ctx, b, limit)
 	err = s.explainShortage(err)
 	if s.ruledOut && errors.Is(err, ErrMemory) && !errors.Is(err, ErrCrowded) {
 		// Only the attempt to prove more has failed.
@@ -68,7 +71,7 @@ func (s *search) explainShortage(err error) error {
 	return err
 }
 
-func (s *search) deepen(ctx context.Context, b Board, limit, orientations int) (Result, error) {
+func (s *search) deepen(ctx context.Context, b Board, limit int) (Result, error) {
 	s.ruledOut = false
 	if s.bundle.workspace == nil {
 		s.bundle.workspace = new(workspace)
@@ -90,7 +93,7 @@ func (s *search) deepen(ctx context.Context, b Board, limit, orientations int) (
 		if s.bounds.reached(end-first, end) {
 			return Result{}, ErrPositions
 		}
-		if result, err := s.tryDive(ctx, limit, orientations); err != nil || result.Outcome != Unknown {
+		if result, err := s.tryDive(ctx, limit); err != nil || result.Outcome != Unknown {
 			return result, err
 		}
 
@@ -111,7 +114,7 @@ func (s *search) deepen(ctx context.Context, b Board, limit, orientations int) (
 			return Result{}, err
 		}
 		if len(s.goals) > 0 {
-			return s.tracer.answers(s.paths(), s.tracer.goalTails(s.goals), depth, orientations), nil
+			return s.tracer.answers(s.paths(), s.tracer.goalTails(s.goals), depth, s.orientations), nil
 		}
 		if s.keep != keepNone {
 			if err := s.expandOthers(ctx, first, end); err != nil {
@@ -132,23 +135,25 @@ func (s *search) deepen(ctx context.Context, b Board, limit, orientations int) (
 
 // tryDive leaves the rest of the search to a dive if that is worth while. The
 // result is Unknown if the search must go on breadth-first.
-func (s *search) tryDive(ctx context.Context, limit, orientations int) (Result, error) {
+func (s *search) tryDive(ctx context.Context, limit int) (Result, error) {
 	reach := s.diveReach(limit)
-	if reach == 0 || s.ruledOut {
+	if reach == 0 || s.ruledOut || s.bounds.some() {
 		return Result{}, nil
 	}
 	d := s.newDive(reach)
 	end, err := d.run(ctx, limit)
 	switch end {
 	case divedSolved:
-		return s.tracer.answers(s.paths(), d.tails, int(d.bound.Load()), orientations), nil
+		return s.tracer.answers(s.paths(), d.tails, d.bound(0), s.orientations), nil
 	case divedBeyond:
 		return Result{Outcome: BeyondLimit, Depth: limit}, nil
 	case divedNothing:
 		s.ruledOut = true
 	case notDived:
 	}
-	s.diver.release(s.budget) // the graph may need the memory
+	// The graph may need the memory.
+	s.diver.release(s.budget)
+	s.order.release(s.budget)
 	return Result{}, err
 }
 
@@ -157,10 +162,13 @@ func (s *search) paths() paths {
 	return paths{parent: g.parent.items, marks: g.toTry.items, extra: g.extra.items, layers: s.layers}
 }
 
-func (s *search) held() int64 { return int64(s.graph.bytes() + s.diver.memory.bytes()) }
+func (s *search) held() int64 {
+	return int64(s.graph.bytes() + s.diver.memory.bytes() + s.order.bytes())
+}
 
 func (s *search) release() {
 	s.graph.release(s.budget)
+	s.order.release(s.budget)
 	s.diver.release(s.budget)
 }
 
@@ -174,13 +182,14 @@ const goalCheckEvery = wideLayer
 // states that one move can clear need to be stored.
 func (s *search) expandOthers(ctx context.Context, first, end int) error {
 	checked := end // the new states before this one have had their finishers tried
-	for s.keep == keepAll && end-first > goalCheckEvery {
+	for s.keep == keepAll && end-first > goalCheckEvery && !s.bounds.some() {
 		s.keep = keepNone
 		if err := s.expand(ctx, checked, s.graph.count, finishers); err != nil {
 			return err
 		}
 		if len(s.goals) > 0 {
 			s.keep = keepFinishable
+			s.dropLater(first, end)
 			s.goals = s.goals[:0] // the next depth finds them all again
 			break
 		}
@@ -192,6 +201,22 @@ func (s *search) expandOthers(ctx context.Context, first, end int) error {
 		first += goalCheckEvery
 	}
 	return s.expand(ctx, first, end, others)
+}
+
+// dropLater leaves no moves to try from those of some states whose openings come after
+// a goal's. The goals are two moves on from these states, and none is nearer.
+func (s *search) dropLater(first, end int) {
+	if !s.order.findOpenings(s.budget, s.paths(), s.orientations) {
+		return
+	}
+	openings := s.order.openings.items
+	best := opening(lastOpening)
+	for _, goal := range s.goals {
+		best = min(best, openings[s.graph.parent.items[goal.state()].state()])
+	}
+	for state := first; state < end; state++ {
+		s.graph.toTry.items[state] *= moveSet(oneIf(openings[state] <= best))
+	}
 }
 
 // expand plays the chosen moves from each of some states.

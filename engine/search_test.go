@@ -185,11 +185,16 @@ func TestEqualHashesAreNotEqualStates(t *testing.T) {
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
 		for _, b := range boards {
 			b = thickWalled(b)
-			want, states := search(t, s, b, 18), s.States()
+			if _, known := b.Inspect(); known {
+				continue
+			}
+			want := search(t, s, b, 18)
+			states := s.InWholeLayers()
 			keys := engine.SetHashKeys([25]uint64{})
 			got := search(t, s, b, 18)
-			if engine.SetHashKeys(keys); got != want || s.States() != states {
-				t.Fatalf("got %+v in %d states, want %+v in %d for\n%v", got, s.States(), want, states, b)
+			engine.SetHashKeys(keys)
+			if got != want || s.InWholeLayers() != states {
+				t.Fatalf("got %+v in %d states, want %+v in %d for\n%v", got, s.InWholeLayers(), want, states, b)
 			}
 		}
 	})

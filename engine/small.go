@@ -39,25 +39,29 @@ func newSmallSearch() *smallSearch {
 }
 
 // run searches the board, and leaves the paths of a solved one to be traced.
-// The outcome is Unknown if the search outgrows this form or its bounds.
+// The outcome is Unknown if the search outgrows this form, and the error is
+// [ErrPositions] if it reaches its bounds.
 //
 // States are expanded in order, and each by its moves in alphabetical order. So
 // the first goal ends the board's own answer, and firstOnly stops there.
-func (s *smallSearch) run(k *kernel, limit int, most bounds, firstOnly bool) Outcome {
+func (s *smallSearch) run(k *kernel, limit int, most bounds, firstOnly bool) (Outcome, error) {
 	s.reset()
 	if s.board.hasLoneGem(s.board.start) {
-		return Unsolvable
+		return Unsolvable, nil
 	}
 	extras := 0
 	for depth := 1; ; depth++ {
 		first, end := s.layers[depth-1].state, s.count
-		if end-first >= wideLayer || most.reached(end-first, end) {
-			return Unknown
+		if most.reached(end-first, end) {
+			return Unknown, ErrPositions
+		}
+		if end-first >= wideLayer {
+			return Unknown, nil
 		}
 		s.layers = append(s.layers, layer{state: end, extra: extras})
 		for ; first < end; first += smallBatch {
 			if s.count+4*smallBatch >= smallRoom {
-				return Unknown
+				return Unknown, nil
 			}
 			from := s.states[first:min(first+smallBatch, end)]
 			k.playSmall(s.board.floor, from, &s.played)
@@ -68,11 +72,11 @@ func (s *smallSearch) run(k *kernel, limit int, most bounds, firstOnly bool) Out
 		}
 		switch {
 		case len(s.goals) > 0:
-			return Solved
+			return Solved, nil
 		case s.count == end:
-			return Unsolvable
+			return Unsolvable, nil
 		case depth == limit:
-			return BeyondLimit
+			return BeyondLimit, nil
 		}
 	}
 }

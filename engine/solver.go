@@ -80,12 +80,9 @@ func (s *Solver) solve(ctx context.Context, b Board, limit, orientations int, mo
 
 	s.search.bounds = most
 	if b.isSmall() {
-		result = s.solveSmall(b, limit, orientations)
-		if result.Outcome == Unknown && most.reached(0, s.small.count) {
-			return Result{}, ErrPositions
-		}
+		result, err = s.solveSmall(b, limit, orientations)
 	}
-	if result.Outcome == Unknown {
+	if result.Outcome == Unknown && err == nil {
 		s.search.progress.states.Store(1)
 		result, err = s.search.run(ctx, b, limit, orientations)
 	}
@@ -99,22 +96,22 @@ func (s *Solver) solve(ctx context.Context, b Board, limit, orientations int, mo
 }
 
 // solveSmall returns the zero Result if the board needs the general search after all.
-func (s *Solver) solveSmall(b Board, limit, orientations int) Result {
+func (s *Solver) solveSmall(b Board, limit, orientations int) (Result, error) {
 	if s.small == nil {
 		s.small = newSmallSearch()
 	}
 	small := s.small
 	small.board.reset(b)
-	outcome := small.run(s.search.bundle.kernel, limit, s.search.bounds, orientations == 1)
+	outcome, err := small.run(s.search.bundle.kernel, limit, s.search.bounds, orientations == 1)
 	s.search.progress.states.Store(int64(small.count))
 	switch outcome {
 	case Solved:
 		t := &s.search.tracer
-		return t.answers(small.paths(), t.goalTails(small.goals), len(small.layers)-1, orientations)
+		return t.answers(small.paths(), t.goalTails(small.goals), len(small.layers)-1, orientations), nil
 	case BeyondLimit:
-		return Result{Outcome: BeyondLimit, Depth: limit}
+		return Result{Outcome: BeyondLimit, Depth: limit}, nil
 	default:
-		return Result{Outcome: outcome}
+		return Result{Outcome: outcome}, err
 	}
 }
 

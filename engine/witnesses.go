@@ -35,8 +35,8 @@ func (w *witnesses) strike(hash uint32) {
 }
 
 func (w *witnesses) strikeStored(g *graph) {
-	for _, entry := range g.table.items[:1<<g.tableBits] {
-		w.strike(uint32(entry >> 32))
+	for _, hash := range g.hashes.items[:g.count] {
+		w.strike(hash)
 	}
 }
 

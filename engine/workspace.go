@@ -45,13 +45,11 @@ const (
 	// goneAt is added to a square's place to find the lanes where it vanishes.
 	// All of these are zero between moves.
 	goneAt = 1632
-	// keptAt and deepAt are the scratch space of slide.
-	keptAt = 2 * goneAt
-	deepAt = keptAt + maxCorridor
 	// hashesAt is one more row, for the hash of each lane.
-	hashesAt = deepAt + maxCorridor
-	// talliesAt is the scratch space of loneGems, with tallyStride vectors a group.
-	talliesAt   = hashesAt + 64
+	hashesAt = 2 * goneAt
+	// scratchAt is the rest. There loneGems keeps its tallies, with tallyStride vectors a group.
+	scratchAt   = hashesAt + 64
+	talliesAt   = scratchAt
 	tallyStride = 6
 )
 

@@ -10,12 +10,11 @@ import (
 type isa struct {
 	name  string
 	bytes int // to a vector
-	slots int // of slide's stack that fit in registers
 }
 
 var (
-	avx2   = isa{name: "AVX2", bytes: 32, slots: 12}
-	avx512 = isa{name: "AVX512", bytes: 64, slots: 18}
+	avx2   = isa{name: "AVX2", bytes: 32}
+	avx512 = isa{name: "AVX512", bytes: 64}
 )
 
 // begin starts a function whose first parameter is the workspace, and returns that.

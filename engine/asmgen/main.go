@@ -11,12 +11,13 @@ const (
 	rowsAt      = 4
 	rowStride   = 65
 	goneAt      = 1632
-	keptAt      = 2 * goneAt
-	deepAt      = keptAt + 32
-	hashesAt    = deepAt + 32
-	talliesAt   = hashesAt + 64
+	hashesAt    = 2 * goneAt
+	scratchAt   = hashesAt + 64
+	talliesAt   = scratchAt
 	tallyStride = 6
 )
+
+const maxCorridor = 32
 
 func main() {
 	ConstraintExpr("!purego")

@@ -11,8 +11,9 @@ import (
 // transpose treats each 64-bit column of a row's 64 vectors as a 64 × 64 matrix
 // of bits. Of the six stages of exchanges, it does three at a time in registers.
 func (s isa) transpose() {
-	row := s.begin("transpose", "words int")
-	words := Load(Param("words"), GP64())
+	row := s.begin("transpose", "words, eighths int, back bool")
+	words, eighths := Load(Param("words"), GP64()), Load(Param("eighths"), GP64())
+	back := Load(Param("back"), GP8())
 	ADDQ(U32(rowsAt*s.bytes), row)
 	masks := map[int]reg.VecVirtual{}
 	for shift := 1; shift < 64; shift *= 2 {
@@ -20,35 +21,47 @@ func (s isa) transpose() {
 	}
 
 	Label("row")
-	for _, step := range []int{8, 1} {
-		label := fmt.Sprintf("step%d", step)
-		at := GP64()
-		remaining := GP64()
-		MOVQ(row, at)
-		MOVQ(U32(8), remaining)
-		Label(label)
-		var v [8]reg.VecVirtual
-		for i := range v {
-			v[i] = s.load(s.after(at, i*step))
-		}
-		for apart := 4; apart > 0; apart /= 2 {
-			for i := range v {
-				if i&apart == 0 {
-					s.exchange(v[i], v[i+apart], apart*step, masks[apart*step])
-				}
-			}
-		}
-		for i := range v {
-			s.move(s.after(at, i*step), v[i])
-		}
-		ADDQ(U32(8/step*s.bytes), at)
-		DECQ(remaining)
-		JNZ(LabelRef(label))
-	}
+	TESTB(back, back)
+	JNZ(LabelRef("across"))
+	Label("within")
+	s.threeStages(row, 1, eighths, masks)
+	TESTB(back, back)
+	JNZ(LabelRef("transposed"))
+	Label("across")
+	s.threeStages(row, 8, U32(8), masks)
+	TESTB(back, back)
+	JNZ(LabelRef("within"))
+	Label("transposed")
 	ADDQ(U32(rowStride*s.bytes), row)
 	DECQ(words)
 	JNZ(LabelRef("row"))
 	s.end()
+}
+
+// threeStages emits a loop over so many sets of eight vectors that lie step apart.
+func (s isa) threeStages(row reg.Register, step int, sets Op, masks map[int]reg.VecVirtual) {
+	label := fmt.Sprintf("step%d", step)
+	at, remaining := GP64(), GP64()
+	MOVQ(row, at)
+	MOVQ(sets, remaining)
+	Label(label)
+	var v [8]reg.VecVirtual
+	for i := range v {
+		v[i] = s.load(s.after(at, i*step))
+	}
+	for apart := 4; apart > 0; apart /= 2 {
+		for i := range v {
+			if i&apart == 0 {
+				s.exchange(v[i], v[i+apart], apart*step, masks[apart*step])
+			}
+		}
+	}
+	for i := range v {
+		s.move(s.after(at, i*step), v[i])
+	}
+	ADDQ(U32(8/step*s.bytes), at)
+	DECQ(remaining)
+	JNZ(LabelRef(label))
 }
 
 // exchange swaps the bits of b under mask with the bits of a under mask << shift.
@@ -98,10 +111,9 @@ func (s isa) broadcast(r reg.Register) reg.VecVirtual {
 
 // hash sums eight vectors of lanes at a time, down all the rows.
 func (s isa) hash() {
-	at := s.begin("hash", "keys []uint64")
+	at := s.begin("hash", "keys []uint64, eighths int")
 	keys, words := Load(Param("keys").Base(), GP64()), Load(Param("keys").Len(), GP64())
-	remaining := GP64()
-	MOVQ(U32(8), remaining)
+	remaining := Load(Param("eighths"), GP64())
 
 	Label("lanes")
 	var sums [8]reg.VecVirtual

@@ -2,215 +2,241 @@ package main
 
 import (
 	"fmt"
-	"slices"
 
 	. "github.com/mmcloughlin/avo/build"
 	. "github.com/mmcloughlin/avo/operand"
 	"github.com/mmcloughlin/avo/reg"
 )
 
-// A corridor is the registers that describe the corridor whose pieces slide.
-type corridor struct {
-	workspace  reg.Register
-	first, end reg.Register // its entries, from the front
-	count      reg.Register
-	kept       reg.Register // the end of its masks of the pieces that stay on the board
-	moving     reg.VecVirtual
+// A piece moves as far as there are holes ahead of it in its corridor. The slide
+// goes in rounds, and round r moves by 2^r squares the pieces for which bit r of
+// that count is set. This is "compress" from Hacker's Delight, with a vector for each bit.
+
+// shortCorridor is the most squares of which one bit each fits in registers.
+// Every length up to it gets straight code.
+const shortCorridor = 14
+
+// heldPlaces is how many of their places fit in registers too.
+const heldPlaces = 9
+
+// The parts of slide's scratch space, in vectors.
+const (
+	holesAt  = scratchAt                  // for each square, the moving lanes where no piece stays
+	countsAt = holesAt + maxCorridor      // for each round and square, that bit of the count of holes
+	listsAt  = countsAt + 4*shortCorridor // for each length, the address of its first job
+	jobsAt   = listsAt + 4
+)
+
+// A job is a corridor that has to slide. These are the offsets of its fields.
+const (
+	jobSquares = 0
+	jobLength  = 8
+	jobNext    = 16 // in its list
+	jobBytes   = 24
+)
+
+// A slider is the registers that last through a slide.
+type slider struct {
+	isa
+	workspace reg.Register
+	moving    reg.VecVirtual
 }
 
-// slide takes the three bits of a square one after another, so that the whole
-// stack of one bit fits in registers.
+// slide first sorts the corridors into a list for each length, and then goes
+// through the lists. A branch on each corridor's contents would often be
+// mispredicted, and cost as much as the work.
 func (s isa) slide() {
-	c := corridor{workspace: s.begin("slide", "lanes *[8]uint64, corridors []uint16, everywhere bool")}
-	c.moving = s.load(Mem{Base: Load(Param("lanes"), GP64())})
-	next, last := list("corridors")
-	everywhere := Load(Param("everywhere"), GP8())
-
-	Label("corridor")
-	CMPQ(next, last)
-	JAE(LabelRef("done"))
-	c.first, c.count = nextGroup(next)
-	TESTB(everywhere, everywhere)
-	JNZ(LabelRef("trim"))
-
-	Comment("Skip the corridor if nothing in it is gone.")
-	gone := s.zero()
-	each("gone", c.first, next, func(place reg.Register) { s.or(gone, gone, s.at(c.workspace, place, goneAt)) })
-	s.test(gone, c.moving)
-	JZ(LabelRef("corridor"))
-
-	Comment("Leave out the squares at the back that are empty in every lane.")
-	Label("trim")
-	s.test(c.moving, s.at(c.workspace, entry(Mem{Base: c.first, Index: c.count, Scale: 2, Disp: -2}), 0))
-	JNZ(LabelRef("trimmed"))
-	DECQ(c.count)
-	JNZ(LabelRef("trim"))
-	JMP(LabelRef("corridor"))
-
-	Label("trimmed")
-	for length := 1; length <= shortCorridor; length++ {
-		longer := fmt.Sprintf("over%d", length)
-		CMPQ(c.count, Imm(uint64(length)))
-		JA(LabelRef(longer))
-		s.slideShort(c, length)
-		Label(longer)
+	k := slider{isa: s, workspace: s.begin("slide", "lanes *[8]uint64, corridors []uint16, everywhere bool")}
+	k.moving = s.load(Mem{Base: Load(Param("lanes"), GP64())})
+	none := s.zero()
+	for i := range jobsAt - listsAt {
+		s.move(s.after(k.workspace, listsAt+i), none)
 	}
-	c.end, c.kept = GP64(), GP64()
-	LEAQ(Mem{Base: c.first, Index: c.count, Scale: 2}, c.end)
-	LEAQ(s.after(c.workspace, keptAt), c.kept)
-	each("kept", c.first, c.end, func(place reg.Register) {
-		s.move(Mem{Base: c.kept}, s.kept(c, place))
-		ADDQ(Imm(uint64(s.bytes)), c.kept)
-	})
 
-	s.eachBit(c, "bit", func(bit reg.Register) {
-		stack := s.push(c, bit)
-		s.pop(c, bit, stack)
-	})
+	everywhere := Load(Param("everywhere"), GP8())
+	TESTB(everywhere, everywhere)
+	JZ(LabelRef("cascade"))
+	k.listJobs("any", false)
+	JMP(LabelRef("listed"))
+	Label("cascade")
+	k.listJobs("gone", true)
+	Label("listed")
 
-	Label("done")
+	for length := 1; length <= shortCorridor; length++ {
+		k.eachJob(length, func(squares, _ reg.Register) { k.slideShort(squares, length) })
+	}
+	k.eachJob(shortCorridor+1, k.slideLong)
 	s.end()
 }
 
-// kept returns the moving lanes where a square holds a piece that is not gone.
-func (s isa) kept(c corridor, place reg.Register) reg.VecVirtual {
-	kept := s.load(s.at(c.workspace, place, goneAt))
-	s.notAnd(kept, kept, s.at(c.workspace, place, 0))
-	s.and(kept, kept, c.moving)
-	return kept
+// listJobs leaves out of each corridor the squares at its back that are empty in
+// every moving lane. One that need not slide goes in the list for length 0.
+func (k slider) listJobs(label string, onlyIfGone bool) {
+	next, last := list("corridors")
+	job, longest := GP64(), GP64()
+	LEAQ(k.after(k.workspace, jobsAt), job)
+	MOVQ(U32(shortCorridor+1), longest)
+
+	Label(label + "_corridor")
+	first, _ := nextGroup(next)
+	at, end := GP64(), GP64()
+	MOVQ(first, at)
+	MOVQ(first, end)
+	gone := k.zero()
+	Label(label + "_square")
+	place := entry(Mem{Base: at})
+	ADDQ(Imm(2), at)
+	if onlyIfGone {
+		k.or(gone, gone, k.at(k.workspace, place, goneAt))
+	}
+	k.test(k.moving, k.at(k.workspace, place, 0))
+	CMOVQNE(at, end)
+	CMPQ(at, next)
+	JB(LabelRef(label + "_square"))
+	if onlyIfGone {
+		k.test(k.moving, gone)
+		CMOVQEQ(first, end)
+	}
+
+	length, older := end, GP64()
+	SUBQ(first, length)
+	SHRQ(Imm(1), length)
+	MOVQ(first, Mem{Base: job, Disp: jobSquares})
+	MOVQ(length, Mem{Base: job, Disp: jobLength})
+	CMPQ(length, longest)
+	CMOVQHI(longest, length)
+	MOVQ(k.at(k.workspace, length, listsAt), older)
+	MOVQ(older, Mem{Base: job, Disp: jobNext})
+	MOVQ(job, k.at(k.workspace, length, listsAt))
+	ADDQ(Imm(jobBytes), job)
+	CMPQ(next, last)
+	JB(LabelRef(label + "_corridor"))
 }
 
-// eachBit emits a loop over the three bits of a square, and goes on to the next
-// corridor. The body gets the workspace's address, moved along to that bit.
-func (s isa) eachBit(c corridor, label string, body func(bit reg.Register)) {
-	bit := GP64()
-	LEAQ(s.after(c.workspace, 2), bit)
+// eachJob emits a loop over one of the lists.
+func (k slider) eachJob(list int, body func(squares, job reg.Register)) {
+	loop, done := fmt.Sprint("job", list), fmt.Sprint("done", list)
+	job, squares := GP64(), GP64()
+	MOVQ(k.after(k.workspace, listsAt).Offset(8*list), job)
+	TESTQ(job, job)
+	JZ(LabelRef(done))
+	Label(loop)
+	MOVQ(Mem{Base: job, Disp: jobSquares}, squares)
+	body(squares, job)
+	MOVQ(Mem{Base: job, Disp: jobNext}, job)
+	TESTQ(job, job)
+	JNZ(LabelRef(loop))
+	Label(done)
+}
+
+// holes returns the moving lanes where a square is empty or its gem is gone.
+func (k slider) holes(place reg.Register) reg.VecVirtual {
+	holes := k.load(k.at(k.workspace, place, goneAt))
+	k.notAnd(holes, holes, k.at(k.workspace, place, 0))
+	k.notAnd(holes, holes, k.moving)
+	return holes
+}
+
+// slideShort counts the holes, and then takes the three bits of the squares one after another.
+func (k slider) slideShort(squares reg.Register, length int) {
+	var held []reg.Register
+	for i := range min(length, heldPlaces) {
+		held = append(held, entry(Mem{Base: squares, Disp: 2 * i}))
+	}
+	place := func(i int) reg.Register {
+		if i < len(held) {
+			return held[i]
+		}
+		return entry(Mem{Base: squares, Disp: 2 * i})
+	}
+	holesOf := func(i int) Mem { return k.after(k.workspace, holesAt+i) }
+	countOf := func(round, i int) Mem { return k.after(k.workspace, countsAt+round*shortCorridor+i) }
+
+	var count []reg.VecVirtual // in binary, of the holes up to this square
+	for i := range length {
+		carry := k.holes(place(i))
+		k.move(holesOf(i), carry)
+		for round, bit := range count {
+			k.xor(bit, bit, carry)
+			k.move(countOf(round, i), bit)
+			if 2<<round <= i+1 && 2<<round < length {
+				k.notAnd(carry, bit, carry)
+			}
+		}
+		if i+1 == 1<<len(count) {
+			count = append(count, carry)
+		}
+	}
+
+	label := fmt.Sprint("bit", length)
+	bit := GP64() // the workspace's address, moved along to one bit of the squares
+	LEAQ(k.after(k.workspace, 2), bit)
 	Label(label)
-	body(bit)
-	SUBQ(Imm(uint64(s.bytes)), bit)
-	CMPQ(bit, c.workspace)
+	row := make([]reg.VecVirtual, length)
+	for i := range row {
+		row[i] = k.load(holesOf(i))
+		k.notAnd(row[i], row[i], k.at(bit, place(i), 0))
+	}
+	for round := 0; 1<<round < length; round++ {
+		for i := 1 << round; i < length; i++ {
+			leaving := k.vector()
+			k.and(leaving, row[i], countOf(round, i))
+			k.xor(row[i], row[i], leaving)
+			k.or(row[i-1<<round], row[i-1<<round], leaving)
+		}
+	}
+	for i, square := range row {
+		k.move(k.at(bit, place(i), 0), square)
+	}
+	SUBQ(Imm(uint64(k.bytes)), bit)
+	CMPQ(bit, k.workspace)
 	JAE(LabelRef(label))
-	JMP(LabelRef("corridor"))
 }
 
-// Most corridors are so short that mispredicted loops would cost more than the
-// work. Each length up to shortCorridor gets straight code, all in registers.
-const shortCorridor = 7
-
-func (s isa) slideShort(c corridor, length int) {
-	place := func(i int) reg.Register { return entry(Mem{Base: c.first, Disp: 2 * i}) }
-	kept := make([]reg.VecVirtual, length)
-	for i := range kept {
-		kept[i] = s.kept(c, place(i))
-	}
-	s.eachBit(c, fmt.Sprintf("bit%d", length), func(bit reg.Register) {
-		var stack []reg.VecVirtual
-		for i, mask := range slices.Backward(kept) {
-			stack = append(stack, s.vector())
-			s.deepen(stack, mask, s.at(bit, place(i), 0))
+// slideLong makes the same rounds in memory. Each keeps every second hole for the next.
+func (k slider) slideLong(squares, job reg.Register) {
+	end, holes := GP64(), GP64()
+	MOVQ(Mem{Base: job, Disp: jobLength}, end)
+	LEAQ(Mem{Base: squares, Index: end, Scale: 2}, end)
+	LEAQ(k.after(k.workspace, holesAt), holes)
+	each("long_holes", squares, end, func(place reg.Register) {
+		own := k.holes(place)
+		k.move(Mem{Base: holes}, own)
+		for bit := range 3 {
+			square := k.vector()
+			k.notAnd(square, own, k.at(k.workspace, place, bit))
+			k.move(k.at(k.workspace, place, bit), square)
 		}
-		for i, slot := range stack {
-			s.replace(c, s.at(bit, place(i), 0), slot)
-		}
+		ADDQ(Imm(uint64(k.bytes)), holes)
 	})
-}
 
-// deepen pushes a square on the stack in the kept lanes. The last slot is new, and takes the overflow.
-func (s isa) deepen(stack []reg.VecVirtual, kept reg.VecVirtual, square Mem) {
-	last := len(stack) - 1
-	if last == 0 {
-		s.and(stack[0], kept, square)
-		return
-	}
-	s.and(stack[last], kept, stack[last-1])
-	s.shift(stack[:last], kept, square)
-}
-
-// shift pushes a square on the stack in the kept lanes, and drops the overflow.
-func (s isa) shift(stack []reg.VecVirtual, kept reg.VecVirtual, square Mem) {
-	for k := len(stack) - 1; k > 0; k-- {
-		s.blend(stack[k], kept, stack[k-1])
-	}
-	s.blend(stack[0], kept, square)
-}
-
-// push stacks one bit of each piece, from the back of the corridor to its front.
-func (s isa) push(c corridor, bit reg.Register) []reg.VecVirtual {
-	stack := make([]reg.VecVirtual, s.slots)
-	for k := range stack {
-		// A slot that some path leaves unwritten would hold its register for the whole function.
-		stack[k] = s.vector()
-		if k > shortCorridor {
-			stack[k] = s.zero()
+	step, first, ahead := GP64(), GP64(), GP64()
+	MOVQ(U32(1), step)
+	LEAQ(Mem{Base: squares, Disp: 2}, first)
+	Label("long_round")
+	IMUL3Q(Imm(uint64(k.bytes)), step, holes)
+	LEAQ(Mem{Base: k.workspace, Index: holes, Scale: 1, Disp: (holesAt - 1) * k.bytes}, holes)
+	odd := k.load(Mem{Base: holes})
+	MOVQ(squares, ahead)
+	each("long_square", first, end, func(place reg.Register) {
+		ADDQ(Imm(uint64(k.bytes)), holes)
+		even := k.load(Mem{Base: holes})
+		k.xor(odd, odd, even)
+		k.notAnd(even, odd, even)
+		k.move(Mem{Base: holes}, even)
+		to := entry(Mem{Base: ahead})
+		for bit := range 3 {
+			staying, leaving := k.load(k.at(k.workspace, place, bit)), k.vector()
+			k.and(leaving, staying, odd)
+			k.xor(staying, staying, leaving)
+			k.move(k.at(k.workspace, place, bit), staying)
+			k.or(leaving, leaving, k.at(k.workspace, to, bit))
+			k.move(k.at(k.workspace, to, bit), leaving)
 		}
-	}
-	for depth := 1; depth <= s.slots; depth++ {
-		s.deepen(stack[:depth], s.load(s.after(c.kept, -depth)), s.at(bit, entry(Mem{Base: c.end, Disp: -2 * depth}), 0))
-		stopAt(c, depth, "pop")
-	}
-
-	Comment("A longer corridor keeps the bottom of its stack in the workspace.")
-	at, mask, bottom, slot, top := GP64(), GP64(), GP64(), GP64(), GP64()
-	LEAQ(Mem{Base: c.end, Disp: -2 * (s.slots + 1)}, at)
-	LEAQ(s.after(c.kept, -1-s.slots), mask)
-	LEAQ(s.after(c.workspace, deepAt), top)
-	MOVQ(top, bottom)
-	Label("deep")
-	kept := s.load(Mem{Base: mask})
-	carry := s.vector()
-	s.and(carry, kept, stack[s.slots-1])
-	MOVQ(top, slot)
-	JMP(LabelRef("deep_test"))
-	Label("deep_slot")
-	old := s.vector()
-	s.notAnd(old, kept, Mem{Base: slot})
-	s.or(old, old, carry)
-	s.and(carry, kept, Mem{Base: slot})
-	s.move(Mem{Base: slot}, old)
-	ADDQ(Imm(uint64(s.bytes)), slot)
-	Label("deep_test")
-	CMPQ(slot, bottom)
-	JB(LabelRef("deep_slot"))
-	s.move(Mem{Base: slot}, carry)
-	s.shift(stack, kept, s.at(bit, entry(Mem{Base: at}), 0))
-	ADDQ(Imm(uint64(s.bytes)), bottom)
-	SUBQ(Imm(uint64(s.bytes)), mask)
-	SUBQ(Imm(2), at)
-	CMPQ(at, c.first)
-	JAE(LabelRef("deep"))
-
-	LEAQ(Mem{Base: c.first, Disp: 2 * s.slots}, at)
-	each("deep_pop", at, c.end, func(place reg.Register) {
-		s.replace(c, s.at(bit, place, 0), Mem{Base: top})
-		ADDQ(Imm(uint64(s.bytes)), top)
+		ADDQ(Imm(2), ahead)
 	})
-	return stack
-}
-
-// pop writes the stack into the corridor from its front.
-func (s isa) pop(c corridor, bit reg.Register, stack []reg.VecVirtual) {
-	Label("pop")
-	for k, slot := range stack {
-		s.replace(c, s.at(bit, entry(Mem{Base: c.first, Disp: 2 * k}), 0), slot)
-		if k+1 < len(stack) {
-			stopAt(c, k+1, "popped")
-		}
-	}
-	Label("popped")
-}
-
-// stopAt jumps if the corridor, which is not a short one, has so many squares.
-func stopAt(c corridor, length int, label string) {
-	if length > shortCorridor {
-		CMPQ(c.count, Imm(uint64(length)))
-		JE(LabelRef(label))
-	}
-}
-
-// replace stores a slot in the moving lanes of a square, and keeps the others.
-func (s isa) replace(c corridor, square Mem, slot Op) {
-	v := s.vector()
-	s.notAnd(v, c.moving, square)
-	s.or(v, v, slot)
-	s.move(square, v)
+	ADDQ(step, step)
+	LEAQ(Mem{Base: squares, Index: step, Scale: 2}, first)
+	CMPQ(first, end)
+	JB(LabelRef("long_round"))
 }
