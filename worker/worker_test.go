@@ -206,8 +206,8 @@ func TestMetricsAndHealth(t *testing.T) {
 	}
 }
 
-// outOfMemory is how a search ends when its board outgrows the worker.
-var outOfMemory = &solve.GaveUpError{Reason: solve.OutOfMemory}
+// errOutOfMemory is how a search ends when its board outgrows the worker.
+var errOutOfMemory = &solve.GaveUpError{Reason: solve.OutOfMemory}
 
 // startSmallThenLarge returns once the small worker searches the held board, and the large one has joined.
 func startSmallThenLarge(t *testing.T, c *clustertest.Cluster, hold *clustertest.Hold) {
@@ -227,7 +227,7 @@ func TestABoardGoesToTheWorkerThatItFits(t *testing.T) {
 	hold := c.Hold(boards[2])
 	id := c.Enqueue(scheduler.SubmitOptions{Pack: 5}, boards...)
 	startSmallThenLarge(t, c, hold)
-	hold.Verdict <- outOfMemory
+	hold.Verdict <- errOutOfMemory
 	close(hold.Verdict)
 	if c.WantRight(id, boards...); c.Searches(boards...) != 6 || c.Logged("handing a job") != 1 {
 		t.Errorf("%d searches of 5 boards", c.Searches(boards...))
@@ -240,8 +240,8 @@ func TestABoardIsGivenUpOnceTheLargestWorkerHasTried(t *testing.T) {
 	hold := c.Hold(boards[0])
 	id := c.Enqueue(scheduler.SubmitOptions{}, boards...)
 	startSmallThenLarge(t, c, hold)
-	hold.Verdict <- outOfMemory
-	hold.Verdict <- outOfMemory
+	hold.Verdict <- errOutOfMemory
+	hold.Verdict <- errOutOfMemory
 	a := c.Answers(id, scheduler.CollectOptions{})[0]
 	if a.Status.Answered() || !strings.Contains(a.Error, solve.OutOfMemory) || c.Searches(boards...) != 2 {
 		t.Errorf("after %d searches the case is %s: %s", c.Searches(boards...), a.Status, a.Error)

@@ -43,7 +43,7 @@ func (s analyses) serve(x *exchange, q *query) (err error) {
 	analyzer := &analyze.Analyzer{
 		Figures:      analyze.FiguresFor(options),
 		Limits:       q.limits(solve.Limits{Timeout: s.config.Limits.Timeout}, s.config.Limits.Timeout),
-		MaxPositions: q.number("max-positions", analyze.DefaultMaxPositions, 0, math.MaxInt32),
+		MaxPositions: q.number("max-positions", analyze.DefaultMaxPositions, math.MaxInt32),
 	}
 	if q.err != nil {
 		return q.err

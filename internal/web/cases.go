@@ -41,8 +41,8 @@ func (s *Server) cases(x *exchange, q *query) error {
 		status: corpus.Status(q.choice("status", string(corpus.Solved), string(corpus.Unsolvable), string(corpus.BeyondLimit),
 			string(corpus.GaveUp), string(corpus.Pending), string(corpus.Invalid))),
 		sort:   q.choice("sort", "case", "length", "-length"),
-		offset: int64(q.number("offset", 0, 0, math.MaxInt32)),
-		limit:  int64(q.number("limit", defaultPageSize, 0, maxPageSize)),
+		offset: int64(q.number("offset", 0, math.MaxInt32)),
+		limit:  int64(q.number("limit", defaultPageSize, maxPageSize)),
 	}
 	if q.err != nil {
 		return q.err

@@ -50,13 +50,13 @@ func (q *query) refuse(name, want string) {
 	}
 }
 
-func (q *query) number(name string, fallback, least, most int) int {
+func (q *query) number(name string, fallback, most int) int {
 	if !q.values.Has(name) {
 		return fallback
 	}
 	n, err := strconv.Atoi(q.values.Get(name))
-	if err != nil || n < least || n > most {
-		q.refuse(name, "want a whole number from "+strconv.Itoa(least)+" to "+strconv.Itoa(most))
+	if err != nil || n < 0 || n > most {
+		q.refuse(name, "want a whole number from 0 to "+strconv.Itoa(most))
 	}
 	return n
 }
@@ -101,7 +101,7 @@ func (q *query) timeout(fallback, longest time.Duration) time.Duration {
 
 func (q *query) limits(defaults solve.Limits, longest time.Duration) solve.Limits {
 	return solve.Limits{
-		MaxMoves: q.number("max-moves", defaults.MaxMoves, 0, math.MaxInt32),
+		MaxMoves: q.number("max-moves", defaults.MaxMoves, math.MaxInt32),
 		Timeout:  q.timeout(defaults.Timeout, longest),
 		Remember: parsed(q, "remember", defaults.Remember, solve.ParseRemember),
 	}

@@ -48,11 +48,14 @@ type puzzle struct {
 }
 
 func puzzleOf(e store.Entry) puzzle {
-	p := puzzle{Key: e.Key.String(), Status: "unsolvable", Moves: "-", Length: -1, MaxMoves: -1, Board: strings.Split(e.Board.String(), "\n")}
-	if e.Result.Outcome == engine.Solved {
+	p := puzzle{Key: e.Key.String(), Moves: "-", Length: -1, MaxMoves: -1, Board: strings.Split(e.Board.String(), "\n")}
+	switch e.Result.Outcome {
+	case engine.Solved:
 		p.Status, p.Moves, p.Length = "solved", e.Result.Moves[0], len(e.Result.Moves[0])
-	} else if e.Result.Outcome == engine.BeyondLimit {
+	case engine.BeyondLimit:
 		p.Status, p.MaxMoves = "beyond-limit", e.Result.Depth
+	default:
+		p.Status = "unsolvable"
 	}
 	return p
 }

@@ -31,7 +31,7 @@ func (c *cluster) on(postgres string) *cluster {
 // shell runs a script in a new folder, with the cluster's settings and Postgres's programs.
 func (c *cluster) shell(script string, env ...string) string {
 	c.t.Helper()
-	shell := exec.Command("sh", "-ec", `PATH="$PROGRAMS:$PATH"; fangems() { "$PROGRAM" "$@"; }; `+script)
+	shell := exec.Command("sh", "-ec", `export PATH="$PROGRAMS:$PATH"; fangems() { "$PROGRAM" "$@"; }; `+script)
 	shell.Dir = c.t.TempDir()
 	shell.Env = slices.Concat(env, []string{
 		"PROGRAMS=" + filepath.Dir(testserver.PostgresProgram(c.t, "pg_dump")), "PROGRAM=" + c.program.Path,

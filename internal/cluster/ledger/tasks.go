@@ -29,7 +29,7 @@ const (
 	// TaskCost is about what a task costs beyond its searches: its slot's two round
 	// trips to Redis, and the work of Redis, Postgres and the dispatcher.
 	TaskCost = time.Millisecond
-	// A pack that has run for PackSlice hands back the jobs that it has not begun.
+	// PackSlice is how long a pack runs before it hands back the jobs that it has not begun.
 	PackSlice = 150 * time.Millisecond
 )
 
