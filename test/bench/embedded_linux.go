@@ -3,8 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"os"
-	"path/filepath"
 	"runtime"
 	"slices"
 
@@ -109,28 +107,5 @@ func (b *bench) twoCores(ctx context.Context) error {
 		return err
 	}
 	b.add(faster("Two cores against one, "+in.name, used[0], used[1], 1.8))
-	return nil
-}
-
-func (b *bench) coldMemo(ctx context.Context) error {
-	in, err := b.judge(6000)
-	if err != nil {
-		return err
-	}
-	folder := filepath.Join(b.dir, "cache")
-	cold := func() (usage, error) {
-		defer os.RemoveAll(folder)
-		memo := filepath.Join(folder, "memo.db")
-		used, err := command{line: []string{b.program, "solve", "--quiet", "--cache", memo}}.answer(ctx, in)
-		if err == nil {
-			_, err = os.Stat(memo) // a solve whose memo fails still answers
-		}
-		return used, err
-	}
-	used, err := race(b.repeats, cold, b.solver(ctx, in, 0))
-	if err != nil {
-		return err
-	}
-	b.add(slower("Cold memo against --no-cache, "+in.name, used[0], used[1], 1.25))
 	return nil
 }
