@@ -93,7 +93,7 @@ func (db *DB) openWritable(ctx context.Context) (err error) {
 	// The writer waits for its lock in retry, which asks far more often than
 	// SQLite does, and so is not starved by a process that writes without a pause.
 	db.writer, err = db.connect(1, url.Values{"_txlock": {"immediate"}, "_pragma": {
-		"busy_timeout(2)", synchronous, "foreign_keys(ON)", "cache_size(-1024)",
+		"busy_timeout(2)", synchronous, "foreign_keys(ON)", "cache_size(-2048)",
 		"wal_autocheckpoint(16384)", "journal_size_limit(134217728)",
 	}})
 	if err != nil {
