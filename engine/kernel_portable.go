@@ -156,6 +156,13 @@ func touchingPortable(s *workspace, pairs []uint16, lanes *vector) {
 	for i := 1; i < len(pairs); i += 2 {
 		at, above := pairs[i-1], pairs[i]
 		low, high := s[at+1], s[at+2]
+		if low|high == 0 {
+			// So few lanes often have no gem on a square, above all at the back of a corridor.
+			s[left+goneAt] = leftGone
+			left = at
+			leftLow, leftHigh, leftGone = 0, 0, 0
+			continue
+		}
 		across := (low | high) &^ ((low ^ leftLow) | (high ^ leftHigh))
 		down := (low | high) &^ ((low ^ s[above+1]) | (high ^ s[above+2]))
 		s[left+goneAt] = leftGone | across
@@ -181,8 +188,12 @@ func loneGemsPortable(s *workspace, groups, neighbours []uint16, stranded, gems 
 		)
 		squares, groups = nextGroup(groups)
 		for _, at := range squares {
-			gem3 := s[at+1] & s[at+2]
-			gem1, gem2 := s[at+1]^gem3, s[at+2]^gem3
+			low, high := s[at+1], s[at+2]
+			if low|high == 0 {
+				continue
+			}
+			gem3 := low & high
+			gem1, gem2 := low^gem3, high^gem3
 			more1, more2, more3 = more1|one1&gem1, more2|one2&gem2, more3|one3&gem3
 			one1, one2, one3 = one1|gem1, one2|gem2, one3|gem3
 		}

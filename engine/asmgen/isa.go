@@ -10,11 +10,14 @@ import (
 type isa struct {
 	name  string
 	bytes int // to a vector
+
+	// shortCorridor is the most squares that slide in registers, with straight code for each length.
+	shortCorridor int
 }
 
 var (
-	avx2   = isa{name: "AVX2", bytes: 32}
-	avx512 = isa{name: "AVX512", bytes: 64}
+	avx2   = isa{name: "AVX2", bytes: 32, shortCorridor: 14}
+	avx512 = isa{name: "AVX512", bytes: 64, shortCorridor: 18}
 )
 
 // begin starts a function whose first parameter is the workspace, and returns that.
@@ -113,14 +116,23 @@ func (s isa) notAnd(to, a, b Op) { s.pick(func() { VPANDN(b, a, to) }, func() { 
 // The truth tables of VPTERNLOG's destination and its two sources.
 const ternTo, ternA, ternB = 0xf0, 0xcc, 0xaa
 
-// blend copies from into to where mask is set.
+// not inverts v.
+func (s isa) not(v Op) {
+	s.pick(func() {
+		ones := s.zero()
+		VPCMPEQQ(ones, ones, ones)
+		s.xor(v, v, ones)
+	}, func() { VPTERNLOGQ(Imm(0xff&^ternTo), v, v, v) })
+}
+
+// blend copies from into to where mask is set. Only mask may be in memory.
 func (s isa) blend(to, mask, from Op) {
 	s.pick(func() {
 		t := s.vector()
 		s.xor(t, to, from)
 		s.and(t, t, mask)
 		s.xor(to, to, t)
-	}, func() { VPTERNLOGQ(Imm(ternA&ternB|ternTo&^ternA), from, mask, to) })
+	}, func() { VPTERNLOGQ(Imm(ternA&ternB|ternTo&^ternB), mask, from, to) })
 }
 
 // orAnd sets to |= a & b.

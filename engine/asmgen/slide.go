@@ -12,18 +12,18 @@ import (
 // goes in rounds, and round r moves by 2^r squares the pieces for which bit r of
 // that count is set. This is "compress" from Hacker's Delight, with a vector for each bit.
 
-// shortCorridor is the most squares of which one bit each fits in registers.
-// Every length up to it gets straight code.
-const shortCorridor = 14
-
-// heldPlaces is how many of their places fit in registers too.
-const heldPlaces = 9
+const (
+	// heldPlaces is how many places of a corridor's squares fit in registers.
+	heldPlaces = 9
+	// countBits is enough for the holes of a short corridor.
+	countBits = 5
+)
 
 // The parts of slide's scratch space, in vectors.
 const (
-	holesAt  = scratchAt                  // for each square, the moving lanes where no piece stays
-	countsAt = holesAt + maxCorridor      // for each round and square, that bit of the count of holes
-	listsAt  = countsAt + 4*shortCorridor // for each length, the address of its first job
+	holesAt  = scratchAt                        // for each square, the moving lanes where no piece stays
+	countsAt = holesAt + maxCorridor            // for each square, the bits of the count of holes ahead
+	listsAt  = countsAt + countBits*maxCorridor // for each length, the address of its first job
 	jobsAt   = listsAt + 4
 )
 
@@ -62,10 +62,10 @@ func (s isa) slide() {
 	k.listJobs("gone", true)
 	Label("listed")
 
-	for length := 1; length <= shortCorridor; length++ {
+	for length := 1; length <= s.shortCorridor; length++ {
 		k.eachJob(length, func(squares, _ reg.Register) { k.slideShort(squares, length) })
 	}
-	k.eachJob(shortCorridor+1, k.slideLong)
+	k.eachJob(s.shortCorridor+1, k.slideLong)
 	s.end()
 }
 
@@ -75,7 +75,7 @@ func (k slider) listJobs(label string, onlyIfGone bool) {
 	next, last := list("corridors")
 	job, longest := GP64(), GP64()
 	LEAQ(k.after(k.workspace, jobsAt), job)
-	MOVQ(U32(shortCorridor+1), longest)
+	MOVQ(U32(k.shortCorridor+1), longest)
 
 	Label(label + "_corridor")
 	first, _ := nextGroup(next)
@@ -138,6 +138,11 @@ func (k slider) holes(place reg.Register) reg.VecVirtual {
 }
 
 // slideShort counts the holes, and then takes the three bits of the squares one after another.
+//
+// In each round a square takes the one 2^r behind it wherever the count there has
+// bit r, even if that is a hole or a stale copy. No piece that stays is lost so: the
+// squares between are too few to raise its count to that bit. Behind the corridor
+// are blank pieces, which slide in and cover the stale copies.
 func (k slider) slideShort(squares reg.Register, length int) {
 	var held []reg.Register
 	for i := range min(length, heldPlaces) {
@@ -149,24 +154,7 @@ func (k slider) slideShort(squares reg.Register, length int) {
 		}
 		return entry(Mem{Base: squares, Disp: 2 * i})
 	}
-	holesOf := func(i int) Mem { return k.after(k.workspace, holesAt+i) }
-	countOf := func(round, i int) Mem { return k.after(k.workspace, countsAt+round*shortCorridor+i) }
-
-	var count []reg.VecVirtual // in binary, of the holes up to this square
-	for i := range length {
-		carry := k.holes(place(i))
-		k.move(holesOf(i), carry)
-		for round, bit := range count {
-			k.xor(bit, bit, carry)
-			k.move(countOf(round, i), bit)
-			if 2<<round <= i+1 && 2<<round < length {
-				k.notAnd(carry, bit, carry)
-			}
-		}
-		if i+1 == 1<<len(count) {
-			count = append(count, carry)
-		}
-	}
+	rounds := k.countHoles(length, place)
 
 	label := fmt.Sprint("bit", length)
 	bit := GP64() // the workspace's address, moved along to one bit of the squares
@@ -174,15 +162,15 @@ func (k slider) slideShort(squares reg.Register, length int) {
 	Label(label)
 	row := make([]reg.VecVirtual, length)
 	for i := range row {
-		row[i] = k.load(holesOf(i))
-		k.notAnd(row[i], row[i], k.at(bit, place(i), 0))
+		row[i] = k.load(k.at(bit, place(i), 0))
 	}
-	for round := 0; 1<<round < length; round++ {
-		for i := 1 << round; i < length; i++ {
-			leaving := k.vector()
-			k.and(leaving, row[i], countOf(round, i))
-			k.xor(row[i], row[i], leaving)
-			k.or(row[i-1<<round], row[i-1<<round], leaving)
+	for round := range rounds {
+		for i, square := range row {
+			if behind := i + 1<<round; behind < length {
+				k.blend(square, k.count(round, behind), row[behind])
+			} else {
+				k.and(square, square, k.count(round, length))
+			}
 		}
 	}
 	for i, square := range row {
@@ -193,7 +181,37 @@ func (k slider) slideShort(squares reg.Register, length int) {
 	JAE(LabelRef(label))
 }
 
-// slideLong makes the same rounds in memory. Each keeps every second hole for the next.
+// count addresses one bit of the count of holes ahead of a square, which is not the first.
+func (k slider) count(bit, square int) Mem {
+	return k.after(k.workspace, countsAt+(square-1)*countBits+bit)
+}
+
+// countHoles stores the counts, and returns how many bits they have. That of the
+// blanks behind the corridor is inverted, so that one AND brings them in.
+func (k slider) countHoles(length int, place func(int) reg.Register) int {
+	var count []reg.VecVirtual
+	for ahead := 1; ahead <= length; ahead++ {
+		carry := k.holes(place(ahead - 1))
+		for i, bit := range count {
+			k.xor(bit, bit, carry)
+			if 2<<i <= ahead {
+				k.notAnd(carry, bit, carry)
+			}
+		}
+		if ahead == 1<<len(count) {
+			count = append(count, carry)
+		}
+		for i, bit := range count {
+			if ahead == length {
+				k.not(bit)
+			}
+			k.move(k.count(i, ahead), bit)
+		}
+	}
+	return len(count)
+}
+
+// slideLong makes its rounds in memory, and moves only pieces. Each keeps every second hole for the next.
 func (k slider) slideLong(squares, job reg.Register) {
 	end, holes := GP64(), GP64()
 	MOVQ(Mem{Base: job, Disp: jobLength}, end)
