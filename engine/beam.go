@@ -8,31 +8,40 @@ import (
 // beamWidth is as many states as a level is sure to hold the successors of.
 const beamWidth = (levelRoom - maxLanes) / 3
 
-// beams look for a solution by following only the states with the least burden.
-// That is quick, and often finds a shortest one, which spares the dive from
-// searching deeper. Each beam starts from the best roots that are left. The more
-// moves the dive has to make, the more beams are worth their cost.
+// beams follows a beam from each of the next few shares of some roots.
 func (v *diver) beams(ctx context.Context, roots []uint32) error {
-	d := v.dive
-	v.opening = 0
-	for n := 0; len(roots) > 0 && (n == 0 || n < 1<<d.moves()/32); n++ {
-		taken := min(len(roots), beamWidth)
-		v.loadRoots(roots[:taken])
-		roots = roots[taken:]
-		for i := range d.moves() {
-			l := &v.levels[i]
-			if d.depth+i == d.witnesses.depth {
-				d.witnesses.call(l.states[:len(l.toTry)*d.graph.words], d.graph.words)
-			}
-			if v.choice(i) == allMoves {
-				l.narrow(d.graph.words)
-			}
-			if err := v.empty(ctx, i); err != nil {
-				return err
-			}
+	// The more moves the dive has to make, the more beams are worth their cost.
+	for n := 1; len(roots) > 0 && n < 1<<v.dive.moves()/32; n++ {
+		var err error
+		roots, err = v.beam(ctx, roots)
+		if err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// beam looks for a solution by following only the states with the least burden.
+// That is quick, and often finds a shortest one, which spares the dive from
+// searching deeper. It starts from the first of some roots, and returns the rest.
+func (v *diver) beam(ctx context.Context, roots []uint32) (rest []uint32, err error) {
+	d := v.dive
+	taken := min(len(roots), beamWidth)
+	v.opening = 0
+	v.loadRoots(roots[:taken])
+	for i := range d.moves() {
+		l := &v.levels[i]
+		if d.depth+i == d.witnesses.depth {
+			d.witnesses.call(l.states[:len(l.toTry)*d.graph.words], d.graph.words)
+		}
+		if v.choice(i) == allMoves {
+			l.narrow(d.graph.words)
+		}
+		if err := v.empty(ctx, i); err != nil {
+			return nil, err
+		}
+	}
+	return roots[taken:], nil
 }
 
 // mostBurden is more than any state has.

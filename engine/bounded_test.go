@@ -14,16 +14,22 @@ import (
 type layeredBoard struct {
 	board  engine.Board
 	layers []int
-	states int // in all of those
+	paths  [][]string // for each of those, the first path to each position, in alphabetical order
+	states int        // in all of those
 }
 
 // plainLayers reports false if the search meets more than so many positions.
 func plainLayers(b engine.Board, most int) (layeredBoard, bool) {
 	found := layeredBoard{board: b}
-	seen := map[engine.Board]bool{b: true}
+	paths := map[engine.Board]string{b: ""}
 	for layer := []engine.Board{b}; len(layer) > 0; {
 		found.layers = append(found.layers, len(layer))
 		found.states += len(layer)
+		var firsts []string
+		for _, from := range layer {
+			firsts = append(firsts, paths[from])
+		}
+		found.paths = append(found.paths, firsts)
 		if found.states > most {
 			return found, false
 		}
@@ -34,8 +40,8 @@ func plainLayers(b engine.Board, most int) (layeredBoard, bool) {
 				if to.Gems() == 0 {
 					return found, true
 				}
-				if !seen[to] && !hasLoneGem(to) {
-					seen[to] = true
+				if _, seen := paths[to]; !seen && !hasLoneGem(to) {
+					paths[to] = paths[from] + move
 					next = append(next, to)
 				}
 			}
@@ -45,26 +51,31 @@ func plainLayers(b engine.Board, most int) (layeredBoard, bool) {
 	return found, true
 }
 
-func TestBoundsCountPositionsAsThePlainRulesDo(t *testing.T) {
-	const wideLayer = 512
-	var boards []layeredBoard
+// layeredBoards has some with layers so wide that a search without bounds would cut them short.
+func layeredBoards(t *testing.T) (boards []layeredBoard) {
+	t.Helper()
 	wide := 0
 	for _, b := range slices.Concat(boardtest.Boards(boardtest.Level, 60, 8), boardtest.Boards(boardtest.Judge, 60, 8)) {
 		b = b.Canonical().Board // it has no room without a gem
 		if b.Gems() == 0 || hasLoneGem(b) {
 			continue
 		}
-		if layered, ok := plainLayers(b, 4000); ok {
+		if layered, ok := plainLayers(b, 20_000); ok {
 			boards = append(boards, layered)
-			if slices.Max(layered.layers) > wideLayer {
+			if slices.Max(layered.layers) > 4000 {
 				wide++
 			}
 		}
 	}
-	if wide < 3 {
-		t.Errorf("only %d boards have a wide layer", wide)
+	if wide == 0 {
+		t.Error("no board has a very wide layer")
 	}
+	return boards
+}
 
+func TestBoundsCountPositionsAsThePlainRulesDo(t *testing.T) {
+	const wideLayer = 512
+	boards := layeredBoards(t)
 	engine.DiveFrom(t, 2) // a bounded search must not dive even so
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
 		for _, layered := range boards {

@@ -1,6 +1,9 @@
 package engine
 
-import "math/bits"
+import (
+	"cmp"
+	"math/bits"
+)
 
 // A link is a state's number and a move from it.
 type link uint32
@@ -15,20 +18,43 @@ func (l link) move() int                  { return int(l & 3) }
 // A bundle plays one move in each of its lanes, all at once. Lanes may make
 // different moves, but a bundle of a single move is the cheapest.
 type bundle struct {
-	kernel    *kernel
+	kernel    *kernel // the one in use
 	layout    layout
 	workspace *workspace
+
+	widest     *kernel                  // the solver's
+	workspaces [maxWidth + 1]*workspace // by the kernel's width; made on first use
 
 	links  []link    // what each lane plays
 	moving [4]vector // the lanes of each move
 
 	// What play found.
 	vanished vector    // some gem vanished
+	gems     vector    // some gem is left
 	cleared  vector    // no gem is left
 	live     vector    // gems are left, and none is alone of its colour in its room
 	stranded [2]vector // no one move along the axis can clear the board
 
 	active, spare vector // scratch, kept here so that it does not escape to the heap
+}
+
+// start readies the bundle for a board's first few states.
+func (b *bundle) start(board Board) { b.use(cmp.Or(b.widest.forFew, b.widest), board) }
+
+// widen changes to the widest kernel. A stored state is the same in every kernel.
+func (b *bundle) widen() {
+	if b.kernel != b.widest {
+		b.use(b.widest, b.layout.board)
+	}
+}
+
+func (b *bundle) use(k *kernel, board Board) {
+	if b.workspaces[k.width] == nil {
+		b.workspaces[k.width] = new(workspace)
+	}
+	b.kernel = k
+	b.workspace = b.workspaces[k.width]
+	b.layout.reset(board, k.width)
 }
 
 func (b *bundle) lanes() int { return 64 * b.kernel.width }
@@ -67,9 +93,36 @@ func (b *bundle) add(links []link) []link {
 	return links[n:]
 }
 
-// play loads each lane's state, makes its move with the whole cascade, and
-// sets vanished, cleared and live. The rows are left transposed.
+// play makes each lane's move, and sets vanished, cleared and live. The rows are left transposed.
 func (b *bundle) play(states []uint64) {
+	b.move(states)
+	// No piece leaves its room, so a gem that is alone of its colour there can never vanish.
+	hopeless := &b.active
+	b.kernel.loneGems(b.workspace, b.layout.rooms, b.layout.noNeighbours, hopeless, &b.gems)
+	for w := range b.kernel.width {
+		b.live[w] = b.gems[w] &^ hopeless[w]
+		b.cleared[w] = b.used(w) &^ b.gems[w]
+	}
+}
+
+// playNextToLast is play and lookAhead, and leaves live only the lanes that one more move
+// may clear. The rooms need no look, since a gem that is alone in one is stranded too.
+func (b *bundle) playNextToLast(states []uint64) {
+	b.move(states)
+	b.lookAhead()
+	for w := range b.kernel.width {
+		b.live[w] = b.gems[w] &^ (b.stranded[horizontal][w] & b.stranded[vertical][w])
+		b.cleared[w] = b.used(w) &^ b.gems[w]
+	}
+}
+
+// used is word w of the lanes that make any move.
+func (b *bundle) used(w int) uint64 {
+	return b.moving[down][w] | b.moving[left][w] | b.moving[right][w] | b.moving[up][w]
+}
+
+// move loads each lane's state, and makes its move with the whole cascade.
+func (b *bundle) move(states []uint64) {
 	k := b.kernel
 	l := &b.layout
 	for w := range l.words {
@@ -78,11 +131,11 @@ func (b *bundle) play(states []uint64) {
 	k.gather(b.workspace[rowsAt*k.width:], rowStride*k.width, states, b.links, l.words)
 	k.transpose(b.workspace, l.words, b.eighths(), false)
 
-	var used vector
+	b.stranded = [2]vector{}
+	b.active = vector{}
 	for w := range k.width {
-		used[w] = b.moving[down][w] | b.moving[left][w] | b.moving[right][w] | b.moving[up][w]
+		b.active[w] = b.used(w)
 	}
-	b.active = used
 	// Each pass is a step of the cascade, in the lanes where gems last vanished.
 	for first := true; ; first = false {
 		for move := range b.moving {
@@ -100,18 +153,9 @@ func (b *bundle) play(states []uint64) {
 			b.vanished = b.active
 		}
 		if b.active == (vector{}) {
-			break
+			return
 		}
 	}
-
-	// No piece leaves its room, so a gem that is alone of its colour there can never vanish.
-	hopeless, gems := &b.active, &b.spare
-	k.loneGems(b.workspace, l.rooms, l.noNeighbours, hopeless, gems)
-	for w := range k.width {
-		b.live[w] = gems[w] &^ hopeless[w]
-		b.cleared[w] = used[w] &^ gems[w]
-	}
-	b.stranded = [2]vector{}
 }
 
 // lookAhead finds the lanes that the next move cannot clear. Through a whole
@@ -126,14 +170,7 @@ func (b *bundle) play(states []uint64) {
 //	#######
 func (b *bundle) lookAhead() {
 	for _, a := range [...]axis{horizontal, vertical} {
-		b.kernel.loneGems(b.workspace, b.layout.corridors[a.forward()], b.layout.neighboursOn(a), &b.stranded[a], &b.spare)
-	}
-}
-
-// dropStranded leaves live only the lanes that, by lookAhead, one more move may clear.
-func (b *bundle) dropStranded() {
-	for w := range b.live {
-		b.live[w] &^= b.stranded[horizontal][w] & b.stranded[vertical][w]
+		b.kernel.loneGems(b.workspace, b.layout.corridors[a.forward()], b.layout.neighboursOn(a), &b.stranded[a], &b.gems)
 	}
 }
 

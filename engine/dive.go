@@ -40,6 +40,8 @@ const (
 	// most longestDive, which is what a tail holds.
 	shortestDive = 3
 	longestDive  = 16
+	// A dive of more than cheapDive moves plays so many states again that one more layer is worth storing.
+	cheapDive = 6
 	// stateOverhead is about the bytes that a stored state takes in the table and in edges.
 	stateOverhead = 48
 )
@@ -51,8 +53,7 @@ var diveFrom = struct {
 }{layer: 4096, bytes: 4 << 20}
 
 // diveReach returns the depth that a dive from the last whole layer could search
-// to, or 0 if the search should go on breadth-first. It looks only at the sizes
-// of layers, so the choice is the same on every machine.
+// to, or 0 if the search should go on breadth-first. The choice changes no result.
 func (s *search) diveReach(limit int) int {
 	depth := len(s.layers) - 2
 	first, end := s.layers[depth].state, s.layers[depth+1].state
@@ -60,8 +61,9 @@ func (s *search) diveReach(limit int) int {
 		return 0
 	}
 	growing := 10*(end-first) >= 17*(first-s.layers[depth-1].state)
-	large := limit > 0 && limit <= judgeLimit && end*(8*s.graph.words+stateOverhead) >= diveFrom.bytes
-	if !growing && !large {
+	due := growing && depth >= s.diveDepth
+	forced := isJudged(limit) && s.large()
+	if !due && !forced {
 		return 0
 	}
 	reach := depth
@@ -77,12 +79,19 @@ func (s *search) diveReach(limit int) int {
 	return reach
 }
 
+// isJudged reports whether a limit is so low that any dive can reach it.
+func isJudged(limit int) bool { return limit > 0 && limit <= judgeLimit }
+
+// large reports whether the states take so much memory that no more should be stored.
+func (s *search) large() bool { return s.graph.count*(8*s.graph.words+stateOverhead) >= diveFrom.bytes }
+
 // A diveEnd is what a dive found out.
 type diveEnd int
 
 const (
 	notDived     diveEnd = iota // nothing
-	divedSolved                 // all the shortest solutions
+	putOff                      // that a dive from a later layer will be cheaper
+	divedSolved                 // every answer that is wanted
 	divedBeyond                 // none within the limit, and no search within the limit can prove more
 	divedNothing                // none within the limit, but a breadth-first search may prove that there is none at all
 )
@@ -116,7 +125,15 @@ func (d *dive) run(ctx context.Context, limit int) (diveEnd, error) {
 	if !paid || !lead.join(d, &d.bundle) {
 		return notDived, nil
 	}
-	if err := lead.beams(ctx, d.order.byBurden(&d.graph, first, end)); err != nil {
+	rest, err := lead.beam(ctx, d.order.byBurden(&d.graph, first, end))
+	if err != nil {
+		return notDived, err
+	}
+	if d.moves() > cheapDive && isJudged(limit) && !d.large() {
+		d.diveDepth = d.bound(0) - cheapDive
+		return putOff, nil
+	}
+	if err := lead.beams(ctx, rest); err != nil {
 		return notDived, err
 	}
 	if len(d.tails) == 0 {

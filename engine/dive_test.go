@@ -45,20 +45,25 @@ func TestDiveAgreesWithBreadthFirstSearch(t *testing.T) {
 			cores := new(fickleCores)
 			s := newSolver(t, engine.Options{Kernel: kernel, Cores: cores})
 			dived := map[engine.Outcome]int{}
+			putOff := 0
 			for i, b := range boards {
 				b = thickWalled(b)
 				limit := limits[i%len(limits)]
 				engine.DiveFrom(t, []int{2, 9, 70, 600, 5}[i%5])
+				engine.PutOffDivesUpTo([]int{0, 1 << 15, 1 << 22}[i%3])
 				if got := search(t, s, b, limit); got != want[i] {
 					t.Fatalf("limit %d: got %+v, want %+v for\n%v", limit, got, want[i], b)
 				}
 				if s.States() > int64(s.Stored()) {
 					dived[want[i].Outcome]++
+					if s.PutOffADive() {
+						putOff++
+					}
 				}
 				checkUnturned(t, s, b, limit, want[i])
 			}
-			if min(dived[engine.Solved], dived[engine.BeyondLimit], dived[engine.Unsolvable]) == 0 {
-				t.Errorf("the dives cover too little: %v", dived)
+			if min(dived[engine.Solved], dived[engine.BeyondLimit], dived[engine.Unsolvable]) == 0 || putOff < 10 {
+				t.Errorf("the dives cover too little: %v, with %d put off", dived, putOff)
 			}
 			if cores.out.Load() != 0 {
 				t.Errorf("%d cores were not returned", cores.out.Load())
@@ -109,7 +114,7 @@ func TestDiveNeedsLittleMemoryAndSharesItsWork(t *testing.T) {
 	if got := judgeLine(search(t, s, hardest, 18), 18); got != answers[9] {
 		t.Errorf("got %s, want %s", got, answers[9])
 	}
-	if s.States() < 10*int64(s.Stored()) || cores.lent.Load() == 0 || cores.out.Load() != 0 {
+	if s.States() < 5*int64(s.Stored()) || cores.lent.Load() == 0 || cores.out.Load() != 0 {
 		t.Errorf("it stored %d of %d states, borrowed %d cores and kept %d", s.Stored(), s.States(), cores.lent.Load(), cores.out.Load())
 	}
 	if s.Held()+budget.Free() != bytes {

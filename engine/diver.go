@@ -141,21 +141,18 @@ func (v *diver) play(i int) bool {
 	b := v.bundle
 	from := &v.levels[i]
 	depth := d.depth + i + 1
-	b.play(from.states)
+	if d.bound(v.opening)-depth == 1 {
+		b.playNextToLast(from.states)
+	} else {
+		b.play(from.states)
+	}
 	for w, cleared := range b.cleared[:b.kernel.width] {
 		for ; cleared != 0; cleared &= cleared - 1 {
 			route := from.follow(b.links[b.lane(w, cleared)])
 			d.solve(tail{state: uint32(route >> 32), moves: uint32(route)}, depth)
 		}
 	}
-	switch toGo := d.bound(v.opening) - depth; {
-	case toGo < 1:
-		return false
-	case toGo == 1:
-		b.lookAhead()
-		b.dropStranded()
-	}
-	if b.live == (vector{}) {
+	if depth >= d.bound(v.opening) || b.live == (vector{}) {
 		return false
 	}
 	b.unload()

@@ -18,9 +18,6 @@ var ErrPositions = errors.New("too many positions")
 // The error is ctx's, [ErrMemory] or [ErrPositions], and then read is not called.
 func (s *Solver) Explore(ctx context.Context, b Board, maxPositions int, read func(*Exploration)) error {
 	defer runtime.KeepAlive(s) // its cleanup would unmap the memory in use
-	if s.search.bundle.workspace == nil {
-		s.search.bundle.workspace = new(workspace)
-	}
 	e := explorer{budget: s.search.budget, bundle: &s.search.bundle, graph: &s.search.graph, queues: &s.search.queues}
 	if err := e.discover(ctx, b, maxPositions); err != nil {
 		return s.search.explainShortage(err)
@@ -45,13 +42,16 @@ type explorer struct {
 }
 
 func (e *explorer) discover(ctx context.Context, b Board, maxPositions int) error {
+	e.bundle.start(b)
 	l := &e.bundle.layout
-	l.reset(b, e.bundle.kernel.width)
 	if err := e.graph.reset(e.budget, l.start[:l.words]); err != nil {
 		return err
 	}
 	for next := 0; ; {
 		next = e.queueMoves(next)
+		if next < e.graph.count {
+			e.bundle.widen() // a queue is full
+		}
 		if e.waiting == [4]int{} {
 			return nil
 		}
@@ -140,13 +140,13 @@ func (e *explorer) playBundle() error {
 			b.add(e.queues[move][e.waiting[move]:][:taken])
 		}
 	}
-	b.play(e.graph.states.items)
+	b.move(e.graph.states.items)
 
 	if err := e.graph.reserve(e.budget, len(b.links)); err != nil {
 		return err
 	}
 	for w := range b.live {
-		b.live[w] = b.moving[down][w] | b.moving[left][w] | b.moving[right][w] | b.moving[up][w]
+		b.live[w] = b.used(w)
 	}
 	e.graph.insert(b, &b.live, 0) // as one layer, so that no edge is dropped
 	return nil

@@ -1,6 +1,9 @@
 package engine
 
-import "testing"
+import (
+	"slices"
+	"testing"
+)
 
 // A Lane is what a kernel made of one move.
 type Lane struct {
@@ -13,12 +16,9 @@ type Lane struct {
 // have the walls of start, and the moves are in alphabetical order.
 func (s *Solver) PlayBundle(start Board, positions []Board, moves string) []Lane {
 	b := &s.search.bundle
-	if b.workspace == nil {
-		b.workspace = new(workspace)
-	}
+	b.use(b.widest, start)
 	l := &b.layout
 	width := b.kernel.width
-	l.reset(start, width)
 	field := func(cell int) (word, bit int) {
 		at := int(l.place[cell])/width - rowsAt
 		return at / rowStride, at % rowStride
@@ -65,7 +65,7 @@ func (s *Solver) PlayBundle(start Board, positions []Board, moves string) []Lane
 }
 
 // Lanes is the size of a bundle.
-func (s *Solver) Lanes() int { return s.search.bundle.lanes() }
+func (s *Solver) Lanes() int { return 64 * s.search.bundle.widest.width }
 
 // Free is what is left of the budget.
 func (b *Budget) Free() int64 { return b.free.Load() }
@@ -87,6 +87,15 @@ func DiveFrom(t *testing.T, layer int) {
 	diveFrom.bytes = 0
 }
 
+// PutOffDivesUpTo lets a dive wait while the states take less than so many bytes. It follows [DiveFrom].
+func PutOffDivesUpTo(bytes int) { diveFrom.bytes = bytes }
+
+// PutOffADive reports whether the last general search did.
+func (s *Solver) PutOffADive() bool { return s.search.diveDepth > 0 }
+
+// Widened reports whether the last general search or exploration ended on the solver's own kernel.
+func (s *Solver) Widened() bool { return s.search.bundle.kernel == s.search.bundle.widest }
+
 // Stored is the number of states in the graph of the last general search.
 func (s *Solver) Stored() int { return s.search.graph.count }
 
@@ -98,7 +107,7 @@ func (s *Solver) PlaySmall(b Board) (after [4]Board, vanished [4]bool) {
 	var small smallBoard
 	var played [smallBatch]smallMoves
 	small.reset(b)
-	s.search.bundle.kernel.playSmall(small.floor, []smallState{{}, small.start}, &played)
+	s.search.bundle.widest.playSmall(small.floor, []smallState{{}, small.start}, &played)
 	got := played[1]
 	for move := range after {
 		cells := []byte(b.cells)
@@ -117,6 +126,21 @@ func (s *Solver) PlaySmall(b Board) (after [4]Board, vanished [4]bool) {
 // Layer is the number of states that the last general search stored at a depth.
 func (s *Solver) Layer(depth int) int {
 	return s.search.layers[depth+1].state - s.search.layers[depth].state
+}
+
+// Openings spells those of a whole layer of the last general search, in alphabetical order.
+func (s *Solver) Openings(depth int) (spelt []string) {
+	p := s.search.paths()
+	s.search.order.findOpenings(s.search.budget, p, 1)
+	for _, own := range s.search.order.openings.items[p.layers[depth].state:p.layers[depth+1].state] {
+		var moves []byte
+		for i := min(depth, openingMoves) - 1; i >= 0; i-- {
+			moves = append(moves, directions[own>>(2*i)&3])
+		}
+		spelt = append(spelt, string(moves))
+	}
+	slices.Sort(spelt)
+	return spelt
 }
 
 // ForgetDive leaves no witnesses.

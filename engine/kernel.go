@@ -14,6 +14,9 @@ type kernel struct {
 	name  string
 	width int // 64-bit words to a vector
 
+	// forFew, if not nil, is a narrower kernel that is quicker while most lanes would be empty.
+	forFew *kernel
+
 	transpose func(s *workspace, words, eighths int, back bool)
 	slide     func(s *workspace, lanes *vector, corridors []uint16, everywhere bool)
 	touching  func(s *workspace, pairs []uint16, lanes *vector)

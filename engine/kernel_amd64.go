@@ -6,7 +6,7 @@ import "golang.org/x/sys/cpu"
 
 var (
 	avx512Kernel = kernel{
-		name: "avx512", width: 8,
+		name: "avx512", width: 8, forFew: &avx2Kernel,
 		transpose: transposeAVX512, slide: slideAVX512, touching: touchingAVX512, loneGems: loneGemsAVX512, hash: hashAVX512,
 		gather: gatherFours, scatter: scatterFours, playSmall: playSmallInLanes,
 	}

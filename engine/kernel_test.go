@@ -1,6 +1,8 @@
 package engine_test
 
 import (
+	"errors"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -120,4 +122,51 @@ func TestUnknownKernel(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), `"neon"`) || !strings.Contains(err.Error(), "portable") {
 		t.Errorf("got %v, want the name and the choices", err)
 	}
+}
+
+// The AVX-512 kernel leaves narrow layers to AVX2, and takes over in the middle of a search.
+func TestKernelsHandOverWithinASearch(t *testing.T) {
+	if !slices.Contains(engine.Kernels(), "avx512") {
+		t.Skip("this processor has no AVX-512")
+	}
+	s := newSolver(t, engine.Options{Kernel: "avx512"})
+	portable := newSolver(t, engine.Options{Kernel: "portable"})
+	searched, explored := map[bool]int{}, map[bool]int{}
+	for _, b := range boardtest.Boards(boardtest.Judge, 300, 11) {
+		b = thickWalled(b)
+		if got, want := search(t, s, b, 18), search(t, portable, b, 18); got != want {
+			t.Fatalf("got %+v, want %+v for\n%v", got, want, b)
+		}
+		searched[s.Widened()]++
+		got, want := distances(t, s, b), distances(t, portable, b)
+		if !maps.Equal(got, want) {
+			t.Fatalf("got the distances %v, want %v for\n%v", got, want, b)
+		}
+		if len(got) > 0 {
+			explored[s.Widened()]++
+		}
+	}
+	if min(searched[false], searched[true], explored[false], explored[true]) < 5 {
+		t.Errorf("the boards cover too little: %v and %v", searched, explored)
+	}
+}
+
+// distances counts a board's positions at each distance from being cleared, and the dead ones at -1.
+// It is empty if there are too many.
+func distances(t *testing.T, s *engine.Solver, b engine.Board) map[int]int {
+	t.Helper()
+	counts := map[int]int{}
+	err := s.Explore(t.Context(), b, 40_000, func(x *engine.Exploration) {
+		for p := range engine.Position(x.Positions()) {
+			moves, solvable := x.Distance(p)
+			if !solvable {
+				moves = -1
+			}
+			counts[moves]++
+		}
+	})
+	if err != nil && !errors.Is(err, engine.ErrPositions) {
+		t.Fatal(err)
+	}
+	return counts
 }

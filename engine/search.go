@@ -24,6 +24,7 @@ type search struct {
 	keep         keep
 	looksAhead   bool // whether new states are tested with lookAhead
 	ruledOut     bool // a dive has shown that no solution is within the limit
+	diveDepth    int  // where a dive that was put off should start
 	bounds       bounds
 	orientations int // how many of the first are to be answered
 
@@ -73,11 +74,9 @@ func (s *search) explainShortage(err error) error {
 
 func (s *search) deepen(ctx context.Context, b Board, limit int) (Result, error) {
 	s.ruledOut = false
-	if s.bundle.workspace == nil {
-		s.bundle.workspace = new(workspace)
-	}
+	s.diveDepth = 0
+	s.bundle.start(b)
 	l := &s.bundle.layout
-	l.reset(b, s.bundle.kernel.width)
 	if err := s.graph.reset(s.budget, l.start[:l.words]); err != nil {
 		return Result{}, err
 	}
@@ -93,6 +92,9 @@ func (s *search) deepen(ctx context.Context, b Board, limit int) (Result, error)
 		if s.bounds.reached(end-first, end) {
 			return Result{}, ErrPositions
 		}
+		if end-first >= s.bundle.lanes() {
+			s.bundle.widen()
+		}
 		if result, err := s.tryDive(ctx, limit); err != nil || result.Outcome != Unknown {
 			return result, err
 		}
@@ -106,7 +108,7 @@ func (s *search) deepen(ctx context.Context, b Board, limit int) (Result, error)
 			s.keep = keepFinishable
 		}
 		// Looking ahead pays once the next layer needs several bundles.
-		s.looksAhead = s.keep == keepFinishable || 2*(end-first) >= s.bundle.lanes()
+		s.looksAhead = wide
 
 		// The moves that may clear the board go first. If one does, the rest of the
 		// layer, which is the largest of all, is never played.
@@ -140,6 +142,7 @@ func (s *search) tryDive(ctx context.Context, limit int) (Result, error) {
 	if reach == 0 || s.ruledOut || s.bounds.some() {
 		return Result{}, nil
 	}
+	s.bundle.widen()
 	d := s.newDive(reach)
 	end, err := d.run(ctx, limit)
 	switch end {
@@ -149,6 +152,8 @@ func (s *search) tryDive(ctx context.Context, limit int) (Result, error) {
 		return Result{Outcome: BeyondLimit, Depth: limit}, nil
 	case divedNothing:
 		s.ruledOut = true
+	case putOff:
+		return Result{}, nil
 	case notDived:
 	}
 	// The graph may need the memory.
@@ -173,8 +178,9 @@ func (s *search) release() {
 }
 
 // goalCheckEvery is how many states are expanded between looks for a goal. It is
-// no less than wideLayer, so that no look goes past the move limit.
-const goalCheckEvery = wideLayer
+// no less than wideLayer, so that no look goes past the move limit, and fills
+// several bundles, since each look leaves some that mix moves.
+const goalCheckEvery = 3 * wideLayer
 
 // expandOthers plays the moves that cannot clear the board. In a large layer it
 // tries the finishers of the new states as it goes. Once one of those clears
@@ -240,7 +246,11 @@ func (s *search) playBundle(ctx context.Context) error {
 		return err
 	}
 	b := &s.bundle
-	b.play(s.graph.states.items)
+	if s.keep == keepFinishable {
+		b.playNextToLast(s.graph.states.items)
+	} else {
+		b.play(s.graph.states.items)
+	}
 	for w, cleared := range b.cleared[:b.kernel.width] {
 		for ; cleared != 0; cleared &= cleared - 1 {
 			s.goals = append(s.goals, b.links[b.lane(w, cleared)])
@@ -250,11 +260,8 @@ func (s *search) playBundle(ctx context.Context) error {
 		return nil
 	}
 
-	if s.looksAhead {
+	if s.looksAhead && s.keep == keepAll {
 		b.lookAhead()
-	}
-	if s.keep == keepFinishable {
-		b.dropStranded()
 	}
 	if err := s.graph.reserve(s.budget, len(b.links)); err != nil {
 		return err

@@ -40,7 +40,7 @@ func NewSolver(opts Options) (*Solver, error) {
 	if opts.Budget == nil {
 		opts.Budget = NewBudget(math.MaxInt64)
 	}
-	s := &Solver{search: &search{budget: opts.Budget, cores: opts.Cores, bundle: bundle{kernel: k}}}
+	s := &Solver{search: &search{budget: opts.Budget, cores: opts.Cores, bundle: bundle{widest: k}}}
 	runtime.AddCleanup(s, (*search).release, s.search)
 	return s, nil
 }
@@ -90,7 +90,7 @@ func (s *Solver) solve(ctx context.Context, b Board, limit, orientations int, mo
 		return result, err
 	}
 	if err := replay(b, result.Moves[:orientations]); err != nil {
-		return Result{}, fmt.Errorf("the %s kernel is at fault: %w", s.search.bundle.kernel.name, err)
+		return Result{}, fmt.Errorf("the %s kernel is at fault: %w", s.search.bundle.widest.name, err)
 	}
 	return result, nil
 }
@@ -102,7 +102,7 @@ func (s *Solver) solveSmall(b Board, limit, orientations int) (Result, error) {
 	}
 	small := s.small
 	small.board.reset(b)
-	outcome, err := small.run(s.search.bundle.kernel, limit, s.search.bounds, orientations == 1)
+	outcome, err := small.run(s.search.bundle.widest, limit, s.search.bounds, orientations == 1)
 	s.search.progress.states.Store(int64(small.count))
 	switch outcome {
 	case Solved:
