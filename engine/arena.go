@@ -16,14 +16,14 @@ const (
 
 // reserve makes the arena at least n items long, and keeps its contents.
 // It reports false if the budget cannot pay.
-func (a *arena[T]) reserve(budget *Budget, n int) bool {
+func (a *arena[T]) reserve(budget *account, n int) bool {
 	if n <= len(a.items) {
 		return true
 	}
 	return a.grow(budget, n)
 }
 
-func (a *arena[T]) grow(budget *Budget, n int) bool {
+func (a *arena[T]) grow(budget *account, n int) bool {
 	itemSize := int(unsafe.Sizeof(*new(T)))
 	need := n * itemSize
 
@@ -47,9 +47,7 @@ func (a *arena[T]) grow(budget *Budget, n int) bool {
 	return ok
 }
 
-func (a *arena[T]) bytes() int { return len(a.memory) }
-
-func (a *arena[T]) release(budget *Budget) {
+func (a *arena[T]) release(budget *account) {
 	memory := a.memory
 	*a = arena[T]{}
 	if memory != nil {

@@ -7,7 +7,7 @@ import "golang.org/x/sys/unix"
 // growMemory maps its memory from the system. A mapping grows without a copy,
 // goes back the moment it is freed, and can lie on huge pages, which spare a
 // large search most of its page faults and TLB misses.
-func growMemory(budget *Budget, old []byte, size int) (memory []byte, ok bool) {
+func growMemory(budget *account, old []byte, size int) (memory []byte, ok bool) {
 	if !budget.take(size - len(old)) {
 		return nil, false
 	}
@@ -27,7 +27,7 @@ func growMemory(budget *Budget, old []byte, size int) (memory []byte, ok bool) {
 	return memory, true
 }
 
-func freeMemory(budget *Budget, memory []byte) {
+func freeMemory(budget *account, memory []byte) {
 	if unix.Munmap(memory) == nil {
 		budget.give(len(memory))
 	}

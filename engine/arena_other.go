@@ -6,7 +6,7 @@ import "runtime/debug"
 
 // growMemory takes its memory from Go's heap. The old and the new both count
 // against the budget while one is copied to the other.
-func growMemory(budget *Budget, old []byte, size int) (memory []byte, ok bool) {
+func growMemory(budget *account, old []byte, size int) (memory []byte, ok bool) {
 	if !budget.take(size) {
 		return nil, false
 	}
@@ -19,4 +19,4 @@ func growMemory(budget *Budget, old []byte, size int) (memory []byte, ok bool) {
 	return memory, true
 }
 
-func freeMemory(budget *Budget, memory []byte) { budget.give(len(memory)) }
+func freeMemory(budget *account, memory []byte) { budget.give(len(memory)) }

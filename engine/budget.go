@@ -27,19 +27,41 @@ func NewBudget(bytes int64) *Budget {
 	return b
 }
 
-// crowded reports whether others have more than a sixteenth of the budget, beside a solver that holds so much.
-func (b *Budget) crowded(held int64) bool { return b.size-b.free.Load()-held > b.size/16 }
+// An account is one solver's use of a budget.
+type account struct {
+	*Budget
+	held int64
+	// crowded says that this search was refused memory while others had more than a
+	// sixteenth of the budget. It may have taken a costlier way for that, and fail much later.
+	crowded bool
+}
 
-func (b *Budget) take(bytes int) bool {
+func (a *account) take(bytes int) bool {
 	for {
-		free := b.free.Load()
+		free := a.free.Load()
 		if free < int64(bytes) {
+			a.crowded = a.crowded || a.size-free-a.held > a.size/16
 			return false
 		}
-		if b.free.CompareAndSwap(free, free-int64(bytes)) {
+		if a.free.CompareAndSwap(free, free-int64(bytes)) {
+			a.held += int64(bytes)
 			return true
 		}
 	}
 }
 
-func (b *Budget) give(bytes int) { b.free.Add(int64(bytes)) }
+func (a *account) give(bytes int) {
+	a.held -= int64(bytes)
+	a.free.Add(int64(bytes))
+}
+
+// explain turns [ErrMemory] into [ErrCrowded] if other solvers are to blame.
+// It clears the mark for the next search.
+func (a *account) explain(err error) error {
+	crowded := a.crowded
+	a.crowded = false
+	if crowded && errors.Is(err, ErrMemory) {
+		return ErrCrowded
+	}
+	return err
+}

@@ -155,3 +155,50 @@ func TestOnlyACrowdedSearchBlamesOthers(t *testing.T) {
 		t.Errorf("beside the first: got %v, want ErrCrowded", err)
 	}
 }
+
+// A polledContext calls a function whenever a search looks at it.
+type polledContext struct {
+	context.Context
+	poll func()
+}
+
+func (c polledContext) Err() error {
+	c.poll()
+	return nil
+}
+
+// A search that is refused a dive's memory goes on breadth-first, and may fail when the neighbour has long gone.
+func TestANeighbourIsBlamedAfterItHasGone(t *testing.T) {
+	const bytes = 4 << 20
+	// search has a neighbour until it has gone so deep.
+	search := func(b engine.Board, neighbour int64, depth int) error {
+		budget := engine.NewBudget(bytes)
+		s := newSolver(t, engine.Options{Budget: budget})
+		defer s.Release()
+		budget.Hold(neighbour)
+		_, err := s.Search(polledContext{t.Context(), func() {
+			if s.Depth() >= depth {
+				budget.Hold(-neighbour)
+				neighbour = 0
+			}
+		}}, b, 14)
+		return err
+	}
+	boards, _ := readCorpus(t, "dense20")
+	crowded := 0
+	for i, b := range boards[:6] {
+		if search(b, 0, 0) != nil {
+			continue
+		}
+		for depth := 7; depth <= 11; depth++ {
+			if err := search(b, bytes*3/8, depth); errors.Is(err, engine.ErrCrowded) {
+				crowded++
+			} else if err != nil {
+				t.Errorf("board %d, with a neighbour up to move %d: %v", i, depth, err)
+			}
+		}
+	}
+	if crowded == 0 {
+		t.Error("no search was crowded")
+	}
+}

@@ -59,7 +59,7 @@ func (v *diver) joinAsHelper(d *dive) bool {
 	return v.join(d, &bundle{kernel: d.bundle.kernel, layout: d.bundle.layout, workspace: (*workspace)(v.workspace.items)})
 }
 
-func (v *diver) release(budget *Budget) {
+func (v *diver) release(budget *account) {
 	v.memory.release(budget)
 	v.workspace.release(budget)
 	v.levels = nil

@@ -20,11 +20,11 @@ func (s *Solver) Explore(ctx context.Context, b Board, maxPositions int, read fu
 	defer runtime.KeepAlive(s) // its cleanup would unmap the memory in use
 	e := explorer{budget: s.search.budget, bundle: &s.search.bundle, graph: &s.search.graph, queues: &s.search.queues}
 	if err := e.discover(ctx, b, maxPositions); err != nil {
-		return s.search.explainShortage(err)
+		return s.search.budget.explain(err)
 	}
 	exploration, err := e.measure(ctx)
 	if err != nil {
-		return s.search.explainShortage(err)
+		return s.search.budget.explain(err)
 	}
 	read(exploration)
 	return nil
@@ -33,7 +33,7 @@ func (s *Solver) Explore(ctx context.Context, b Board, maxPositions int, read fu
 // An explorer is a search that keeps every state and every edge, hopeless and
 // cleared ones too, and so needs no layers.
 type explorer struct {
-	budget *Budget
+	budget *account
 	bundle *bundle
 	graph  *graph
 	queues *queues

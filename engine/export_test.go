@@ -70,6 +70,9 @@ func (s *Solver) Lanes() int { return 64 * s.search.bundle.widest.width }
 // Free is what is left of the budget.
 func (b *Budget) Free() int64 { return b.free.Load() }
 
+// Hold takes some of the budget as another solver would, or gives it back if bytes is negative.
+func (b *Budget) Hold(bytes int64) { b.free.Add(-bytes) }
+
 // SetHashKeys replaces the keys of the hash, and returns the old ones.
 func SetHashKeys(keys [maxWords]uint64) [maxWords]uint64 {
 	keys, hashKeys = hashKeys, keys

@@ -37,7 +37,7 @@ const (
 )
 
 // reset leaves only state 0, the start.
-func (g *graph) reset(budget *Budget, start []uint64) error {
+func (g *graph) reset(budget *account, start []uint64) error {
 	g.words = len(start)
 	g.count = 0
 	g.extraCount = 0
@@ -54,7 +54,7 @@ func (g *graph) reset(budget *Budget, start []uint64) error {
 }
 
 // reserve makes room for n more states and edges.
-func (g *graph) reserve(budget *Budget, n int) error {
+func (g *graph) reserve(budget *account, n int) error {
 	total := g.count + n
 	if total > maxStates {
 		return ErrMemory
@@ -75,7 +75,7 @@ func (g *graph) reserve(budget *Budget, n int) error {
 	return g.growTable(budget, max(bits.Len(uint(slots-1)), g.tableBits+growth, firstTableBits))
 }
 
-func (g *graph) growTable(budget *Budget, size int) error {
+func (g *graph) growTable(budget *account, size int) error {
 	if !g.table.reserve(budget, 1<<size) {
 		return ErrMemory
 	}
@@ -110,11 +110,7 @@ func hashState(state []uint64) (hash uint64) {
 // hash32 mixes a hash down to 32 bits.
 func hash32(hash uint64) uint32 { return uint32((hash ^ hash>>29) * 0xd6e8feb86659fd93 >> 32) }
 
-func (g *graph) bytes() int {
-	return g.states.bytes() + g.parent.bytes() + g.toTry.bytes() + g.extra.bytes() + g.table.bytes() + g.hashes.bytes()
-}
-
-func (g *graph) release(budget *Budget) {
+func (g *graph) release(budget *account) {
 	g.states.release(budget)
 	g.parent.release(budget)
 	g.toTry.release(budget)

@@ -23,7 +23,7 @@ type order struct {
 // findOpenings gives an opening to each state of the whole layers. A search for all
 // the orientations needs every solution, so there all states have the same one. It
 // reports false if the budget cannot pay.
-func (o *order) findOpenings(budget *Budget, p paths, orientations int) bool {
+func (o *order) findOpenings(budget *account, p paths, orientations int) bool {
 	states := p.layers[len(p.layers)-1].state
 	if !o.openings.reserve(budget, states) {
 		return false
@@ -49,7 +49,7 @@ func (o *order) findOpenings(budget *Budget, p paths, orientations int) bool {
 }
 
 // reserve makes room to sort so many states. It reports false if the budget cannot pay.
-func (o *order) reserve(budget *Budget, n int) bool {
+func (o *order) reserve(budget *account, n int) bool {
 	return o.burdens.reserve(budget, n) && o.sorted.reserve(budget, n)
 }
 
@@ -84,9 +84,7 @@ func (o *order) sort(first int, keys []uint16) []uint32 {
 	return sorted
 }
 
-func (o *order) bytes() int { return o.openings.bytes() + o.burdens.bytes() + o.sorted.bytes() }
-
-func (o *order) release(budget *Budget) {
+func (o *order) release(budget *account) {
 	o.openings.release(budget)
 	o.burdens.release(budget)
 	o.sorted.release(budget)

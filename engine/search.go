@@ -11,7 +11,7 @@ import (
 // is the better way to go on. It finds every shortest solution, since each
 // orientation has its own first one.
 type search struct {
-	budget *Budget
+	budget *account
 	cores  Cores // may be nil
 	bundle bundle
 	graph  graph
@@ -56,20 +56,12 @@ const wideLayer = 512
 func (s *search) run(ctx context.Context, b Board, limit, orientations int) (Result, error) {
 	s.orientations = orientations
 	result, err := s.deepen(ctx, b, limit)
-	err = s.explainShortage(err)
+	err = s.budget.explain(err)
 	if s.ruledOut && errors.Is(err, ErrMemory) && !errors.Is(err, ErrCrowded) {
 		// Only the attempt to prove more has failed.
 		return Result{Outcome: BeyondLimit, Depth: limit}, nil
 	}
 	return result, err
-}
-
-// explainShortage turns [ErrMemory] into [ErrCrowded] if other solvers are to blame.
-func (s *search) explainShortage(err error) error {
-	if errors.Is(err, ErrMemory) && s.budget.crowded(s.held()) {
-		return ErrCrowded
-	}
-	return err
 }
 
 func (s *search) deepen(ctx context.Context, b Board, limit int) (Result, error) {
@@ -165,10 +157,6 @@ func (s *search) tryDive(ctx context.Context, limit int) (Result, error) {
 func (s *search) paths() paths {
 	g := &s.graph
 	return paths{parent: g.parent.items, marks: g.toTry.items, extra: g.extra.items, layers: s.layers}
-}
-
-func (s *search) held() int64 {
-	return int64(s.graph.bytes() + s.diver.memory.bytes() + s.order.bytes())
 }
 
 func (s *search) release() {

@@ -40,7 +40,7 @@ func NewSolver(opts Options) (*Solver, error) {
 	if opts.Budget == nil {
 		opts.Budget = NewBudget(math.MaxInt64)
 	}
-	s := &Solver{search: &search{budget: opts.Budget, cores: opts.Cores, bundle: bundle{widest: k}}}
+	s := &Solver{search: &search{budget: &account{Budget: opts.Budget}, cores: opts.Cores, bundle: bundle{widest: k}}}
 	runtime.AddCleanup(s, (*search).release, s.search)
 	return s, nil
 }
@@ -124,7 +124,7 @@ func (s *Solver) States() int64 { return s.search.progress.states.Load() }
 func (s *Solver) Depth() int { return int(s.search.progress.depth.Load()) }
 
 // Held is how many bytes of its budget the solver keeps for its next search.
-func (s *Solver) Held() int64 { return s.search.held() }
+func (s *Solver) Held() int64 { return s.search.budget.held }
 
 // Release gives what the solver holds back to its budget and to the system.
 // The solver stays usable.
