@@ -173,7 +173,7 @@ func TestANeighbourIsBlamedAfterItHasGone(t *testing.T) {
 	// search has a neighbour until it has gone so deep.
 	search := func(b engine.Board, neighbour int64, depth int) error {
 		budget := engine.NewBudget(bytes)
-		s := newSolver(t, engine.Options{Budget: budget})
+		s := newSolver(t, engine.Options{Budget: budget, Kernel: "portable"})
 		defer s.Release()
 		budget.Hold(neighbour)
 		_, err := s.Search(polledContext{t.Context(), func() {
@@ -190,11 +190,13 @@ func TestANeighbourIsBlamedAfterItHasGone(t *testing.T) {
 		if search(b, 0, 0) != nil {
 			continue
 		}
-		for depth := 7; depth <= 11; depth++ {
-			if err := search(b, bytes*3/8, depth); errors.Is(err, engine.ErrCrowded) {
-				crowded++
-			} else if err != nil {
-				t.Errorf("board %d, with a neighbour up to move %d: %v", i, depth, err)
+		for depth := 9; depth <= 11; depth++ {
+			for _, neighbour := range []int64{bytes / 2, bytes * 5 / 8} {
+				if err := search(b, neighbour, depth); errors.Is(err, engine.ErrCrowded) {
+					crowded++
+				} else if err != nil {
+					t.Errorf("board %d, beside %d bytes up to move %d: %v", i, neighbour, depth, err)
+				}
 			}
 		}
 	}
