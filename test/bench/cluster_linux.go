@@ -152,21 +152,27 @@ func (b *bench) longPack(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	var p passage
-	used, err := race(1, b.solver(ctx, in, 1), func() (usage, error) {
-		err := b.install(ctx, func(c *installation) (err error) {
-			err = c.startWorkers(ctx, 2, c.program, "worker", "--jobs=1")
-			if err == nil {
-				p, err = c.pass(ctx, in, "--pack=256")
-			}
-			return err
-		})
-		return usage{wall: p.wall}, err
-	})
+	if _, err := b.solver(ctx, in, 0)(); err != nil { // for the answers
+		return err
+	}
+	withWorkers := func(n int) contender {
+		return func() (used usage, err error) {
+			err = b.install(ctx, func(c *installation) error {
+				if err := c.startWorkers(ctx, n, c.program, "worker", "--jobs=1"); err != nil {
+					return err
+				}
+				p, err := c.pass(ctx, in, "--pack=256")
+				used.wall = p.wall
+				return err
+			})
+			return used, err
+		}
+	}
+	used, err := race(1, withWorkers(2), withWorkers(1))
 	if err != nil {
 		return err
 	}
-	b.add(faster("Two workers against one core, one pack of "+in.name, used[1], used[0], 1.5))
+	b.add(faster("Two workers against one, one pack of "+in.name, used[0], used[1], 1.5))
 	return nil
 }
 
