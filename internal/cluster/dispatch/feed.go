@@ -28,7 +28,8 @@ const (
 	// A batch stops while so many of its cases wait for searches under way.
 	mostWaiting = 1 << 16
 
-	pagesPerStep = 8
+	// No task of a step is pushed until Postgres has them all, so a step is kept short.
+	pagesPerStep, tasksPerStep = 8, 2048
 )
 
 // share is how many tasks a batch may have, when so many batches want more.
@@ -85,7 +86,7 @@ type step struct {
 // feed dispatches a batch's next jobs, in at most room tasks. Unless the input
 // is whole, it may hold back jobs that do not fill a pack.
 func (d *Dispatcher) feed(ctx context.Context, b ledger.Batch, room int, whole bool) (step, error) {
-	most := room * b.Pack
+	most := min(room, tasksPerStep) * b.Pack
 	jobs, end, err := d.ledger.NextJobs(ctx, b, min(most/wire.BlockSize+2, pagesPerStep))
 	if err != nil {
 		return step{}, err
