@@ -231,6 +231,19 @@ func TestLostWindowComesBackInOrder(t *testing.T) {
 	}
 }
 
+func TestADeadWorkersTaskKeepsItsTurn(t *testing.T) {
+	f := newFixture(t)
+	f.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(10)...)
+	check(t, f.redis.LTrim(t.Context(), f.prefix+"pending", 0, 0).Err()) // all but the last are lost
+	f.take()                                                             // and dies
+	f.audit(time.Hour)
+	for _, position := range []int64{9, 0, 1} {
+		if _, task := f.take(); task.Jobs[0].Position != position {
+			t.Fatalf("case %d came in place of %d", task.Jobs[0].Position, position)
+		}
+	}
+}
+
 func TestAPromotionThatFailsIsMadeLater(t *testing.T) {
 	f := newFixture(t)
 	f.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(5)...)

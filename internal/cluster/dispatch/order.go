@@ -21,6 +21,7 @@ type line struct {
 	meter *meter
 
 	pending []*entry      // that it needs, in the order of its cases
+	overdue int           // how many of those go first, since a worker had them before
 	away    []*entry      // its own that workers have taken and not reported
 	running time.Duration // how long those have been seen to run, together
 }
@@ -130,6 +131,9 @@ func (d *Dispatcher) lines(batches []ledger.Batch, contents queue.Contents) []*l
 		switch {
 		case e.state == ledger.Waiting:
 			l.pending = append(l.pending, d.awaitedBy(e, pending)...)
+		case pending[e.id] && e.suspect:
+			l.pending = slices.Insert(l.pending, l.overdue, e)
+			l.overdue++
 		case pending[e.id]:
 			l.pending = append(l.pending, e)
 		case e.state == ledger.Queued:

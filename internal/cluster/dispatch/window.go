@@ -36,6 +36,7 @@ type entry struct {
 	limits  solve.Limits
 	first   int64 // its first job's position
 	keys    []digest
+	suspect bool  // a worker has taken its jobs before, and never reported
 	outgrew int64 // see [ledger.Successor]
 	added   time.Time
 	taken   time.Time // when a worker was first seen to have it
@@ -73,7 +74,7 @@ func newWindow() window {
 func (w *window) add(r round, t ledger.Successor) {
 	e := &entry{
 		id: t.ID, round: r, state: t.State, outgrew: t.Outgrew, limits: t.Limits, first: t.Jobs[0].Position,
-		keys: make([]digest, len(t.Jobs)), added: time.Now(), census: w.census,
+		keys: make([]digest, len(t.Jobs)), suspect: t.Caution != wire.Trusted, added: time.Now(), census: w.census,
 	}
 	for i := range t.Jobs {
 		e.keys[i] = digestOf(t.Jobs[i])
