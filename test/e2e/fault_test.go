@@ -34,6 +34,7 @@ func TestFault(t *testing.T) {
 				trial.Close()
 				showLogs(t, trial.Processes...)
 			})
+			must(t, trial.Load(patient(t)))
 			must(t, trial.Start(patient(t)))
 
 			took, err := trial.Inject(patient(t), fault, hold)

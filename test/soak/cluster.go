@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -49,48 +50,34 @@ type cluster struct {
 	options options
 	plan    []plannedFault
 	results *report
+
+	trial rig.Trial
 }
 
-// run keeps the input and the logs if it fails.
-func (c cluster) run(ctx context.Context) error {
-	dir, err := os.MkdirTemp("", "fangems-soak-")
-	if err != nil {
-		return err
-	}
-	if err := c.runIn(ctx, dir); err != nil && ctx.Err() == nil {
-		return fmt.Errorf("cluster %d, whose logs are in %s: %w", c.number, dir, err)
-	}
-	return errors.Join(ctx.Err(), os.RemoveAll(dir))
-}
-
-func (c cluster) runIn(ctx context.Context, dir string) (err error) {
+// load starts the servers and enqueues the batch. The caller closes the cluster, even after an error.
+func (c *cluster) load(ctx context.Context) (err error) {
 	shape := shapes[c.number%len(shapes)]
 	count := shape.boardsFor(time.Duration(len(c.plan)+spareFaults) * timePerFault)
-	redis, err := testserver.StartRedis()
+	program := rig.Program{Path: c.options.program}
+	c.trial = rig.Trial{
+		Program: program, Subject: program, Pack: shape.pack, Workers: shape.workers, Jobs: shape.jobs,
+		Boards: boardtest.Boards(mixed, count, c.options.seed+uint64(c.number)<<32),
+	}
+	c.trial.Dir, err = os.MkdirTemp("", "fangems-soak-")
 	if err != nil {
 		return err
 	}
-	defer redis.Close()
-	postgres, err := testserver.StartPostgres(testserver.PostgresOptions{
+	c.trial.Redis, err = testserver.StartRedis()
+	if err != nil {
+		return err
+	}
+	c.trial.Postgres, err = testserver.StartPostgres(testserver.PostgresOptions{
 		Durable: true, Settings: []string{"max_wal_size=128MB"}, DiskSize: 384<<20 + int64(len(c.plan))<<22 + int64(count)*bytesPerBoard,
 	})
 	if err != nil {
 		return err
 	}
-	defer postgres.Close()
-
-	program := rig.Program{Path: c.options.program}
-	trial := &rig.Trial{
-		Program: program, Subject: program, Dir: dir, Redis: redis, Postgres: postgres,
-		Boards: boardtest.Boards(mixed, count, c.options.seed+uint64(c.number)<<32),
-		Pack:   shape.pack, Workers: shape.workers, Jobs: shape.jobs,
-	}
-	defer trial.Close()
-	if err := c.throw(ctx, trial); err != nil {
-		return errors.Join(err, saveLogs(trial))
-	}
-	c.results.finished(count)
-	return nil
+	return c.trial.Load(ctx)
 }
 
 // mixed draws mostly tiny boards, so that the time goes to the cluster's machinery.
@@ -101,29 +88,55 @@ func mixed(rng *rand.Rand) engine.Board {
 	return boardtest.Level(rng)
 }
 
-func (c cluster) throw(ctx context.Context, trial *rig.Trial) error {
-	if err := trial.Start(ctx); err != nil {
+func (c *cluster) throw(ctx context.Context) error {
+	if err := c.trial.Start(ctx); err != nil {
 		return err
 	}
 	for _, b := range c.plan {
 		outage.Sleep(ctx, b.calm)
 		bounded, cancel := context.WithTimeout(ctx, patience)
-		took, err := trial.Inject(bounded, b.fault, b.hold)
+		took, err := c.trial.Inject(bounded, b.fault, b.hold)
 		cancel()
 		if err != nil {
 			return err
 		}
 		c.results.add(c.number, b.fault, took)
 	}
-	ctx, cancel := context.WithTimeout(ctx, patience+time.Duration(len(c.plan))*timePerFault)
-	defer cancel()
-	return trial.Finish(ctx)
+	return nil
 }
 
-func saveLogs(trial *rig.Trial) error {
-	logs := fmt.Appendf(nil, "== Postgres\n%s\n== Redis\n%s\n", trial.Postgres.Log(), trial.Redis.Log())
-	for _, p := range trial.Processes {
+func (c *cluster) finish(ctx context.Context) error {
+	ctx, cancel := context.WithTimeout(ctx, patience+time.Duration(len(c.plan))*timePerFault)
+	defer cancel()
+	if err := c.trial.Finish(ctx); err != nil {
+		return err
+	}
+	c.results.finished(len(c.trial.Boards))
+	return nil
+}
+
+// close keeps the input and the logs if the soak has failed.
+func (c *cluster) close(failed bool, stderr io.Writer) error {
+	t := &c.trial
+	t.Close()
+	var (
+		logs []byte
+		err  error
+	)
+	if t.Postgres != nil {
+		logs = fmt.Appendf(logs, "== Postgres\n%s\n", t.Postgres.Log())
+		err = t.Postgres.Close()
+	}
+	if t.Redis != nil {
+		logs = fmt.Appendf(logs, "== Redis\n%s\n", t.Redis.Log())
+		err = errors.Join(err, t.Redis.Close())
+	}
+	if !failed || t.Dir == "" {
+		return errors.Join(err, os.RemoveAll(t.Dir))
+	}
+	for _, p := range t.Processes {
 		logs = fmt.Appendf(logs, "== %v\n%s", p, &p.Stderr)
 	}
-	return os.WriteFile(filepath.Join(trial.Dir, "logs"), logs, 0o600)
+	fmt.Fprintf(stderr, "The logs of cluster %d are in %s\n", c.number, t.Dir)
+	return errors.Join(err, os.WriteFile(filepath.Join(t.Dir, "logs"), logs, 0o600))
 }

@@ -49,7 +49,7 @@ func main() {
 	}
 }
 
-func soak(ctx context.Context, o options, stdout, stderr io.Writer) error {
+func soak(ctx context.Context, o options, stdout, stderr io.Writer) (err error) {
 	var kinds []rig.Fault
 	for _, fault := range rig.Faults() {
 		if strings.Contains(fault.Name, o.only) {
@@ -61,16 +61,40 @@ func soak(ctx context.Context, o options, stdout, stderr io.Writer) error {
 	}
 	start := time.Now()
 	results := newReport(stderr, o.faults)
-	group, ctx := errgroup.WithContext(ctx)
+	var clusters []*cluster
 	for i, plan := range deal(kinds, o) {
-		c := cluster{number: i, options: o, plan: plan, results: results}
-		group.Go(func() error { return c.run(ctx) })
+		clusters = append(clusters, &cluster{number: i, options: o, plan: plan, results: results})
 	}
-	if err := group.Wait(); err != nil {
-		return err
+	defer func() {
+		failed := err != nil && ctx.Err() == nil
+		for _, c := range clusters {
+			err = errors.Join(err, c.close(failed, stderr))
+		}
+	}()
+	// Loading and finishing take every core, so no recovery is timed meanwhile.
+	for _, phase := range []phase{(*cluster).load, (*cluster).throw, (*cluster).finish} {
+		if err := phase.run(ctx, clusters); err != nil {
+			return err
+		}
 	}
 	results.write(stdout, kinds, o.seed, time.Since(start))
 	return results.verdict()
+}
+
+// A phase is what every cluster does before any goes on.
+type phase func(*cluster, context.Context) error
+
+func (p phase) run(ctx context.Context, clusters []*cluster) error {
+	group, ctx := errgroup.WithContext(ctx)
+	for _, c := range clusters {
+		group.Go(func() error {
+			if err := p(c, ctx); err != nil {
+				return fmt.Errorf("cluster %d: %w", c.number, err)
+			}
+			return nil
+		})
+	}
+	return group.Wait()
 }
 
 // A plannedFault is a fault with how long it lasts, and the calm before it.

@@ -78,7 +78,7 @@ func newBacklog(tasks []task) backlog {
 		case k.sent && k.place == 0:
 			b.away[k.ID] = k.Jobs[0].Position
 			b.awaited[k.Jobs[0].Position] = k.taken || i < frontOfWindow
-		case k.place > 0 && (next.place == 0 || k.place < next.place):
+		case k.place > 0 && i < frontOfWindow && (next.place == 0 || k.place < next.place):
 			next = k
 		}
 	}

@@ -55,9 +55,8 @@ type Trial struct {
 	queue    *queue.Queue
 }
 
-// Start returns once the answers have begun to come. The caller closes the
-// trial, even after an error.
-func (t *Trial) Start(ctx context.Context) error {
+// Load enqueues the boards. The caller closes the trial, even after an error.
+func (t *Trial) Load(ctx context.Context) error {
 	t.Program = t.Program.Using(t.Redis.URL(), t.Postgres.URL())
 	if _, err := t.Program.Output(ctx, "migrate"); err != nil {
 		return err
@@ -72,9 +71,11 @@ func (t *Trial) Start(ctx context.Context) error {
 		return err
 	}
 	t.batch, err = t.Program.Enqueue(ctx, "--pack", t.Pack, input)
-	if err != nil {
-		return err
-	}
+	return err
+}
+
+// Start returns once the answers have begun to come.
+func (t *Trial) Start(ctx context.Context) (err error) {
 	t.collector, err = t.start("collect", t.batch)
 	if err != nil {
 		return err
