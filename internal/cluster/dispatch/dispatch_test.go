@@ -244,6 +244,20 @@ func TestADeadWorkersTaskKeepsItsTurn(t *testing.T) {
 	}
 }
 
+func TestAPackIsSplitOnlyAtItsSecondFault(t *testing.T) {
+	f := newFixture(t)
+	f.Enqueue(scheduler.SubmitOptions{Pack: 4}, clustertest.Boards(4)...)
+	for _, jobs := range []int{4, 4, 1} {
+		_, task := f.take()
+		if len(task.Jobs) != jobs {
+			t.Fatalf("the task has %d jobs, want %d", len(task.Jobs), jobs)
+		}
+		_, err := f.ledger.Reject(t.Context(), task.ID, "damaged")
+		check(t, err)
+		f.audit(time.Hour)
+	}
+}
+
 func TestAPromotionThatFailsIsMadeLater(t *testing.T) {
 	f := newFixture(t)
 	f.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(5)...)

@@ -143,7 +143,7 @@ func (t *triage) replacement(r row, taken bool) ledger.Outcome {
 	case r.Attempts > 0:
 		model.Caution = wire.Alone
 		pack = 1
-	case r.Faults > 0:
+	case r.Faults > 1: // once is more likely damage in Redis than a job's doing
 		pack = 1
 	case r.State == ledger.Spilled:
 		pack = (pack + spillParts - 1) / spillParts
