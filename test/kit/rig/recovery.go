@@ -7,6 +7,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"time"
 
@@ -19,7 +20,7 @@ import (
 )
 
 // surveyPause keeps surveys, which read the whole window, from taking the cluster's processor.
-const surveyPause = 150 * time.Millisecond
+const surveyPause = 250 * time.Millisecond
 
 // recovery times how long the cluster takes from now until, in this order,
 //
@@ -115,23 +116,37 @@ func (t *Trial) surveyUntil(ctx context.Context, what string, holds func([]task)
 	}
 }
 
-// tasks lists the batch's tasks in the order of their cases.
+// tasks lists the batch's tasks in the order of their cases. A task never
+// changes, so only those that are new since the last call are fetched.
 func (t *Trial) tasks(ctx context.Context) ([]task, error) {
 	id, err := batch.ParseID(t.batch)
 	if err != nil {
 		return nil, err
 	}
-	rows, _ := t.postgres.Query(ctx, "SELECT payload, state <> 'waiting' FROM tasks WHERE batch = $1", int64(id))
+	rows, _ := t.postgres.Query(ctx, `SELECT id, CASE WHEN id <> ALL($2) THEN payload END, state <> 'waiting' FROM tasks WHERE batch = $1`,
+		int64(id), slices.AppendSeq([]int64{}, maps.Keys(t.known)))
+	known := map[int64]wire.Task{}
 	tasks, err := pgx.CollectRows(rows, func(row pgx.CollectableRow) (k task, err error) {
-		var payload []byte
-		if err := row.Scan(&payload, &k.sent); err != nil {
+		var (
+			id      int64
+			payload []byte
+		)
+		if err := row.Scan(&id, &payload, &k.sent); err != nil {
 			return k, err
 		}
-		k.Task, err = wire.DecodeTask(payload)
+		k.Task = t.known[id]
+		if payload != nil {
+			k.Task, err = wire.DecodeTask(payload)
+		}
+		known[id] = k.Task
 		return k, err
 	})
+	if err != nil {
+		return nil, err
+	}
+	t.known = known
 	slices.SortFunc(tasks, func(a, b task) int { return cmp.Compare(a.Jobs[0].Position, b.Jobs[0].Position) })
-	return tasks, err
+	return tasks, nil
 }
 
 // survey is [Trial.tasks], with their places in Redis.

@@ -17,6 +17,7 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
@@ -48,6 +49,7 @@ type Trial struct {
 	workers                 []*Process
 	collector               *Process
 	batch, want             string
+	known                   map[int64]wire.Task // at the last survey, by ID
 
 	// These bypass the links.
 	redis    *redis.Client
