@@ -121,6 +121,10 @@ func damageTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration,
 			redis.call("HSET", key, "msg", i % 2 == 0 and message or "\255\255\255")
 		end
 		return ids`
+	// A task that is at the front out of turn is replaced in its proper place, far back.
+	if _, err := t.surveyUntil(ctx, "the queue is in order", isInOrder); err != nil {
+		return 0, err
+	}
 	var damaged []string
 	if err := Until(ctx, "there are tasks to damage", func() bool {
 		damaged, _ = t.redis.Eval(ctx, script, nil, "asynq:{"+t.queue.Name+"}:").StringSlice()

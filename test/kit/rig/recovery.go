@@ -19,8 +19,12 @@ import (
 	"github.com/fangems/fangems/internal/cluster/outage"
 )
 
-// surveyPause keeps surveys, which read the whole window, from taking the cluster's processor.
-const surveyPause = 250 * time.Millisecond
+const (
+	// surveyPause keeps surveys, which read the whole window, from taking the cluster's processor.
+	surveyPause = 250 * time.Millisecond
+	// frontOfWindow is more tasks than the workers hold between two commits.
+	frontOfWindow = 64
+)
 
 // recovery times how long the cluster takes from now until, in this order,
 //
@@ -71,7 +75,6 @@ type backlog struct {
 // first job stands for it, since a pack that runs long sends the others to the
 // back of the queue, fault or no fault.
 func newBacklog(tasks []task) backlog {
-	const frontOfWindow = 64 // more than the workers hold between two commits
 	b := backlog{away: map[wire.TaskID]int64{}, awaited: map[int64]bool{}}
 	var next task
 	for i, k := range tasks {
@@ -101,6 +104,14 @@ func (b backlog) isCleared(tasks []task) bool {
 		_, away := b.away[k.ID]
 		return away || slices.ContainsFunc(k.Jobs, func(j wire.Job) bool { return b.awaited[j.Position] })
 	})
+}
+
+// isInOrder reports whether the back of the window is all in Redis, behind its
+// front. A recovery can end before the dispatcher has pushed and ordered it.
+func isInOrder(tasks []task) bool {
+	const backOfWindow = 4 * frontOfWindow // a push keeps the order only roughly
+	back := tasks[min(backOfWindow, len(tasks)):]
+	return !slices.ContainsFunc(back, func(k task) bool { return k.sent && k.place <= frontOfWindow })
 }
 
 // surveyUntil returns the first survey that meets a condition.
