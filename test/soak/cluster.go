@@ -39,7 +39,7 @@ type shape struct {
 
 // shapes are dealt to the clusters in turn. Few have automatic packs, since each
 // of those answers as many boards as twenty others, and all share one machine.
-var shapes = []shape{{"auto", 256, 2, 1}, {"1", 1, 3, 2}, {"4", 4, 3, 2}, {"1", 1, 3, 2}, {"4", 4, 3, 2}}
+var shapes = []shape{{"auto", 256, 2, 1}, {"1", 1, 3, 2}, {"4", 4, 3, 2}, {"1", 1, 3, 2}}
 
 // boardsFor is the most boards that the cluster can answer in some time.
 func (s shape) boardsFor(d time.Duration) int {

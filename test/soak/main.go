@@ -36,7 +36,7 @@ func main() {
 	flag.StringVar(&o.program, "program", "fangems", "the `path` of the program to soak")
 	flag.IntVar(&o.faults, "faults", 500, "how many faults to throw")
 	flag.Uint64Var(&o.seed, "seed", 1, "picks the boards, the order of the faults and their lengths")
-	flag.IntVar(&o.clusters, "clusters", 9, "separate clusters that share out the faults, to save time")
+	flag.IntVar(&o.clusters, "clusters", 4, "separate clusters that share out the faults; too many starve each other of CPU")
 	flag.StringVar(&o.only, "only", "", "throw only the faults with this `text` in their names")
 	flag.Parse()
 

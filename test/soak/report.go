@@ -62,7 +62,7 @@ func (r *report) write(out io.Writer, kinds []rig.Fault, seed uint64, took time.
 		times := slices.Sorted(slices.Values(r.times[kind.Name]))
 		name := kind.Name
 		if kind.Unbounded {
-			name += " (until it is cleared away or given up)"
+			name += " (no bound is promised)"
 		}
 		if len(times) > 0 {
 			fmt.Fprintf(out, "| %s | %d | %s | %s |\n", name, len(times), seconds(times[len(times)/2]), seconds(times[len(times)-1]))

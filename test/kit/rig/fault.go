@@ -59,7 +59,8 @@ func Faults() []Fault {
 		{Name: "Postgres link slow", strike: lasting(slow(postgresLink, 0))},
 		{Name: "both servers crashed", strike: felt(crashBoth)},
 
-		{Name: "collector killed", strike: killCollector},
+		// The next collector writes every answer again, so its time grows with the batch.
+		{Name: "collector killed", strike: killCollector, Unbounded: true},
 		{Name: "collector out of space", strike: starveCollector},
 		{Name: "tasks damaged", strike: damageTasks},
 		{Name: "task too new", strike: upgradeTasks},
