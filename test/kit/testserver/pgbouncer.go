@@ -1,6 +1,7 @@
 package testserver
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net/url"
@@ -10,12 +11,16 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
 )
 
 // A PgBouncer is a private connection pooler before one database.
 type PgBouncer struct {
 	server
 	database *url.URL
+	secret   string // of its user
 }
 
 // NewPgBouncer starts a pooler for one test.
@@ -40,6 +45,10 @@ func StartPgBouncer(databaseURL, settings string) (*PgBouncer, error) {
 	if err != nil {
 		return nil, err
 	}
+	secret, err := scramSecret(databaseURL)
+	if err != nil {
+		return nil, err
+	}
 	owner, err := unprivileged()
 	if err != nil {
 		return nil, err
@@ -48,7 +57,7 @@ func StartPgBouncer(databaseURL, settings string) (*PgBouncer, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &PgBouncer{server: server{keeper: k, ready: "process up"}, database: database}
+	b := &PgBouncer{server: server{keeper: k, ready: "process up"}, database: database, secret: secret}
 	b.command = func() *exec.Cmd {
 		cmd := exec.Command(program, "pgbouncer.ini")
 		cmd.SysProcAttr = detached(owner)
@@ -61,10 +70,23 @@ func StartPgBouncer(databaseURL, settings string) (*PgBouncer, error) {
 	return b, nil
 }
 
+// scramSecret is what Postgres keeps of the user's password. Given the password
+// itself, PgBouncer derives this at each login, and many at once overwhelm it.
+func scramSecret(databaseURL string) (secret string, err error) {
+	ctx, cancel := context.WithTimeout(context.Background(), time.Minute)
+	defer cancel()
+	conn, err := pgx.Connect(ctx, databaseURL)
+	if err != nil {
+		return "", err
+	}
+	defer conn.Close(ctx)
+	err = conn.QueryRow(ctx, "SELECT rolpassword FROM pg_authid WHERE rolname = current_user").Scan(&secret)
+	return secret, err
+}
+
 func (b *PgBouncer) configure(settings string, owner *account) error {
-	password, _ := b.database.User.Password()
 	files := map[string]string{
-		"users": fmt.Sprintf("%q %q\n", b.database.User.Username(), password),
+		"users": fmt.Sprintf("%q %q\n", b.database.User.Username(), b.secret),
 		"pgbouncer.ini": strings.Join([]string{
 			"[databases]",
 			fmt.Sprintf("* = host=%s port=%s", b.database.Hostname(), b.database.Port()),
