@@ -96,9 +96,11 @@ func (p *process) prints(want string) *process {
 }
 
 // says checks that standard error has exactly one line for each phrase, in order.
+// It passes over news of a long search, which depends on the machine's speed.
 func (p *process) says(phrases ...string) *process {
 	p.Helper()
 	lines := strings.SplitAfter(p.stderr.String(), "\n")
+	lines = slices.DeleteFunc(lines, func(line string) bool { return strings.Contains(line, ", still searching after ") })
 	ok := len(lines) == len(phrases)+1
 	for i, phrase := range phrases {
 		ok = ok && strings.Contains(lines[i], phrase)
