@@ -97,6 +97,34 @@ func TestLifeOfABatch(t *testing.T) {
 	}
 }
 
+func TestCollectResumes(t *testing.T) {
+	s := newClusterShell(t)
+	boards, path := testserver.NamedCorpus(t, "modest200"), filepath.Join(t.TempDir(), "answers.out")
+	wantAnswers := func() {
+		t.Helper()
+		if got, err := os.ReadFile(path); err != nil || string(got) != boards.Want {
+			t.Errorf("the file has wrong answers: %v", err)
+		}
+	}
+	s.run(exitOK, "", "enqueue", "--name", "modest", boards.In)
+	s.run(exitUsage, "", "collect", "--resume", "modest")
+	s.run(exitUsage, "", "collect", "--resume", "-o", path, "--fields", "moves", "modest")
+	s.run(exitUsage, "", "collect", "--resume", "-o", filepath.Dir(path), "modest")
+	s.run(exitIncomplete, "", "collect", "--resume", "--no-wait", "-o", path, "modest")
+	s.StartWorker(worker.Config{Jobs: 2})
+	s.run(exitOK, "", "collect", "--resume", "-o", path, "modest")
+	wantAnswers()
+
+	clustertest.Check(t, os.Truncate(path, int64(len(boards.Want)-1)))
+	_, stderr := s.run(exitOK, "", "collect", "--resume", "-o", path, "modest")
+	s.wantText(stderr, "after the 199 answers", "1 case in")
+	wantAnswers()
+
+	_, stderr = s.run(exitFailed, "", "collect", "--resume", "-o", path, "--format", "csv", "modest")
+	s.wantText(stderr, "another format")
+	wantAnswers()
+}
+
 func TestSolveOnClusterFillsAFolder(t *testing.T) {
 	s := newClusterShell(t)
 	s.StartWorker(worker.Config{Jobs: 2})

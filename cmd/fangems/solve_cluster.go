@@ -38,7 +38,7 @@ func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error 
 	}
 	meter.SetNote("")
 
-	err = collect(ctx, cluster, batch, out, meter, false)
+	err = collect(ctx, cluster, batch, out, meter, scheduler.CollectOptions{})
 	if err == nil {
 		err = c.finish(out, batch.Files, meter)
 		c.suggestCostly(ctx, &survey, c.input.Limits)

@@ -42,21 +42,28 @@ type Output struct {
 
 // OpenOutput prepares for the answers to the named inputs. Defer Abort, and end with Commit.
 func (c Console) OpenOutput(inputs []string, options OutputOptions) (*Output, error) {
-	out := &Output{
-		messages:     &MessageLog{out: c.Stderr},
-		reportFaults: options.ReportFaults,
-		mayLackIDs:   options.Format == corpus.CSV && options.Fields == nil,
-	}
-	var err error
+	var (
+		to  destination
+		err error
+	)
 	if options.Folder != "" {
-		out.to, err = c.openFolder(inputs, options)
+		to, err = c.openFolder(inputs, options)
 	} else {
-		out.to, err = c.openSingleFile(inputs, options)
+		to, err = c.openSingleFile(inputs, options)
 	}
 	if err != nil {
 		return nil, err
 	}
-	return out, nil
+	return c.newOutput(to, options), nil
+}
+
+func (c Console) newOutput(to destination, options OutputOptions) *Output {
+	return &Output{
+		to:           to,
+		messages:     &MessageLog{out: c.Stderr},
+		reportFaults: options.ReportFaults,
+		mayLackIDs:   options.Format == corpus.CSV && options.Fields == nil,
+	}
 }
 
 // Write takes the next answer.

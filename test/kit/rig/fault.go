@@ -59,8 +59,7 @@ func Faults() []Fault {
 		{Name: "Postgres link slow", strike: lasting(slow(postgresLink, 0))},
 		{Name: "both servers crashed", strike: felt(crashBoth)},
 
-		// The next collector writes every answer again, so its time grows with the batch.
-		{Name: "collector killed", strike: killCollector, Unbounded: true},
+		{Name: "collector killed", strike: killCollector},
 		{Name: "collector out of space", strike: starveCollector},
 		{Name: "tasks damaged", strike: damageTasks},
 		{Name: "task too new", strike: upgradeTasks},

@@ -62,8 +62,8 @@ func killEnqueuer(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 	return time.Since(start), nil
 }
 
-// killCollector kills the trial's own collector, and one that writes a file.
-func killCollector(ctx context.Context, t *Trial, _ time.Duration) (_ time.Duration, err error) {
+// killCollector kills the trial's own collector, which resumes, and one whose file must appear whole.
+func killCollector(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
 	if err := t.spoilOutput(ctx, kill); err != nil {
 		return 0, err
 	}
@@ -71,8 +71,7 @@ func killCollector(ctx context.Context, t *Trial, _ time.Duration) (_ time.Durat
 	if err := t.check(); err != nil {
 		return 0, err
 	}
-	t.collector, err = t.start("collect", t.batch)
-	if err != nil {
+	if err := t.startCollector(); err != nil {
 		return 0, err
 	}
 	return t.recovery(ctx, nil)

@@ -49,10 +49,7 @@ func (t *Trial) recovery(ctx context.Context, victim *Process) (time.Duration, e
 	if len(now) > 0 {
 		writable = now[0].Jobs[0].Position
 	}
-	err = Until(ctx, "the collector catches up", func() bool { return int64(t.collector.Stdout.Lines()) >= writable || t.collector.Exited() })
-	if err == nil && t.collector.Exited() {
-		err = t.collector.Expect(ctx, 0)
-	}
+	err = t.catchUp(ctx, writable)
 	return time.Since(start), err
 }
 

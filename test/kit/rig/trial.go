@@ -4,7 +4,6 @@ package rig
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"log/slog"
 	"os"
@@ -77,16 +76,15 @@ func (t *Trial) Load(ctx context.Context) error {
 }
 
 // Start returns once the answers have begun to come.
-func (t *Trial) Start(ctx context.Context) (err error) {
-	t.collector, err = t.start("collect", t.batch)
-	if err != nil {
+func (t *Trial) Start(ctx context.Context) error {
+	if err := t.startCollector(); err != nil {
 		return err
 	}
 	t.workers = make([]*Process, t.Workers)
 	if err := t.replaceWorkers(ctx); err != nil {
 		return err
 	}
-	_, err = t.recovery(ctx, nil)
+	_, err := t.recovery(ctx, nil)
 	return err
 }
 
@@ -124,6 +122,30 @@ func (t *Trial) start(args ...string) (*Process, error) {
 	return p, err
 }
 
+// collected is the file that the trial's own collector writes.
+func (t *Trial) collected() string { return filepath.Join(t.Dir, "collected.out") }
+
+func (t *Trial) startCollector() (err error) {
+	t.collector, err = t.start("collect", "--resume", "-o", t.collected(), t.batch)
+	return err
+}
+
+// catchUp waits until the collector has written so many answers.
+func (t *Trial) catchUp(ctx context.Context, answers int64) error {
+	rest := t.want
+	for range answers {
+		_, rest, _ = strings.Cut(rest, "\n")
+	}
+	err := Until(ctx, "the collector catches up", func() bool {
+		info, err := os.Stat(t.collected())
+		return err == nil && info.Size() >= int64(len(t.want)-len(rest)) || t.collector.Exited()
+	})
+	if err == nil && t.collector.Exited() {
+		return t.collector.Expect(ctx, 0)
+	}
+	return err
+}
+
 func (t *Trial) startWorker(flags ...string) (*Process, error) {
 	return t.start(append([]string{"worker", "--jobs", strconv.Itoa(t.Jobs), "--memory", "4GiB"}, flags...)...)
 }
@@ -149,19 +171,21 @@ func (t *Trial) replaceWorkers(ctx context.Context) (err error) {
 // byte: that of the collector that went through the faults, and of a new one.
 func (t *Trial) Finish(ctx context.Context) error {
 	t.redisLink.Delay(0)
-	if err := errors.Join(t.collector.Expect(ctx, 0), Compare(t.collector.Stdout.String(), t.want)); err != nil {
+	if err := t.collector.Expect(ctx, 0); err != nil {
 		return err
 	}
-	path := filepath.Join(t.Dir, "answers.out")
-	if _, err := t.Program.Output(ctx, "collect", "-o", path, t.batch); err != nil {
+	again := filepath.Join(t.Dir, "answers.out")
+	if _, err := t.Program.Output(ctx, "collect", "-o", again, t.batch); err != nil {
 		return err
 	}
-	again, err := os.ReadFile(path)
-	if err != nil {
-		return err
-	}
-	if err := Compare(string(again), t.want); err != nil {
-		return fmt.Errorf("collect again: %w", err)
+	for _, path := range []string{t.collected(), again} {
+		got, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		if err := Compare(string(got), t.want); err != nil {
+			return fmt.Errorf("%s: %w", filepath.Base(path), err)
+		}
 	}
 	if _, err := t.Program.Output(ctx, "memo", "verify", "--cluster"); err != nil {
 		return err
@@ -181,10 +205,11 @@ func (t *Trial) check() error {
 			return fmt.Errorf("%v raced or panicked:\n%s", p, &p.Stderr)
 		}
 	}
-	if got := t.collector.Stdout.String(); !strings.HasPrefix(t.want, got) {
-		return Compare(got, t.want)
+	got, err := os.ReadFile(t.collected())
+	if err == nil && !strings.HasPrefix(t.want, string(got)) {
+		return Compare(string(got), t.want)
 	}
-	return nil
+	return err
 }
 
 // Close ends the processes and the links, but not the servers.
