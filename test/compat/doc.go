@@ -1,4 +1,4 @@
-// Package compat holds the program to its two promises: programs written for
-// the first release keep working, and the data that it stored keeps opening.
-// testdata/README.md says how the fixtures were made.
+// Package compat checks that the data which a release stored keeps opening, and
+// that generate still makes the same boards from a seed. testdata/README.md says
+// how the fixtures were made.
 package compat

@@ -133,3 +133,22 @@ func sameAs(t *testing.T, name, got string) {
 		t.Errorf("against %s: %v", name, err)
 	}
 }
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func fixture(t *testing.T, name string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("testdata", name))
+	must(t, err)
+	return string(data)
+}
+
+func fixtureLines(t *testing.T, name string) []string {
+	t.Helper()
+	return strings.Split(strings.TrimSuffix(fixture(t, name), "\n"), "\n")
+}
