@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/memo/savehint"
 	"github.com/fangems/fangems/store"
 )
 
@@ -56,7 +55,7 @@ func (g *guard) save(ctx context.Context, jobs []*job) bool {
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), saveTimeout)
 	defer cancel()
-	_, err := g.memo.Save(savehint.Uncounted(ctx), entries)
+	_, err := g.memo.Save(ctx, entries)
 	if err != nil {
 		g.fail(err, &g.writeAgain)
 	}

@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/memo/savehint"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
@@ -76,8 +75,7 @@ func wantModel(t *testing.T, memo store.Memo, model map[engine.Key]store.Entry, 
 	}
 }
 
-// The saves go now to one table and now to the other. Some are uncounted,
-// which may leave a worse row beside a better.
+// The saves go now to one table and now to the other.
 func TestAKeyInBothTablesIsOneEntry(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	memo := open(t, filepath.Join(t.TempDir(), "memo.db"))
@@ -90,11 +88,6 @@ func TestAKeyInBothTablesIsOneEntry(t *testing.T) {
 	model := map[engine.Key]store.Entry{}
 	for step := range 400 {
 		memo.Resize([]int64{0, math.MaxInt64}[rng.IntN(2)], []int{1, 1000, 1000}[rng.IntN(3)])
-		ctx := t.Context()
-		uncounted := rng.IntN(2) == 0
-		if uncounted {
-			ctx = savehint.Uncounted(ctx)
-		}
 		var offered []store.Entry
 		improved := 0
 		for _, i := range rng.Perm(len(puzzles))[:8] {
@@ -109,8 +102,8 @@ func TestAKeyInBothTablesIsOneEntry(t *testing.T) {
 			}
 			offered = append(offered, e)
 		}
-		changed, err := memo.Save(ctx, offered)
-		if err != nil || changed < improved || !uncounted && changed > improved {
+		changed, err := memo.Save(t.Context(), offered)
+		if err != nil || changed != improved {
 			t.Fatalf("step %d changed %d rows, want %d: %v", step, changed, improved, err)
 		}
 		wantModel(t, memo, model, keys)

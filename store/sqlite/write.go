@@ -8,21 +8,15 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fangems/fangems/internal/memo/savehint"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/internal/memorow"
 )
 
 const rowsPerInsert = 32
 
-// saveQuery stores n rows in one table. Only an exact count needs a look at the
-// other, which in a large file reads a page for each row: a row that knows no
-// more than the other table's is harmless, since the better of the two counts.
-func saveQuery(table string, n int, uncounted bool) string {
+// saveQuery stores n rows in one table. It leaves out those that know no more than the other table does.
+func saveQuery(table string, n int) string {
 	values := "VALUES " + strings.Repeat(",(?,?,?,?,?,?,?,?)", n)[1:]
-	if uncounted {
-		return upsert(table, values)
-	}
 	other := recentTable
 	if table == recentTable {
 		other = mainTable
@@ -77,7 +71,7 @@ func insert(ctx context.Context, tx *sql.Tx, table string, entries []*store.Entr
 	if len(entries) == 0 {
 		return 0, nil
 	}
-	statement, err := tx.PrepareContext(ctx, saveQuery(table, rows, savehint.IsUncounted(ctx)))
+	statement, err := tx.PrepareContext(ctx, saveQuery(table, rows))
 	if err != nil {
 		return 0, err
 	}
