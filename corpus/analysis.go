@@ -17,6 +17,9 @@ type Analysis struct {
 	Positions int // how many can be reached, with the start and the cleared ones
 	Dead      int // how many of those can never be cleared; known whenever Positions is
 
+	Cascade *int     // the most times that gems vanish within one move of the answer
+	Luck    *big.Rat // the chance that random moves, twice as many as the answer has, clear the board
+
 	// Spare lists, in reading order, each flyer and each wall inside the border
 	// whose removal alone leaves the same answer. With none it is empty, not nil.
 	Spare []engine.Point

@@ -51,8 +51,10 @@ const (
 	FieldPositions Field = "positions"
 	FieldDead      Field = "dead"
 	FieldSpare     Field = "spare" // a list of [row, column], each from 1
-	FieldStep      Field = "step"  // from 0
-	FieldMove      Field = "move"  // the answer's, at that step
+	FieldCascade   Field = "cascade"
+	FieldLuck      Field = "luck"
+	FieldStep      Field = "step" // from 0
+	FieldMove      Field = "move" // the answer's, at that step
 )
 
 // Records says what the lines of [JSONL] and [CSV] stand for, and so which fields they can have.
@@ -85,7 +87,7 @@ func (r Records) DefaultFields() []Field {
 func (r Records) allFields() []Field {
 	switch r {
 	case AnalysisRecords:
-		return append(r.DefaultFields(), FieldBoard, FieldSpare)
+		return append(r.DefaultFields(), FieldBoard, FieldSpare, FieldCascade, FieldLuck)
 	case StepRecords:
 		return append(r.DefaultFields(), FieldStatus, FieldMoves, FieldKey, FieldSource)
 	default:

@@ -13,8 +13,7 @@ import (
 // WriteOptions configure a [Writer].
 type WriteOptions struct {
 	Format Format // "" means Judge
-	// Fields are the columns of JSONL and CSV, in order. Nil means the records'
-	// defaults, where CSV has "id" only if the first answer has one.
+	// Fields are the columns of JSONL and CSV, in order. Nil means the records' defaults.
 	Fields  []Field
 	Records Records
 }
@@ -37,13 +36,12 @@ func (o WriteOptions) Validate() error {
 // A Writer writes one line for each answer, or for each of its steps, through a buffer. After a failed
 // write, every call returns that error.
 type Writer struct {
-	out      *bufio.Writer
-	format   Format
-	records  Records
-	fields   []Field
-	defaults bool // the fields were not chosen
-	started  bool // the header of CSV is written
-	line     []byte
+	out     *bufio.Writer
+	format  Format
+	records Records
+	fields  []Field
+	started bool // the header of CSV is written
+	line    []byte
 }
 
 // NewWriter fails only if the options are not valid.
@@ -52,19 +50,18 @@ func NewWriter(w io.Writer, options WriteOptions) (*Writer, error) {
 		return nil, err
 	}
 	format, _ := ParseFormat(string(options.Format))
-	defaults := len(options.Fields) == 0
 	fields := slices.Clone(options.Fields)
-	if defaults {
+	if len(fields) == 0 {
 		fields = options.Records.DefaultFields()
 	}
-	return &Writer{out: bufio.NewWriterSize(w, 32<<10), format: format, records: options.Records, fields: fields, defaults: defaults}, nil
+	return &Writer{out: bufio.NewWriterSize(w, 32<<10), format: format, records: options.Records, fields: fields}, nil
 }
 
 // Write writes an answer's line, and before the first in CSV the header.
 func (w *Writer) Write(a Answer) error {
 	lines := w.line[:0]
 	if w.format == CSV && !w.started {
-		lines = w.appendHeader(lines, &a)
+		lines = w.appendHeader(lines)
 		w.started = true
 	}
 	if w.records == StepRecords {
@@ -139,10 +136,7 @@ func appendJSONText(line []byte, text string) []byte {
 	return append(append(append(line, '"'), text...), '"')
 }
 
-func (w *Writer) appendHeader(line []byte, first *Answer) []byte {
-	if w.defaults && first.ID == "" {
-		w.fields = slices.DeleteFunc(w.fields, func(f Field) bool { return f == FieldID })
-	}
+func (w *Writer) appendHeader(line []byte) []byte {
 	for _, field := range w.fields {
 		line = append(append(line, field...), ',')
 	}

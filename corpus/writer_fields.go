@@ -2,6 +2,7 @@ package corpus
 
 import (
 	"encoding/hex"
+	"math/big"
 	"strconv"
 	"strings"
 )
@@ -54,6 +55,10 @@ func (e *entry) has(field Field) bool {
 		return e.Analysis != nil && e.Analysis.Positions > 0
 	case FieldSpare:
 		return e.Analysis != nil && e.Analysis.Spare != nil
+	case FieldCascade:
+		return e.Analysis != nil && e.Analysis.Cascade != nil
+	case FieldLuck:
+		return e.Analysis != nil && e.Analysis.Luck != nil
 	default:
 		return true
 	}
@@ -90,6 +95,11 @@ func (e *entry) appendField(line []byte, field Field, appendText func([]byte, st
 		return appendNumber(line, e.Analysis.Dead)
 	case FieldSpare:
 		return appendPoints(line, e.Analysis.Spare)
+	case FieldCascade:
+		return appendNumber(line, *e.Analysis.Cascade)
+	case FieldLuck:
+		// A float64 would round the least chances to 0.
+		return new(big.Float).SetPrec(53).SetRat(e.Analysis.Luck).Append(line, 'g', -1)
 	case FieldStep:
 		return appendNumber(line, e.step)
 	case FieldMove:

@@ -17,7 +17,7 @@ import (
 
 func write(t *testing.T, format corpus.Format, list string, answers ...corpus.Answer) string {
 	t.Helper()
-	fields, err := corpus.ParseFields(list)
+	fields, err := corpus.AnswerRecords.ParseFields(list)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -45,10 +45,13 @@ func TestAnalysesAreWrittenWithWhatIsKnown(t *testing.T) {
 		Case: corpus.Case{Number: 1, Board: board}, Status: corpus.Solved, Moves: "DL", Error: "too large",
 		Analysis: &corpus.Analysis{Solutions: new(big.Int).Lsh(big.NewInt(1), 70), Spare: []engine.Point{{Row: 1, Column: 2}}, Steps: []*corpus.Next{nil, next}},
 	}
+	answer.Analysis.Cascade = new(2)
+	answer.Analysis.Luck = big.NewRat(3, 16)
 	for want, options := range map[string]corpus.WriteOptions{
 		`{"solutions":1180591620717411303424,"spare":[[2,3]]}` + "\n": {
 			Format: corpus.JSONL, Records: corpus.AnalysisRecords, Fields: []corpus.Field{"solutions", "next", "positions", "dead", "spare"},
 		},
+		`{"cascade":2,"luck":0.1875}` + "\n":      {Format: corpus.JSONL, Records: corpus.AnalysisRecords, Fields: []corpus.Field{"cascade", "luck"}},
 		`{"step":0}` + "\n" + `{"step":1}` + "\n": {Format: corpus.JSONL, Records: corpus.StepRecords, Fields: []corpus.Field{"step"}},
 		"step,length,move,next,error\n0,2,D,,too large\n" + `1,1,L,"{""D"":1,""L"":0,""R"":0,""U"":null}",` + "\n": {
 			Format: corpus.CSV, Records: corpus.StepRecords, Fields: []corpus.Field{"step", "length", "move", "next", "error"},
@@ -95,14 +98,14 @@ func TestFormats(t *testing.T) {
 {"file":"a.in","case":6,"status":"pending","key":"KEY","source":"search"}
 {"file":"a.in","case":7,"status":"invalid","source":"inspection","error":"line 2: \"<\", é"}
 `,
-		corpus.CSV: `file,case,status,moves,length,key,source,error
-a.in,1,solved,L,1,KEY,search,
-a.in,2,solved,,0,KEY,inspection,
-a.in,3,unsolvable,,,KEY,memo,
-a.in,4,beyond-limit,,,KEY,search,
-a.in,5,gave-up,,,KEY,search,out of time
-a.in,6,pending,,,KEY,search,
-a.in,7,invalid,,,,inspection,"line 2: ""<"", é"
+		corpus.CSV: `file,case,id,status,moves,length,key,source,error
+a.in,1,,solved,L,1,KEY,search,
+a.in,2,,solved,,0,KEY,inspection,
+a.in,3,,unsolvable,,,KEY,memo,
+a.in,4,,beyond-limit,,,KEY,search,
+a.in,5,,gave-up,,,KEY,search,out of time
+a.in,6,,pending,,,KEY,search,
+a.in,7,,invalid,,,,inspection,"line 2: ""<"", é"
 `,
 	} {
 		if got := write(t, format, "", oneOfEachStatus()...); got != replace(want, "KEY", engine.Key{0xab}.String()) {
@@ -124,6 +127,15 @@ func TestOutputWithBoardsIsInput(t *testing.T) {
 				t.Errorf("%s with %s: got %s and %q", format, fields, got.outline(), ids(got))
 			}
 		}
+	}
+}
+
+func TestCSVKeepsAnIDThatComesLate(t *testing.T) {
+	answers := oneOfEachStatus()[:2]
+	answers[1].ID = `"late"`
+	records, err := csv.NewReader(strings.NewReader(write(t, corpus.CSV, "", answers...))).ReadAll()
+	if err != nil || records[0][2] != "id" || records[1][2] != "" || records[2][2] != "late" {
+		t.Errorf("got %q, %v", records, err)
 	}
 }
 
