@@ -13,7 +13,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_arm64, windows_amd64]
     env: [CGO_ENABLED=0]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/fangems/fangems/internal/version.stamp={{ .Version }}"]
+    ldflags: ["-s -w -X github.com/fangems/fangems/internal/batch.versionStamp={{ .Version }}"]
 
 archives:
   - name_template: "fangems_{{ .Version }}_{{ .Os }}_{{ .Arch }}"

@@ -7,7 +7,7 @@ RUN go mod download
 COPY . .
 # Set VERSION to give another name, or to name source that is not a clone.
 ARG VERSION
-RUN CGO_ENABLED=0 go build -trimpath -ldflags "-X github.com/fangems/fangems/internal/version.stamp=$VERSION" -o /fangems ./cmd/fangems
+RUN CGO_ENABLED=0 go build -trimpath -ldflags "-X github.com/fangems/fangems/internal/batch.versionStamp=$VERSION" -o /fangems ./cmd/fangems
 
 # Alpine brings the wget of the health checks, and the root certificates for TLS.
 FROM alpine:3.22

@@ -20,6 +20,7 @@ type app struct {
 	screen         *progress.Screen
 	started        time.Time
 	quiet          bool
+	memoPath       string
 }
 
 func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
@@ -28,7 +29,7 @@ func newApp(stdin io.Reader, stdout, stderr io.Writer) *app {
 }
 
 func (a *app) console() files.Console {
-	return files.Console{Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr}
+	return files.Console{Stdin: a.stdin, Stdout: a.stdout, Stderr: a.stderr, Memo: a.memoPath}
 }
 
 // tellf reports what a command has done, unless it is to be quiet.

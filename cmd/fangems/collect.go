@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"iter"
 
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/scheduler"
@@ -17,7 +15,6 @@ type collectCommand struct {
 	cluster clusterFlags
 	output  outputFlags
 	noWait  bool
-	resume  bool
 }
 
 func newCollectCommand(a *app) *cobra.Command {
@@ -28,16 +25,13 @@ func newCollectCommand(a *app) *cobra.Command {
 		Long: `Write a batch's answers in order, each as soon as all before it are there.
 It changes nothing, so it can be stopped and run again.`,
 		Example: `  fangems collect 3f9c0a51d7e2
-  fangems collect --no-wait --format jsonl -o so-far.jsonl levels
-  fangems collect --resume -o answers.out levels`,
+  fangems collect --no-wait --format jsonl -o so-far.jsonl levels`,
 		Args: oneBatch,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
 	c.cluster.register(cmd)
 	c.output.register(cmd)
 	cmd.Flags().BoolVar(&c.noWait, "no-wait", false, "write what there is, with the other cases as pending")
-	cmd.Flags().BoolVar(&c.resume, "resume", false, "let the file of -o grow as answers come, and keep those that it already holds")
-	commandLineOnly(cmd.Flags(), "resume")
 	return cmd
 }
 
@@ -45,9 +39,6 @@ func (c *collectCommand) run(ctx context.Context, idOrName string) error {
 	output, err := c.output.options()
 	if err != nil {
 		return err
-	}
-	if c.resume && (output.Path == "" || output.Path == "-") {
-		return usagef("--resume goes with -o FILE")
 	}
 	output.ReportFaults = true
 	cluster, err := c.cluster.open(ctx, c.app)
@@ -63,36 +54,21 @@ func (c *collectCommand) run(ctx context.Context, idOrName string) error {
 	if err != nil {
 		return err
 	}
-	out, kept, err := c.openOutput(ctx, cluster, batch, output)
+	var inputs []string
+	for _, file := range batch.Files {
+		inputs = append(inputs, file.Name)
+	}
+	out, err := c.console().OpenOutput(inputs, output)
 	if err != nil {
 		return err
 	}
 	defer out.Abort()
 	meter := c.startMeter(progress.Options{Memo: true, Total: batch.Total})
 	defer meter.Stop()
-	if err := collect(ctx, cluster, batch, out, meter, scheduler.CollectOptions{From: kept, NoWait: c.noWait}); err != nil {
+	if err := collect(ctx, cluster, batch, out, meter, scheduler.CollectOptions{NoWait: c.noWait}); err != nil {
 		return err
 	}
 	return c.finish(out, batch.Files, meter)
-}
-
-// openOutput also returns how many answers the output already holds.
-func (c *collectCommand) openOutput(ctx context.Context, cluster *scheduler.Cluster, batch scheduler.Batch, options files.OutputOptions) (*files.Output, int64, error) {
-	var names []string
-	for _, file := range batch.Files {
-		names = append(names, file.Name)
-	}
-	if !c.resume {
-		out, err := c.console().OpenOutput(names, options)
-		return out, 0, err
-	}
-	out, kept, err := c.console().ResumeOutput(names, options, func(from int64) iter.Seq2[corpus.Answer, error] {
-		return cluster.Collect(ctx, batch.ID, scheduler.CollectOptions{From: from, NoWait: true})
-	})
-	if kept > 0 && !c.quiet {
-		c.tellf("fangems: carrying on after the %s in %s", progress.Count(kept, "answer"), options.Path)
-	}
-	return out, kept, err
 }
 
 // waitForInput waits until a batch's input is all in, since the output depends on its files.

@@ -3,11 +3,33 @@ package main
 import (
 	"fmt"
 	"os"
+	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
+
+// conflicts are the settings that do not go together, in every command that has
+// both. A setting is a flag that is in use, or one with a certain value. When
+// one is typed, the other's variable is set aside.
+var conflicts = [][2]string{
+	{"cache", "cluster"},
+	{"cache", "no-cache"},
+	{"cluster", "batches"},
+	{"cluster", "no-cache"},
+	{"output", "out-dir"},
+	{"format=judge", "fields"},
+	{"log-level", "quiet"},
+	{"count", "per-length"},
+	{"size", "template"},
+	{"unsolvable", "hardest"},
+	{"unsolvable", "moves"},
+	{"unsolvable", "per-length"},
+	{"unsolvable", "unique"},
+	{"strict=false", "exact"},
+}
 
 // The annotations of a flag.
 const (
@@ -39,12 +61,12 @@ func variableFor(flag *pflag.Flag) string {
 }
 
 // flagsFromEnvironment fills each flag that the command line neither set nor
-// overrides. It runs after parsing, so a secret in a variable never shows in --help.
+// conflicts with. It runs after parsing, so a secret in a variable never shows in --help.
 func flagsFromEnvironment(flags *pflag.FlagSet) (err error) {
 	flags.VisitAll(func(flag *pflag.Flag) {
 		name := variableFor(flag)
 		value := os.Getenv(name)
-		if err != nil || flag.Changed || value == "" || overridden(flags, flag.Name, value) {
+		if err != nil || flag.Changed || value == "" || setAside(flags, flag, value) {
 			return
 		}
 		annotate(flag, fromVariable)
@@ -53,6 +75,36 @@ func flagsFromEnvironment(flags *pflag.FlagSet) (err error) {
 		}
 	})
 	return err
+}
+
+// setAside reports whether a typed flag conflicts with the value of another's variable.
+func setAside(flags *pflag.FlagSet, flag *pflag.Flag, value string) (found bool) {
+	variable := settingsOf(flag, value)
+	flags.Visit(func(other *pflag.Flag) {
+		typed := settingsOf(other, other.Value.String())
+		found = found || wasTyped(other) && slices.ContainsFunc(conflicts, func(pair [2]string) bool {
+			return variable[pair[0]] && typed[pair[1]] || variable[pair[1]] && typed[pair[0]]
+		})
+	})
+	return found
+}
+
+// settingsOf returns the names in [conflicts] that a flag with some value goes by.
+func settingsOf(flag *pflag.Flag, value string) map[string]bool {
+	inUse := value != ""
+	if flag.Value.Type() == "bool" {
+		inUse, _ = strconv.ParseBool(value) // a bad value is refused when it is set
+		value = strconv.FormatBool(inUse)
+	}
+	return map[string]bool{flag.Name: inUse, flag.Name + "=" + strings.ToLower(value): true}
+}
+
+// origin names a flag as the user set it.
+func origin(flag *pflag.Flag) string {
+	if wasTyped(flag) {
+		return "--" + flag.Name
+	}
+	return variableFor(flag)
 }
 
 // onCommandLine reports whether a flag was typed, whatever its variable holds.

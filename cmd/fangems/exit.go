@@ -7,7 +7,8 @@ import (
 	"io"
 
 	"github.com/fangems/fangems/internal/db/address"
-	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/files"
+	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/scheduler"
 )
 
@@ -29,7 +30,7 @@ func incompleteIf(incomplete bool) error {
 	return nil
 }
 
-func usagef(format string, args ...any) error { return hint.Usagef(format, args...) }
+func usagef(format string, args ...any) error { return files.Usagef(format, args...) }
 
 // report prints the error that ended a command, and returns the exit code.
 func report(stderr io.Writer, command string, err error) int {
@@ -38,7 +39,7 @@ func report(stderr io.Writer, command string, err error) int {
 		return exitOK
 	case errors.Is(err, errIncomplete):
 		return exitIncomplete
-	case errors.As(err, new(hint.UsageError)), errors.Is(err, address.ErrMalformed):
+	case errors.As(err, new(files.UsageError)), errors.Is(err, address.ErrMalformed):
 		fmt.Fprintf(stderr, "fangems: %v\nTry '%s --help'.\n", err, command)
 		return exitUsage
 	case errors.Is(err, context.Canceled):
@@ -46,7 +47,7 @@ func report(stderr io.Writer, command string, err error) int {
 	case errors.Is(err, scheduler.ErrNotFound):
 		fmt.Fprintf(stderr, "fangems: %v; `fangems status` lists them\n", err)
 	default:
-		fmt.Fprintf(stderr, "fangems: %s\n", hint.Error(err))
+		fmt.Fprintf(stderr, "fangems: %s\n", progress.Explain(err))
 	}
 	return exitFailed
 }

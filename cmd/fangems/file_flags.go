@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -27,7 +28,7 @@ func (f *limitFlags) registerRemember(cmd *cobra.Command) {
 	completeWith(cmd, "remember", solve.RememberAll.String(), solve.RememberCostly.String())
 }
 
-const outputUsage = "write to this `FILE`, which appears whole or not at all"
+const outputUsage = "write to this `FILE`, whole or not at all; .gz or .zst compresses it"
 
 // registerOutput adds -o.
 func registerOutput(cmd *cobra.Command, path *string, usage string) {
@@ -48,14 +49,21 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	registerOutput(cmd, &f.path, outputUsage)
 	flags := cmd.Flags()
 	flags.StringVar(&f.dir, "out-dir", "", "write a .out file into this `DIR` for each input whose cases all have answers")
-	flags.StringVar(&f.extension, "out-ext", "", "with --out-dir, the `ENDING` of the files, such as .ans (default: .out)")
+	flags.StringVar(&f.extension, "out-ext", "", "with --out-dir, the files' `ENDING` (default: .out)")
 	flags.BoolVar(&f.keepFolders, "keep-folders", false, "with --out-dir, the files keep their inputs' folders")
-	flags.StringVar(&f.format, "format", "", "`NAME` of the output format: judge (the default), jsonl or csv")
+	flags.StringVar(&f.format, "format", "", "the format's `NAME`: judge, jsonl or csv (default: by the output's ending, or judge)")
 	flags.StringVar(&f.fields, "fields", "", "`LIST` of columns for jsonl and csv: file,case,id,status,moves,length,key,source,error,board")
 	completeWith(cmd, "format", "judge", "jsonl", "csv")
 }
 
-func (f *outputFlags) options() (options files.OutputOptions, err error) {
+// options is for plain answers.
+func (f *outputFlags) options() (files.OutputOptions, error) {
+	return f.optionsFor(corpus.AnswerRecords, corpus.Judge)
+}
+
+// optionsFor takes the format from --format, or else from the output's ending.
+// With neither, --fields means jsonl, and otherwise it is the fallback.
+func (f *outputFlags) optionsFor(records corpus.Records, fallback corpus.Format) (options files.OutputOptions, err error) {
 	if f.path != "" && f.dir != "" {
 		return options, usagef("-o and --out-dir do not go together")
 	}
@@ -63,19 +71,24 @@ func (f *outputFlags) options() (options files.OutputOptions, err error) {
 	if err := f.setFolder(&options); err != nil {
 		return options, err
 	}
-	options.Format, err = corpus.ParseFormat(f.format)
+	options.Fields, err = records.ParseFields(f.fields)
+	if err != nil {
+		return options, usagef("--fields: %w", err)
+	}
+	if options.Fields != nil {
+		fallback = corpus.JSONL
+	}
+	format := cmp.Or(corpus.Format(f.format), files.FormatOf(f.path), files.FormatOf(options.Extension), fallback)
+	options.Format, err = corpus.ParseFormat(string(format))
 	if err != nil {
 		return options, usagef("--format: %w", err)
 	}
-	options.Fields, err = corpus.ParseFields(f.fields)
-	if err != nil {
-		return options, usagef("--fields: %w", err)
-	}
-	if f.format == "" && options.Fields != nil {
-		options.Format = corpus.JSONL
+	// A command that may write the judge's format does so with no records.
+	if options.Format != corpus.Judge || fallback != corpus.Judge {
+		options.Records = records
 	}
 	if err := options.Validate(); err != nil {
-		return options, usagef("--fields: %w", err)
+		return options, usagef("--format: %w", err)
 	}
 	return options, nil
 }

@@ -42,6 +42,12 @@ func (f *searchFlags) newPool() (*solve.Pool, error) {
 	return p, nil
 }
 
+// registerPostgres adds --postgres. Empty means the default, which is left out
+// of --help because it holds a password.
+func registerPostgres(cmd *cobra.Command, url *string) {
+	cmd.Flags().StringVar(url, "postgres", "", "the cluster's Postgres `URL` (default: docker-compose.yml's, on 127.0.0.1:5432)")
+}
+
 // completeWith gives the shell a flag's values.
 func completeWith(cmd *cobra.Command, flag string, values ...string) {
 	// It fails only for a flag that does not exist or already has values.

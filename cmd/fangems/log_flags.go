@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/progress"
 )
 
 // logFlags go on the commands that run until they are stopped.
@@ -26,7 +26,7 @@ func (f *logFlags) logger(a *app) (*slog.Logger, error) {
 	if a.quiet {
 		level = max(level, slog.LevelWarn)
 	}
-	options := &slog.HandlerOptions{Level: level, ReplaceAttr: hint.Attr}
+	options := &slog.HandlerOptions{Level: level, ReplaceAttr: progress.ExplainAttr}
 	switch f.format {
 	case "text":
 		return slog.New(slog.NewTextHandler(a.stderr, options)), nil

@@ -43,11 +43,8 @@ func (f *memoFlags) register(cmd *cobra.Command) {
 	f.cmd = cmd
 	f.cache.registerPath(cmd)
 	cmd.Flags().BoolVar(&f.shared, "cluster", false, "work on the shared memo in Postgres, not on the local one")
-	f.cluster.register(cmd)
-	cmd.Flags().Lookup("redis").Usage = "not used: this `URL` is accepted so that every cluster command can get the same flags"
+	registerPostgres(cmd, &f.cluster.postgres)
 }
-
-const sharedMemo = "the shared memo"
 
 // A namedMemo is an open memo, and what messages call it.
 type namedMemo struct {
@@ -78,7 +75,7 @@ func (f *memoFlags) openOrCreate(ctx context.Context) (namedMemo, error) {
 		if err != nil {
 			return namedMemo{}, err
 		}
-		return namedMemo{Memo: memo, name: sharedMemo + " in " + f.cluster.database(), close: func() { _ = memo.Close() }}, nil
+		return namedMemo{Memo: memo, name: "the shared memo in " + f.cluster.database(), close: func() { _ = memo.Close() }}, nil
 	case onCommandLine(f.cmd, "postgres"):
 		return namedMemo{}, usagef("--postgres needs --cluster, without which this is about the local memo")
 	}

@@ -8,7 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/memo/memofile"
 	"github.com/fangems/fangems/internal/progress"
 )
@@ -25,7 +27,7 @@ func newMemoExportCommand(a *app) *cobra.Command {
 		Use:   "export",
 		Short: "Write the memo as JSON Lines",
 		Long:  "Write every entry of the memo as a line of JSON, in the order of the keys.",
-		Example: `  fangems memo export -o memo.jsonl
+		Example: `  fangems memo export -o memo.jsonl.zst
   fangems memo export --cluster | fangems memo import --trust`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return c.run(cmd.Context()) },
@@ -36,6 +38,9 @@ func newMemoExportCommand(a *app) *cobra.Command {
 }
 
 func (c *memoExportCommand) run(ctx context.Context) error {
+	if files.FormatOf(c.path) == corpus.CSV {
+		return usagef("-o: an export is JSON Lines, not CSV")
+	}
 	memo, err := c.memo.open(ctx)
 	if err != nil {
 		return err
@@ -44,7 +49,7 @@ func (c *memoExportCommand) run(ctx context.Context) error {
 	// In a pipeline, the command that reads the entries draws its own bar.
 	meter := c.startMeter(progress.Options{NoBar: c.path == "", Unit: "entries"})
 	defer meter.Stop()
-	to, err := c.console().OpenTarget(c.path, []string{memo.name})
+	to, err := c.console().OpenTarget(c.path, nil)
 	if err != nil {
 		return err
 	}

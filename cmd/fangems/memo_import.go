@@ -3,16 +3,17 @@ package main
 import (
 	"context"
 	"fmt"
+	"math"
 	"time"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/internal/files"
-	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/memo/audit"
 	"github.com/fangems/fangems/internal/memo/memofile"
 	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/textfile"
 )
 
 // auditFlags go where a memo's entries are searched again.
@@ -49,7 +50,7 @@ read standard input. Nothing that the memo knows is replaced with less.
 Each entry's key, form and solutions are checked, and whatever is new is proved
 by searching again, since a false "unsolvable" or a solution that is not the
 shortest would pass a replay. Faulty lines are named and left out.`,
-		Example: `  fangems memo import memo.jsonl
+		Example: `  fangems memo import memo.jsonl.zst
   fangems memo export | fangems memo import --cluster --trust`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
@@ -94,9 +95,9 @@ func (c *memoImportCommand) run(ctx context.Context, args []string) error {
 	auditor.Memo = memo
 	auditor.Progress = meter.Add
 	auditor.Report = func(f audit.Fault) {
-		faults.print(fmt.Sprintf("%s: line %d: %s", from.Name, f.Line, hint.Error(f.Cause)))
+		faults.print(fmt.Sprintf("%s: line %d: %s", from.Name, f.Line, progress.Explain(f.Cause)))
 	}
-	counts, err := auditor.Import(ctx, memofile.NewReader(in), c.trust)
+	counts, err := auditor.Import(ctx, memofile.NewReader(textfile.Unpack(in, math.MaxInt64, func() error { return nil })), c.trust)
 	faults.finish()
 	if err != nil {
 		return err

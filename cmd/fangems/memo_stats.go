@@ -55,9 +55,6 @@ func (c *memoStatsCommand) run(ctx context.Context) error {
 
 func (c *memoStatsCommand) print(name string, stats store.Stats) error {
 	if c.json {
-		if c.memo.shared {
-			name = sharedMemo // scripts compare it
-		}
 		return json.NewEncoder(c.stdout).Encode(struct {
 			Memo string `json:"memo"`
 			store.Stats

@@ -7,7 +7,6 @@ import (
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/memo/audit"
 	"github.com/fangems/fangems/internal/progress"
 )
@@ -66,7 +65,7 @@ func (c *memoVerifyCommand) run(ctx context.Context) error {
 	faults := &faultLog{out: c.stderr}
 	auditor.Memo = memo
 	auditor.Progress = meter.Add
-	auditor.Report = func(f audit.Fault) { faults.print(fmt.Sprintf("entry %v: %s", f.Key, hint.Error(f.Cause))) }
+	auditor.Report = func(f audit.Fault) { faults.print(fmt.Sprintf("entry %v: %s", f.Key, progress.Explain(f.Cause))) }
 	counts, err := auditor.Verify(ctx, plan)
 	faults.finish()
 	if err != nil {

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/version"
+	"github.com/fangems/fangems/internal/batch"
 )
 
 // run is the whole program, and returns its exit code.
 func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	root := newRootCommand(newApp(stdin, stdout, stderr))
+	a := newApp(stdin, stdout, stderr)
+	root := newRootCommand(a)
 	root.SetArgs(args)
 
 	// Cobra's own errors, such as an unknown flag, all come before this hook.
@@ -20,12 +21,16 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 		if err := flagsFromEnvironment(cmd.Flags()); err != nil {
 			return err
 		}
+		if err := checkLimits(cmd.Flags()); err != nil {
+			return err
+		}
 		if err := cmd.ValidateRequiredFlags(); err != nil {
 			return err
 		}
 		if err := cmd.ValidateFlagGroups(); err != nil {
 			return err
 		}
+		a.memoPath = memoPath(cmd)
 		parsed = true
 		return nil
 	}
@@ -36,6 +41,17 @@ func run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.
 	return report(stderr, cmd.CommandPath(), err)
 }
 
+// memoPath is where the command keeps its local memo, or "" if it has none.
+func memoPath(cmd *cobra.Command) string {
+	flag := cmd.Flags().Lookup("cache")
+	if flag == nil {
+		return ""
+	}
+	cache := cacheFlags{path: flag.Value.String()}
+	path, _ := cache.location() // opening the memo reports the error
+	return path
+}
+
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "fangems",
@@ -44,7 +60,7 @@ func newRootCommand(a *app) *cobra.Command {
 
 Every flag that is a setting also reads FANGEMS_<FLAG>, such as FANGEMS_MAX_MOVES.`,
 		Example:       "  fangems solve boards.in",
-		Version:       version.String(),
+		Version:       batch.ProgramVersion(),
 		SilenceUsage:  true,
 		SilenceErrors: true,
 	}
@@ -63,5 +79,6 @@ Every flag that is a setting also reads FANGEMS_<FLAG>, such as FANGEMS_MAX_MOVE
 	group("Setting problems", newGenerateCommand(a), newAnalyzeCommand(a), newCheckCommand(a), newShowCommand(a))
 	group("Running a cluster", newMigrateCommand(a), newWorkerCommand(a), newEnqueueCommand(a), newCollectCommand(a),
 		newStatusCommand(a), newCancelCommand(a), newRetryCommand(a), newDeleteCommand(a))
+	stateLimits(root)
 	return root
 }

@@ -15,7 +15,6 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files"
-	"github.com/fangems/fangems/internal/hint"
 )
 
 const (
@@ -76,7 +75,7 @@ func TestInputIsRefusedBeforeAnyIsRead(t *testing.T) {
 		"empty.in": "the file is empty", "absent.in": "read absent.in", "other": "holds no .in file", "-": "named twice",
 	} {
 		_, err := console.OpenInput(t.Context(), []string{"-", "a.in", last}, false)
-		if err == nil || !strings.Contains(err.Error(), want) || errors.As(err, new(hint.UsageError)) != (last == "-") {
+		if err == nil || !strings.Contains(err.Error(), want) || errors.As(err, new(files.UsageError)) != (last == "-") {
 			t.Errorf("%s: %v", last, err)
 		}
 	}
@@ -157,7 +156,7 @@ func TestFolderGetsOnlyCompleteFiles(t *testing.T) {
 func TestOutputIsNeverAnInput(t *testing.T) {
 	console, _ := enter(t, map[string]string{"a.in": board, "a.out": board})
 	for _, options := range []files.OutputOptions{{Path: "./a.in"}, {Folder: "."}} {
-		if _, err := console.OpenOutput([]string{"a.in", "a.out"}, options); !errors.As(err, new(hint.UsageError)) {
+		if _, err := console.OpenOutput([]string{"a.in", "a.out"}, options); !errors.As(err, new(files.UsageError)) {
 			t.Errorf("%+v: %v", options, err)
 		}
 	}
@@ -173,7 +172,43 @@ func TestAnswersAreFoundByEitherName(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", tests[i], got, want)
 		}
 	}
-	if _, err := console.FindAnswers("s/1.out", "t", tests); !errors.As(err, new(hint.UsageError)) {
+	if _, err := console.FindAnswers("s/1.out", "t", tests); !errors.As(err, new(files.UsageError)) {
 		t.Errorf("one file for three tests: %v", err)
+	}
+}
+
+func TestLinkedFoldersAreReadOnce(t *testing.T) {
+	console, _ := enter(t, map[string]string{"t/own/1.in": board, "elsewhere/2.in": board})
+	for link, target := range map[string]string{"t/again": "own", "t/linked": "../elsewhere", "t/own/loop": "..", "elsewhere/back": "../t"} {
+		must(t, os.Symlink(target, link))
+	}
+	in, err := console.OpenInput(t.Context(), []string{"t"}, false)
+	must(t, err)
+	defer in.Close()
+	if got, want := in.Names(), []string{"t/linked/2.in", "t/own/1.in"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+
+	must(t, os.Symlink("../unmounted", "t/secret"))
+	if _, err := console.OpenInput(t.Context(), []string{"t"}, false); err == nil || !strings.Contains(err.Error(), "t/secret") {
+		t.Errorf("a link that leads nowhere: %v", err)
+	}
+}
+
+func TestAllBoardFilesGoesByContent(t *testing.T) {
+	enter(t, map[string]string{
+		"d/1.in": board, "d/late.txt": invalidBoard + board, "d/sub/bare": board, "d/train.jsonl": `{"board":["#####","#1 1#","#####"]}`,
+		"d/1.out": "L\n", "d/README.md": "# Levels\n\nFor training.\n", "d/empty": "", "d/scores.csv": "name,score\na,1\n",
+		"d/picture.png":      "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x00",
+		"cut/train.jsonl.gz": "\x1f\x8b\x08\x00\x00\x00\x00", "none/1.out": "L\n",
+	})
+	got, err := files.AllBoardFiles(t.Context(), []string{"d", "none/1.out"})
+	if want := []string{"d/1.in", "d/late.txt", "d/sub/bare", "d/train.jsonl", "none/1.out"}; err != nil || !slices.Equal(got, want) {
+		t.Errorf("got %q and %v, want %q", got, err, want)
+	}
+	for folder, want := range map[string]string{"cut": "train.jsonl.gz", "none": "holds no file of boards"} {
+		if _, err := files.AllBoardFiles(t.Context(), []string{folder}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: %v", folder, err)
+		}
 	}
 }

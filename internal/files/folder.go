@@ -33,12 +33,13 @@ func (c Console) openFolder(inputs []string, options OutputOptions) (*outputFold
 		return nil, err
 	}
 	f := &outputFolder{options: options.WriteOptions, parts: make([]outputPart, len(names))}
-	guard := c.guardInputs(inputs)
+	paths := make([]string, len(names))
 	for i, name := range names {
-		f.parts[i].path = filepath.Join(options.Folder, name)
-		if err := guard.check(f.parts[i].path); err != nil {
-			return nil, err
-		}
+		paths[i] = filepath.Join(options.Folder, name)
+		f.parts[i].path = paths[i]
+	}
+	if err := c.checkOutputs(paths, inputs); err != nil {
+		return nil, err
 	}
 	if err := os.MkdirAll(options.Folder, 0o777); err != nil {
 		return nil, fmt.Errorf("make --out-dir: %w", err)
@@ -120,7 +121,7 @@ func (f *outputFolder) publish(part outputPart) error {
 	if err := os.MkdirAll(filepath.Dir(part.path), 0o777); err != nil {
 		return fmt.Errorf("write %s: %w", part.path, err)
 	}
-	file, err := atomicfile.Create(part.path)
+	file, err := createTarget(part.path)
 	if err != nil {
 		return err
 	}

@@ -21,10 +21,10 @@ const estimateEvery = 1024
 // An Input is the cases of all the FILE arguments, one file after another.
 type Input struct {
 	Messages *MessageLog
+	Options  corpus.ReadOptions // for every file; change them only before Next
 
 	ctx     context.Context //nolint:containedctx // corpus.Cases has no way to pass it
 	cancel  context.CancelFunc
-	options corpus.ReadOptions
 	sources []Source
 
 	mu     sync.Mutex     // lets Close run beside Next
@@ -47,7 +47,7 @@ func (c Console) OpenInput(ctx context.Context, args []string, strict bool) (*In
 		return nil, err
 	}
 	messages := &MessageLog{out: c.Stderr}
-	in := &Input{Messages: messages, options: corpus.ReadOptions{Strict: strict, Report: messages.Report}, sources: sources}
+	in := &Input{Messages: messages, Options: corpus.ReadOptions{Strict: strict, Report: messages.Report}, sources: sources}
 	for _, s := range sources {
 		in.bytesAhead += s.size
 	}
@@ -58,7 +58,7 @@ func (c Console) OpenInput(ctx context.Context, args []string, strict bool) (*In
 // Intercept passes the reader's messages through edit before they are printed,
 // with the place of their file in [Input.Names]. Call it before Next, which calls edit.
 func (in *Input) Intercept(edit func(input int, m corpus.Message) corpus.Message) {
-	in.options.Report = func(m corpus.Message) { in.Messages.Report(edit(len(in.files), m)) }
+	in.Options.Report = func(m corpus.Message) { in.Messages.Report(edit(len(in.files), m)) }
 }
 
 // Names lists the files, as [Input.Files] will.
@@ -120,7 +120,7 @@ func (in *Input) All() iter.Seq2[corpus.Case, error] {
 
 // ReportOnly drops all messages but those about a range of cases. Call it before Next.
 func (in *Input) ReportOnly(first, last int) {
-	in.options.Report = func(m corpus.Message) {
+	in.Options.Report = func(m corpus.Message) {
 		if m.Case >= first && m.Case <= last {
 			in.Messages.Report(m)
 		}
@@ -154,9 +154,9 @@ func (in *Input) openNext() error {
 		return err
 	}
 	in.bytesAhead -= s.size
-	in.options.Name = s.Name
+	in.Options.Name = s.Name
 	in.open = open
-	in.reader = corpus.NewReader(open, in.options)
+	in.reader = corpus.NewReader(open, in.Options)
 	return nil
 }
 

@@ -9,7 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/progress"
 )
 
 // shownMessages is how many messages of each kind a run prints in full.
@@ -102,5 +102,5 @@ func (l *MessageLog) finish() {
 
 // GaveUp says why a case was given up.
 func GaveUp(a corpus.Answer) corpus.Message {
-	return corpus.Message{File: a.File, Case: a.Number, Line: a.Line, Cause: "gave up: " + hint.Text(a.Error)}
+	return corpus.Message{File: a.File, Case: a.Number, Line: a.Line, Cause: "gave up: " + progress.Advise(a.Error)}
 }

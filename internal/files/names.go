@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/fangems/fangems/internal/hint"
 )
 
 // outputNames names the file of answers to each input, within the folder. If two
@@ -36,7 +34,7 @@ func outputNames(inputs []string, options OutputOptions) ([]string, error) {
 		names[i] = stem(path[len(root):]) + extension
 	}
 	if i, j, clash := firstRepeat(names); clash {
-		return nil, hint.Usagef("--out-dir: %s and %s would both be answered in %s", inputs[i], inputs[j], names[i])
+		return nil, Usagef("--out-dir: %s and %s would both be answered in %s", inputs[i], inputs[j], names[i])
 	}
 	return names, nil
 }
@@ -84,11 +82,6 @@ func commonFolder(paths []string) (root string) {
 	return root
 }
 
-// stem turns 1.in, 1.in.gz and 1.txt into 1, and leaves test.01 as it is.
-func stem(input string) string {
-	return trimExtension(trimCompression(input), ".in", ".txt", ".jsonl", ".ndjson", ".json", ".csv")
-}
-
 func firstRepeat(names []string) (i, j int, found bool) {
 	seen := make(map[string]int, len(names))
 	for j, name := range names {
@@ -107,7 +100,7 @@ func (c Console) FindAnswers(submission, root string, tests []string) ([]Source,
 	if submission == "-" || !IsFolder(submission) {
 		source, err := c.Find(submission)
 		if err == nil && len(tests) > 1 {
-			err = hint.Usagef("there are %d files of boards, so the answers must be a folder with a .out file for each, which %s is not",
+			err = Usagef("there are %d files of boards, so the answers must be a folder with a .out file for each, which %s is not",
 				len(tests), submission)
 		}
 		return []Source{source}, err
@@ -142,7 +135,7 @@ func findInFolder(folder string, stems []string) Source {
 
 // Twins returns the .out and the .ans that lie beside a test or are one of its answers, if there are both.
 func Twins(name string) (out, ans Source, ok bool) {
-	name = trimExtension(stem(name), ".out", ".ans")
+	name = trimEnding(stem(name), ".out", ".ans")
 	out, _ = findFile(name + ".out")
 	ans, _ = findFile(name + ".ans")
 	return out, ans, out.regular && ans.regular

@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/progress"
 )
 
@@ -37,7 +36,6 @@ type Output struct {
 	messages     *MessageLog
 	tally        progress.Tally
 	reportFaults bool
-	mayLackIDs   bool // the first answer picks the columns of the CSV, and has not shown an id
 }
 
 // OpenOutput prepares for the answers to the named inputs. Defer Abort, and end with Commit.
@@ -54,32 +52,16 @@ func (c Console) OpenOutput(inputs []string, options OutputOptions) (*Output, er
 	if err != nil {
 		return nil, err
 	}
-	return c.newOutput(to, options), nil
-}
-
-func (c Console) newOutput(to destination, options OutputOptions) *Output {
-	return &Output{
-		to:           to,
-		messages:     &MessageLog{out: c.Stderr},
-		reportFaults: options.ReportFaults,
-		mayLackIDs:   options.Format == corpus.CSV && options.Fields == nil,
-	}
+	return &Output{to: to, messages: &MessageLog{out: c.Stderr}, reportFaults: options.ReportFaults}, nil
 }
 
 // Write takes the next answer.
 func (o *Output) Write(a corpus.Answer) error {
 	o.tally.Add(a)
-	if o.mayLackIDs && a.ID != "" {
-		o.mayLackIDs = false
-		if o.tally.Cases > 1 {
-			o.messages.Report(corpus.Message{File: a.File, Case: a.Number, Warning: true,
-				Cause: "the first case had no id, so the CSV may have no column for this one: name the columns with --fields"})
-		}
-	}
 	switch {
 	case a.Status != corpus.Invalid && a.Error != "":
 		o.messages.Report(GaveUp(a))
-		a.Error = hint.Text(a.Error)
+		a.Error = progress.Advise(a.Error)
 	case a.Status == corpus.Invalid && o.reportFaults:
 		o.messages.Report(corpus.Message{File: a.File, Case: a.Number, Cause: a.Error})
 	}

@@ -6,13 +6,9 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"golang.org/x/term"
-
-	"github.com/fangems/fangems/internal/hint"
 )
 
 // stdinName stands for standard input in answers and messages.
@@ -58,7 +54,7 @@ func findFile(path string) (Source, error) {
 // CheckArguments fails if standard input is among them more than once.
 func CheckArguments(args []string) error {
 	if first := slices.Index(args, "-"); first >= 0 && slices.Contains(args[first+1:], "-") {
-		return hint.Usagef("standard input (-) is named twice")
+		return Usagef("standard input (-) is named twice")
 	}
 	return nil
 }
@@ -73,7 +69,7 @@ func (c Console) findBoards(args []string) ([]Source, error) {
 	}
 	var sources []Source
 	for _, arg := range args {
-		paths, err := boardFiles(arg)
+		paths, err := inFiles(arg)
 		if err != nil {
 			return nil, err
 		}
@@ -120,72 +116,9 @@ func readError(path string, err error) error {
 	return fmt.Errorf("read %s: %w", path, err)
 }
 
-// boardFiles returns path, or if that is a folder the .in files in and below it.
-func boardFiles(path string) ([]string, error) {
-	if path == "-" || !IsFolder(path) {
-		return []string{path}, nil
-	}
-	var paths []string
-	err := fs.WalkDir(os.DirFS(path), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return readError(filepath.Join(path, name), err)
-		case name != "." && strings.HasPrefix(entry.Name(), "."):
-			if entry.IsDir() {
-				return fs.SkipDir
-			}
-		case !entry.IsDir() && NamesBoards(name):
-			paths = append(paths, filepath.Join(path, name))
-		}
-		return nil
-	})
-	if err == nil && len(paths) == 0 {
-		err = fmt.Errorf("read %s: the folder holds no .in file", path)
-	}
-	slices.SortFunc(paths, naturalOrder)
-	return paths, err
-}
-
-// NamesBoards reports whether a file's name ends in .in, before any extension of compression.
-func NamesBoards(name string) bool {
-	return strings.EqualFold(filepath.Ext(trimCompression(name)), ".in")
-}
-
-// naturalOrder puts 2.in before 10.in.
-func naturalOrder(a, b string) int {
-	digits := func(s string) int { return len(s) - len(strings.TrimLeft(s, "0123456789")) }
-	for x, y := a, b; x != "" && y != ""; {
-		m, n := digits(x), digits(y)
-		if m == 0 || n == 0 {
-			m, n = 1, 1
-		}
-		pad := strings.Repeat("0", max(m, n))
-		if order := strings.Compare(pad[m:]+x[:m], pad[n:]+y[:n]); order != 0 {
-			return order
-		}
-		x, y = x[m:], y[n:]
-	}
-	return strings.Compare(a, b)
-}
-
-func trimCompression(name string) string { return trimExtension(name, ".gz", ".zst", ".bz2", ".xz") }
-
-func trimExtension(name string, extensions ...string) string {
-	if ext := filepath.Ext(name); slices.Contains(extensions, strings.ToLower(ext)) {
-		return strings.TrimSuffix(name, ext)
-	}
-	return name
-}
-
-// IsFolder reports whether path is a folder that exists.
-func IsFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-// regularFile describes standard input if it comes from a file, and is otherwise nil.
-func regularFile(stdin io.Reader) fs.FileInfo {
-	file, ok := stdin.(*os.File)
+// regularFile describes a standard stream if it is a file, and is otherwise nil.
+func regularFile(stream io.Reader) fs.FileInfo {
+	file, ok := stream.(*os.File)
 	if !ok {
 		return nil
 	}

@@ -59,36 +59,9 @@ func (r reading) line(columns int) string {
 	return string(text[:min(len(text), columns)])
 }
 
-// A pace measures the recent rate of a count.
-type pace struct {
-	samples []sample
-	rebased bool // the first sample is the first count that [Meter.Set] was given
-}
-
-type sample struct {
-	at   time.Time
-	done int64
-}
-
-func (p *pace) record(at time.Time, done int64) {
-	for len(p.samples) > 1 && at.Sub(p.samples[0].at) > paceWindow {
-		p.samples = p.samples[1:]
+func perSecond(n float64) string {
+	if n < 10 {
+		return fmt.Sprintf("%.1f/s", n)
 	}
-	p.samples = append(p.samples, sample{at, done})
-}
-
-func (p *pace) rate() float64 {
-	first, last := p.samples[0], p.samples[len(p.samples)-1]
-	return rate(max(last.done-first.done, 0), last.at.Sub(first.at))
-}
-
-func rate(n int64, elapsed time.Duration) float64 {
-	return float64(n) / max(elapsed, time.Microsecond).Seconds()
-}
-
-func perSecond(rate float64) string {
-	if rate < 10 {
-		return fmt.Sprintf("%.1f/s", rate)
-	}
-	return humanize.Comma(int64(rate+0.5)) + "/s"
+	return humanize.Comma(int64(n+0.5)) + "/s"
 }

@@ -7,8 +7,6 @@ import (
 	"log/slog"
 	"slices"
 	"strings"
-
-	"github.com/fangems/fangems/internal/hint"
 )
 
 // NewLog returns a logger that words its records like the program's other
@@ -32,7 +30,7 @@ func (h plainHandler) Enabled(_ context.Context, level slog.Level) bool { return
 func (h plainHandler) Handle(_ context.Context, record slog.Record) error {
 	var details []string
 	for _, attr := range slices.AppendSeq(slices.Clone(h.attrs), record.Attrs) {
-		value := hint.Attr(nil, attr).Value.String()
+		value := ExplainAttr(nil, attr).Value.String()
 		details = append(details, attr.Key+": "+strings.Join(strings.Fields(value), " "))
 	}
 	line := record.Message

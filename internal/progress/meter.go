@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/rate"
 )
 
 // redrawEvery is also how long a run lasts before it gets a bar at all.
@@ -42,17 +43,17 @@ type Meter struct {
 	mu   sync.Mutex
 	note string
 	wait wait
-	pace pace
+	pace *rate.Meter
+	set  bool // Set has been called
 }
 
 // Start begins a run. On a terminal, a bar is drawn until [Meter.Stop] or [Meter.Finish].
 func (s *Screen) Start(opts Options) *Meter {
-	m := &Meter{opts: opts, screen: s, started: time.Now(), stop: func() {}}
+	m := &Meter{opts: opts, screen: s, started: time.Now(), pace: newPace(0), stop: func() {}}
 	if _, ok := Terminal(s.stderr); !ok || opts.Quiet || opts.NoBar || os.Getenv("TERM") == "dumb" {
 		return m
 	}
 	m.drawn = true
-	m.pace.record(m.started, 0)
 	quit := make(chan struct{})
 	var painter sync.WaitGroup
 	painter.Go(func() { m.paint(quit) })
@@ -61,6 +62,12 @@ func (s *Screen) Start(opts Options) *Meter {
 		painter.Wait()
 	})
 	return m
+}
+
+func newPace(done int64) *rate.Meter {
+	pace := &rate.Meter{Window: paceWindow}
+	pace.Set(time.Now(), done)
+	return pace
 }
 
 // Add counts one more piece of finished work.
@@ -79,9 +86,9 @@ func (m *Meter) AddAnswer(source corpus.Source) {
 func (m *Meter) Set(done, hits int64) {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	if !m.pace.rebased {
-		m.pace = pace{rebased: true}
-		m.pace.record(time.Now(), done)
+	if !m.set {
+		m.set = true
+		m.pace = newPace(done)
 	}
 	m.done.Store(done)
 	m.hits.Store(hits)
@@ -131,10 +138,11 @@ func (m *Meter) read() reading {
 	m.mu.Lock()
 	defer m.mu.Unlock()
 	done := m.done.Load()
-	m.pace.record(time.Now(), done)
+	now := time.Now()
+	m.pace.Set(now, done)
 	r := reading{
 		done: done, total: m.opts.Total, exact: m.opts.Estimate == nil, unit: cmp.Or(m.opts.Unit, "cases"),
-		rate: m.pace.rate(), hits: m.hits.Load(), memo: m.opts.Memo, note: m.note,
+		rate: m.pace.Read(now).PerSecond(), hits: m.hits.Load(), memo: m.opts.Memo, note: m.note,
 	}
 	if m.wait.done == done && m.wait.Time >= showAfter {
 		r.search = m.wait.String()

@@ -32,18 +32,6 @@ func TestLine(t *testing.T) {
 	}
 }
 
-func TestPaceForgetsTheDistantPast(t *testing.T) {
-	var p pace
-	start := time.Now()
-	p.record(start, 0)
-	for second := range int64(60) {
-		p.record(start.Add(time.Duration(second+1)*time.Second), 1_000_000+10*second)
-	}
-	if got := p.rate(); got != 10 {
-		t.Errorf("got %v", got)
-	}
-}
-
 func TestSummary(t *testing.T) {
 	tally := Tally{}
 	for _, status := range []corpus.Status{corpus.Solved, corpus.Solved, corpus.BeyondLimit} {

@@ -9,6 +9,7 @@ import (
 	"github.com/dustin/go-humanize"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/rate"
 )
 
 // A Tally counts answers for the summary. It is for one goroutine at a time.
@@ -81,7 +82,7 @@ func Took(n int64, noun string, elapsed time.Duration) string {
 	case elapsed < time.Minute:
 		precision = 10 * time.Millisecond
 	}
-	return fmt.Sprintf("%s in %v (%s)", Count(n, noun), elapsed.Round(precision), perSecond(rate(n, elapsed)))
+	return fmt.Sprintf("%s in %v (%s)", Count(n, noun), elapsed.Round(precision), perSecond(rate.PerSecond(n, elapsed)))
 }
 
 // Count puts a number before a singular noun, as in "1 case" and "2,000 entries".

@@ -1,4 +1,4 @@
-package hint_test
+package progress
 
 import (
 	"errors"
@@ -6,11 +6,10 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/internal/db/address"
-	"github.com/fangems/fangems/internal/hint"
 	"github.com/fangems/fangems/internal/solve"
 )
 
-func TestHintFollowsItsCause(t *testing.T) {
+func TestAdviceFollowsItsCause(t *testing.T) {
 	cause := errors.New("no")
 	for _, test := range []struct {
 		err  error
@@ -37,10 +36,10 @@ func TestHintFollowsItsCause(t *testing.T) {
 		{&solve.GaveUpError{Reason: solve.OutOfTime + ": 1s"}, "out of time: 1s (--timeout)"},
 		{&solve.GaveUpError{Reason: "a panic"}, "a panic"},
 	} {
-		if got := hint.Error(fmt.Errorf("before: %w; after", test.err)); got != "before: "+test.want+"; after" {
+		if got := Explain(fmt.Errorf("before: %w; after", test.err)); got != "before: "+test.want+"; after" {
 			t.Errorf("Error gives %q, want %q in it", got, test.want)
 		}
-		if got := hint.Text(test.want); got != test.want {
+		if got := Advise(test.want); got != test.want {
 			t.Errorf("a second hint: %q", got)
 		}
 	}

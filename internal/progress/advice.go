@@ -1,0 +1,65 @@
+package progress
+
+import (
+	"errors"
+	"fmt"
+	"log/slog"
+	"strings"
+
+	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/solve"
+)
+
+// advice follows a failure that starts with its cause. The library's own errors
+// name no flag and no Compose command, since its callers have neither.
+var advice = []struct{ cause, text string }{
+	{solve.OutOfMemory, " (--memory)"},
+	{solve.OutOfTime, " (--timeout)"},
+	{"too many positions", " (--max-positions)"},
+	{"cannot reach Redis at ", startServer("redis")},
+	{"cannot reach Postgres at ", startServer("postgres")},
+	{"cannot use Redis at ", "; check " + setting("redis")},
+	{"cannot use Postgres at ", "; check " + setting("postgres")},
+}
+
+var memoAdvice = strings.NewReplacer(
+	"'fangems memo verify' can repair it", "run 'fangems memo verify --repair'",
+	"'fangems memo verify' can check", "'fangems memo verify --all' can check",
+)
+
+func startServer(service string) string {
+	return fmt.Sprintf("; start one with `docker compose up -d %s`, or name yours with %s", service, setting(service))
+}
+
+func setting(flag string) string { return "--" + flag + " or FANGEMS_" + strings.ToUpper(flag) }
+
+// Advise adds what a user of the command can do about a failure, such as the
+// reason for giving up on a case. One that was stored with its advice gets no more.
+func Advise(failure string) string {
+	for _, a := range advice {
+		if strings.HasPrefix(failure, a.cause) {
+			return strings.TrimSuffix(failure, a.text) + a.text
+		}
+	}
+	return memoAdvice.Replace(failure)
+}
+
+// Explain returns err's text, with advice after the part that it is about.
+func Explain(err error) string {
+	text := err.Error()
+	if server, ok := errors.AsType[*address.ServerError](err); ok {
+		text = strings.Replace(text, server.Error(), Advise(server.Error()), 1)
+	}
+	if gaveUp, ok := errors.AsType[*solve.GaveUpError](err); ok {
+		text = strings.Replace(text, gaveUp.Reason, Advise(gaveUp.Reason), 1)
+	}
+	return memoAdvice.Replace(text)
+}
+
+// ExplainAttr is [Explain] for a log record, as a [slog.HandlerOptions.ReplaceAttr].
+func ExplainAttr(_ []string, attr slog.Attr) slog.Attr {
+	if err, ok := attr.Value.Any().(error); ok {
+		return slog.String(attr.Key, Explain(err))
+	}
+	return attr
+}
