@@ -95,14 +95,12 @@ func (c *enqueueCommand) run(ctx context.Context, args []string) error {
 	defer meter.Stop()
 	meter.Set(0, 0)
 	options.Progress = meter.Set
-	var survey solve.Survey
-	b, err := submit(ctx, cluster, in, &survey, options)
+	b, err := submit(ctx, cluster, in, options)
 	if err != nil {
 		return err
 	}
 	meter.Finish(fmt.Sprintf("enqueued %s: %s from the memo, %s left to search",
 		progress.Took(b.Total, "case", meter.Elapsed()), humanize.Comma(b.MemoHits), humanize.Comma(b.Total-b.Finished)))
-	c.suggestCostly(ctx, &survey, c.input.Limits)
 	if _, err := fmt.Fprintln(c.stdout, b.ID); err != nil {
 		return fmt.Errorf("print the ID of batch %s: %w", b.ID, err)
 	}
@@ -110,7 +108,7 @@ func (c *enqueueCommand) run(ctx context.Context, args []string) error {
 }
 
 // submit makes a batch of an input, named after its files by default, and closes the input.
-func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, survey *solve.Survey, options scheduler.SubmitOptions) (scheduler.Batch, error) {
+func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, options scheduler.SubmitOptions) (scheduler.Batch, error) {
 	defer in.Close()
 	names := in.Names()
 	name := names[0]
@@ -119,5 +117,5 @@ func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, su
 	}
 	options.Name = cmp.Or(options.Name, name)
 	options.Warnings = in.Messages.Warnings
-	return cluster.Submit(ctx, survey.Watch(in), options)
+	return cluster.Submit(ctx, in, options)
 }

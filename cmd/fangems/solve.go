@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"runtime/debug"
 	"slices"
 
@@ -65,8 +64,6 @@ colouring. With --cluster it is enqueue and then collect.`,
 }
 
 func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
-	var survey solve.Survey
-	c.search.Wrap = survey.Wrap
 	searches, err := c.search.newPool()
 	if err != nil {
 		return err
@@ -92,7 +89,7 @@ func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 	defer closeMemo()
 
 	severalFiles := len(in.Names()) > 1
-	err = solver.Run(ctx, survey.Watch(in), c.input.Limits, solve.Output{
+	err = solver.Run(ctx, in, c.input.Limits, solve.Output{
 		Write: func(a corpus.Answer) error {
 			meter.AddAnswer(a.Source)
 			return out.Write(a)
@@ -111,11 +108,7 @@ func (c *solveCommand) solveHere(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	err = c.finish(out, in.Files(), meter)
-	if !c.cache.off && (err == nil || errors.Is(err, errIncomplete)) {
-		c.suggestCostly(ctx, &survey, c.input.Limits)
-	}
-	return err
+	return c.finish(out, in.Files(), meter)
 }
 
 func printsKeys(options corpus.WriteOptions) bool {

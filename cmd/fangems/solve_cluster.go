@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
 )
 
@@ -31,8 +30,7 @@ func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error 
 	meter := c.meterFor(in, true)
 	defer meter.Stop()
 	options.Progress = func(cases, _ int64) { meter.SetNote(fmt.Sprintf("%d loaded", cases)) }
-	var survey solve.Survey
-	batch, err := submit(ctx, cluster, in, &survey, options)
+	batch, err := submit(ctx, cluster, in, options)
 	if err != nil {
 		return err
 	}
@@ -41,7 +39,6 @@ func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error 
 	err = collect(ctx, cluster, batch, out, meter, scheduler.CollectOptions{})
 	if err == nil {
 		err = c.finish(out, batch.Files, meter)
-		c.suggestCostly(ctx, &survey, c.input.Limits)
 	}
 	if err != nil && !errors.Is(err, errIncomplete) && !errors.Is(err, scheduler.ErrNotFound) {
 		fmt.Fprintf(c.stderr, "fangems: the batch goes on without this command; get its answers with: fangems collect %s\n", batch.ID)

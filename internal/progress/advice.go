@@ -10,12 +10,17 @@ import (
 	"github.com/fangems/fangems/internal/solve"
 )
 
-// advice follows a failure that starts with its cause. The library's own errors
-// name no flag and no Compose command, since its callers have neither.
-var advice = []struct{ cause, text string }{
+// The library's own errors name no flag and no Compose command, since its
+// callers have neither. Advice follows a failure that starts with its cause.
+type advice struct{ cause, text string }
+
+var limitAdvice = []advice{
 	{solve.OutOfMemory, " (--memory)"},
 	{solve.OutOfTime, " (--timeout)"},
 	{"too many positions", " (--max-positions)"},
+}
+
+var serverAdvice = []advice{
 	{"cannot reach Redis at ", startServer("redis")},
 	{"cannot reach Postgres at ", startServer("postgres")},
 	{"cannot use Redis at ", "; check " + setting("redis")},
@@ -36,12 +41,21 @@ func setting(flag string) string { return "--" + flag + " or FANGEMS_" + strings
 // Advise adds what a user of the command can do about a failure, such as the
 // reason for giving up on a case. One that was stored with its advice gets no more.
 func Advise(failure string) string {
-	for _, a := range advice {
+	// An analysis may have met several limits.
+	parts := strings.Split(failure, "; ")
+	for i, part := range parts {
+		parts[i] = withAdvice(part, limitAdvice)
+	}
+	return memoAdvice.Replace(withAdvice(strings.Join(parts, "; "), serverAdvice))
+}
+
+func withAdvice(failure string, known []advice) string {
+	for _, a := range known {
 		if strings.HasPrefix(failure, a.cause) {
 			return strings.TrimSuffix(failure, a.text) + a.text
 		}
 	}
-	return memoAdvice.Replace(failure)
+	return failure
 }
 
 // Explain returns err's text, with advice after the part that it is about.
