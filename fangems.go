@@ -10,7 +10,9 @@ package fangems
 import (
 	"context"
 	"errors"
+	"fmt"
 	"iter"
+	"math"
 	"time"
 
 	"github.com/fangems/fangems/corpus"
@@ -32,15 +34,18 @@ const (
 	// RememberCostly leaves out the boards that a search settles for less than
 	// the memo would cost. Their source is [corpus.FromSearch] every time.
 	RememberCostly = solve.RememberCostly
+	// RememberAuto is RememberAll for the first 4,096 cases of a stream, and
+	// then RememberCostly for as long as most boards are cheap.
+	RememberAuto = solve.RememberAuto
 )
 
 // Options configure a [Solver]. The zero Options use the whole machine, with no
 // limit on moves or time, and no memo.
 type Options struct {
-	MaxMoves int           // the longest solution to look for; 0 means no limit
+	MaxMoves int           // the longest solution to look for, up to math.MaxInt32; 0 means no limit
 	Timeout  time.Duration // for one board; 0 means no limit
 
-	Jobs   int    // searches at once; 0 means one for each core
+	Jobs   int    // searches at once, up to 4,096; 0 means one for each core
 	Memory int64  // bytes for all searches together; 0 means half of what the machine or container allows
 	Kernel string // one of engine.Kernels; "" means the fastest
 
@@ -67,8 +72,11 @@ func New(opts Options) (*Solver, error) {
 	if opts.MaxMoves < 0 || opts.Timeout < 0 || opts.Jobs < 0 || opts.Memory < 0 {
 		return nil, errors.New("the options MaxMoves, Timeout, Jobs and Memory must not be negative")
 	}
-	if opts.Remember > RememberCostly {
-		return nil, errors.New("the option Remember must be RememberAll or RememberCostly")
+	if opts.MaxMoves > math.MaxInt32 {
+		return nil, fmt.Errorf("the option MaxMoves is %d, and must be at most %d", opts.MaxMoves, math.MaxInt32)
+	}
+	if opts.Remember > RememberAuto {
+		return nil, errors.New("the option Remember must be RememberAll, RememberCostly or RememberAuto")
 	}
 	config := solve.PoolConfig{Jobs: opts.Jobs, Memory: opts.Memory, Kernel: opts.Kernel}
 	searches, err := solve.NewPool(config)

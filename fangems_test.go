@@ -48,7 +48,7 @@ func newSolver(t *testing.T) *fangems.Solver {
 }
 
 func TestNewRefusesBadOptions(t *testing.T) {
-	for _, opts := range []fangems.Options{{MaxMoves: -1}, {Timeout: -1}, {Jobs: -1}, {Memory: -1}, {Kernel: "abacus"}, {Remember: 2}} {
+	for _, opts := range []fangems.Options{{MaxMoves: -1}, {Timeout: -1}, {Jobs: -1}, {Memory: -1}, {Kernel: "abacus"}, {Remember: 3}, {Jobs: 100_000}} {
 		if _, err := fangems.New(opts); err == nil {
 			t.Errorf("New took %+v", opts)
 		}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/sqlite"
@@ -77,13 +77,6 @@ func closeCache(file *sqlite.Memo) { _ = file.Close() }
 // warnOfMemo reports a failure of the memo that costs no answer.
 func warnOfMemo(stderr io.Writer) func(error) {
 	return func(err error) {
-		fmt.Fprintf(stderr, "fangems: warning: solving anyway, though the memo failed: %s\n", hint.Error(err))
-	}
-}
-
-// suggestCostly follows the summary of a run that would have gained much from --remember costly.
-func (a *app) suggestCostly(ctx context.Context, survey *solve.Survey, limits solve.Limits) {
-	if !a.quiet && limits.Remember == solve.RememberAll && survey.FavoursCostly(ctx, limits.MaxMoves) {
-		a.tellf("fangems: hint: most of these boards are cheaper to search than to remember; --remember costly would be faster")
+		fmt.Fprintf(stderr, "fangems: warning: solving anyway, though the memo failed: %s\n", progress.Explain(err))
 	}
 }

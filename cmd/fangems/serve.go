@@ -183,7 +183,7 @@ func (c *serveCommand) openEmbedded(ctx context.Context) (web.Backend, func() er
 		c.batches = strings.TrimSuffix(memoPath, extension) + "-batches" + extension
 	}
 	memo, closeMemo := c.cache.openOrWarn(ctx, c.stderr)
-	backend, err := local.Open(ctx, local.Config{Path: c.batches, Memo: memo, MemoPath: memoPath, Search: c.search.PoolConfig, Logger: c.config.Logger})
+	backend, err := local.Open(ctx, local.Config{Path: c.batches, Memo: memo, MemoPath: memoPath, Search: c.search.PoolConfig, Logger: web.WithoutRepeats(c.config.Logger)})
 	if err != nil {
 		closeMemo()
 		return nil, nil, fmt.Errorf("%w (--batches)", err)

@@ -94,6 +94,13 @@ func (c *Committer[T]) tryAdd(item T) <-chan struct{} {
 	return nil
 }
 
+// Full reports whether Add would have to wait.
+func (c *Committer[T]) Full() bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.weight >= c.config.Backlog
+}
+
 // Flush makes what has gathered due at once. It does not wait for the commit.
 func (c *Committer[T]) Flush() {
 	select {

@@ -11,9 +11,10 @@ import (
 // A chunk is some consecutive cases, which travel through a run together.
 type chunk struct {
 	answers []corpus.Answer
-	slots   []slot // one for each answer
-	bytes   int64  // its share of the window
+	states  []caseState // one for each answer
+	bytes   int64       // its share of the window
 
+	first  int64           // the position of its first case in the run
 	number int             // from 1
 	turn   <-chan struct{} // with a memo: closed once the chunk before is passed on
 	passed chan struct{}   // the turn of the next
@@ -26,8 +27,8 @@ type chunk struct {
 	written int // the writer has passed every answer before this index
 }
 
-// A slot says how far a case has come.
-type slot struct {
+// A caseState says how far a case has come.
+type caseState struct {
 	job         *job // with a memo: the search that answers it, unless that is known already
 	orientation engine.Orientation
 	repeat      bool        // job belongs to an earlier case
@@ -46,7 +47,7 @@ type job struct {
 
 // caseBytes is about what a case takes beyond its text. The 400 are for the job
 // that it may need, with its board, its moves and its place in a map.
-const caseBytes = int(unsafe.Sizeof(corpus.Answer{})+unsafe.Sizeof(slot{})) + 400
+const caseBytes = int(unsafe.Sizeof(corpus.Answer{})+unsafe.Sizeof(caseState{})) + 400
 
 // origin is the chunk before the first.
 func origin() *chunk {
@@ -59,7 +60,7 @@ func origin() *chunk {
 func (c *chunk) next(capacity int) *chunk {
 	return &chunk{
 		answers: make([]corpus.Answer, 0, capacity), bytes: 512, finished: make(chan struct{}),
-		number: c.number + 1, turn: c.passed, passed: make(chan struct{}),
+		first: c.first + int64(len(c.answers)), number: c.number + 1, turn: c.passed, passed: make(chan struct{}),
 	}
 }
 
@@ -71,13 +72,13 @@ func (c *chunk) add(next corpus.Case) {
 // seal follows the last add.
 func (c *chunk) seal() {
 	c.bytes = min(c.bytes, windowBytes)
-	c.slots = make([]slot, len(c.answers))
+	c.states = make([]caseState, len(c.answers))
 	c.work = make([]int, 0, len(c.answers))
 }
 
 // queue leaves a case to the searchers.
 func (c *chunk) queue(i int) {
-	c.slots[i].busy.Store(true)
+	c.states[i].busy.Store(true)
 	c.work = append(c.work, i)
 	c.left.Add(1)
 }
@@ -92,11 +93,11 @@ func (c *chunk) claim() (index int, ok bool) {
 }
 
 func (c *chunk) finish(i int) {
-	c.slots[i].busy.Store(false)
+	c.states[i].busy.Store(false)
 	if c.left.Add(-1) == 0 {
 		close(c.finished)
 	}
 }
 
 // ready reports whether the case's answer can be written.
-func (s *slot) ready() bool { return !s.busy.Load() && (s.job == nil || s.job.done.Load()) }
+func (s *caseState) ready() bool { return !s.busy.Load() && (s.job == nil || s.job.done.Load()) }

@@ -53,39 +53,41 @@ func from(boards []engine.Board) *source {
 
 // A spy counts searches, and lets a test step in before each.
 type spy struct {
-	*solve.Pool
 	before   func(context.Context, engine.Board) error
 	searches atomic.Int64
 }
 
-func (s *spy) Search(ctx context.Context, b engine.Board, limits solve.Limits) (engine.Result, solve.Effort, error) {
-	if s.before != nil {
-		if err := s.before(ctx, b); err != nil {
-			return engine.Result{}, solve.Effort{}, err
+func (s *spy) wrap(pool solve.Searcher) solve.Searcher {
+	return solve.SearchFunc(func(ctx context.Context, b engine.Board, limits solve.Limits) (engine.Result, solve.Effort, error) {
+		if s.before != nil {
+			if err := s.before(ctx, b); err != nil {
+				return engine.Result{}, solve.Effort{}, err
+			}
 		}
-	}
-	result, effort, err := s.Pool.Search(ctx, b, limits)
-	if err == nil {
-		s.searches.Add(1)
-	}
-	return result, effort, err
+		result, effort, err := pool.Search(ctx, b, limits)
+		if err == nil {
+			s.searches.Add(1)
+		}
+		return result, effort, err
+	})
 }
 
 const jobs = 3
 
-func newSpy(tb testing.TB) *spy {
+func newPool(tb testing.TB, config solve.PoolConfig) *solve.Pool {
 	tb.Helper()
-	searches, err := solve.NewPool(solve.PoolConfig{Jobs: jobs})
+	pool, err := solve.NewPool(config)
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return &spy{Pool: searches}
+	return pool
 }
 
 func newSolver(tb testing.TB, memo store.Memo) (*solve.Solver, *spy) {
 	tb.Helper()
-	s := newSpy(tb)
-	return solve.NewSolver(s.Pool, memo, func(err error) { tb.Error(err) }).Sharing(s, jobs), s
+	s := new(spy)
+	pool := newPool(tb, solve.PoolConfig{Jobs: jobs, Wrap: s.wrap})
+	return solve.NewSolver(pool, memo, func(err error) { tb.Error(err) }).Shared(), s
 }
 
 func newMemo(tb testing.TB) store.Memo {

@@ -55,6 +55,7 @@ func wantSources(t *testing.T, answers []corpus.Answer, first, repeat corpus.Sou
 // The input is long enough for repeats to meet a search in progress, a result
 // that waits to be saved, and one that is in the memo.
 func TestEachPuzzleIsSearchedOnceWithAMemo(t *testing.T) {
+	t.Parallel()
 	boards := withRepeats(20_000, 1)
 	p, spy := newSolver(t, newMemo(t))
 	cold := solveAll(t, p, boards, judge)
@@ -95,6 +96,7 @@ func (m lateMemo) Save(ctx context.Context, entries []store.Entry) (int, error) 
 }
 
 func TestARepeatThatAskedJustBeforeTheSaveIsNotSearched(t *testing.T) {
+	t.Parallel()
 	two := puzzles(2)
 	// The first chunk has room for eight cases.
 	boards := append(slices.Repeat(two[:1], 8), two[1], two[0])
@@ -106,6 +108,7 @@ func TestARepeatThatAskedJustBeforeTheSaveIsNotSearched(t *testing.T) {
 }
 
 func TestEveryCaseIsSearchedWithoutAMemo(t *testing.T) {
+	t.Parallel()
 	boards := withRepeats(1000, 2)
 	p, spy := newSolver(t, nil)
 	answers := solveAll(t, p, boards, judge)
@@ -116,6 +119,7 @@ func TestEveryCaseIsSearchedWithoutAMemo(t *testing.T) {
 }
 
 func TestAnyOrderOfLimitsGivesTheLinesOfAColdRun(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(12) {
 		rng := rand.New(rand.NewPCG(seed, 1))
 		boards := withRepeats(60, seed)
@@ -129,6 +133,7 @@ func TestAnyOrderOfLimitsGivesTheLinesOfAColdRun(t *testing.T) {
 }
 
 func TestGivingUpIsSharedWithRepeatsAndNotRemembered(t *testing.T) {
+	t.Parallel()
 	board := puzzles(1)[0]
 	boards := []engine.Board{board, board.Orient(3)}
 	p, spy := newSolver(t, newMemo(t))
@@ -163,6 +168,7 @@ func (m brokenMemo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Res
 func (m brokenMemo) Save(context.Context, []store.Entry) (int, error) { return 0, m.writes }
 
 func TestABrokenMemoCostsOneWarningAndNoAnswer(t *testing.T) {
+	t.Parallel()
 	broken := errors.New("broken")
 	boards, memo := append(puzzles(1), withRepeats(1000, 3)...), newMemo(t)
 	p, _ := newSolver(t, memo)
@@ -170,7 +176,7 @@ func TestABrokenMemoCostsOneWarningAndNoAnswer(t *testing.T) {
 
 	for want, memo := range map[corpus.Source]brokenMemo{corpus.FromMemo: {memo, nil, broken}, corpus.FromSearch: {memo, broken, broken}} {
 		var warnings []error
-		p := solve.NewSolver(newSpy(t).Pool, memo, func(err error) { warnings = append(warnings, err) })
+		p := solve.NewSolver(newPool(t, solve.PoolConfig{Jobs: jobs}), memo, func(err error) { warnings = append(warnings, err) })
 		answers := solveAll(t, p, boards, judge)
 		wantRight(t, answers, boards, judge.MaxMoves)
 		if answers[0].Source != want || !slices.Equal(warnings, []error{broken}) {
@@ -180,6 +186,7 @@ func TestABrokenMemoCostsOneWarningAndNoAnswer(t *testing.T) {
 }
 
 func TestOneAgreesWithRun(t *testing.T) {
+	t.Parallel()
 	boards := withRepeats(60, 4)
 	streamed, _ := newSolver(t, newMemo(t))
 	single, _ := newSolver(t, newMemo(t))

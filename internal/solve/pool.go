@@ -1,108 +1,25 @@
 package solve
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"runtime"
-	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
-	"github.com/dustin/go-humanize"
+	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/fangems/fangems/engine"
 )
 
-// PoolConfig sizes a [Pool]. The zero PoolConfig uses the whole machine.
-type PoolConfig struct {
-	Jobs   int    // searches at once; 0 means one for each core
-	Memory int64  // bytes for all searches together; 0 means half of what the machine or container allows
-	Kernel string // "" means "auto"
-	// Cores is for a pool with more jobs than it should keep busy: a hard board is
-	// helped only while fewer searches and helpers run. 0 means Jobs, or the
-	// machine's cores if those are fewer.
-	Cores int
-
-	// Wrap, if not nil, is given the pool's own search and returns the one to
-	// use. Tests and benchmarks hold or delay searches with it.
-	Wrap func(Searcher) Searcher
-}
-
-// A Searcher behaves as [Pool.Search] does.
-type Searcher interface {
-	Search(ctx context.Context, b engine.Board, limits Limits) (engine.Result, Effort, error)
-}
-
-// SearchFunc makes a [Searcher] of a function.
-type SearchFunc func(ctx context.Context, b engine.Board, limits Limits) (engine.Result, Effort, error)
-
-// Search calls f.
-func (f SearchFunc) Search(ctx context.Context, b engine.Board, limits Limits) (engine.Result, Effort, error) {
-	return f(ctx, b, limits)
-}
-
-// Limits bound the search of one board. Zero means no limit.
-type Limits struct {
-	MaxMoves int
-	Timeout  time.Duration
-	// Unturned asks only for Moves[0] of a solution, as [engine.Solver.SearchUnturned]
-	// does. It is for one call, and is never stored.
-	Unturned bool
-	// Brief is Unturned, but gives up on a board that is worth remembering.
-	Brief bool
-	// Remember is for where cases go in, and is never stored either.
-	Remember Remember
-}
-
-// Effort is what a search cost.
-type Effort struct {
-	States int64
-	Time   time.Duration // without the wait for a free slot
-}
-
-// The reasons for reaching a limit begin with these.
-const (
-	OutOfMemory = "out of memory"
-	OutOfTime   = "out of time"
-)
-
-// A GaveUpError ends a search that proved nothing about its board.
-type GaveUpError struct{ Reason string }
-
-func (e *GaveUpError) Error() string { return e.Reason }
-
-// RanOutOfMemory reports whether a search was given up for lack of memory.
-func RanOutOfMemory(err error) bool {
-	gaveUp, ok := errors.AsType[*GaveUpError](err)
-	return ok && strings.HasPrefix(gaveUp.Reason, OutOfMemory)
-}
-
-// A Pool lends solvers to the goroutines that call it. The slots that those
-// leave free, it lends to the searches of hard boards.
-type Pool struct {
-	config   PoolConfig
-	slots    *slots
-	members  []*member
-	idle     chan *member // at least as many as there are free slots
-	kept     int64        // the most memory that an idle member may hold
-	tidy     *time.Timer
-	searcher Searcher
-	budgeted bool // the caller set the memory
-}
-
-// A member is one of a pool's solvers, and what it is searching.
-type member struct {
-	solver *engine.Solver
-
-	mu    sync.Mutex
-	board engine.Board // the zero Board between searches
-	since time.Time
-}
+// MaxJobs is the most slots that a pool may have.
+const MaxJobs = 4096
 
 // A solver keeps its memory for the next board, which spares it page faults. It
 // does not if that is more than leastKept and more than its part of a thirty-second
-// of the budget, so idle solvers do not crowd a search. Once no search has ended
+// of the budget, so idle solvers take no room from a search. Once no search has ended
 // holding more than tidyBytes for tidyAfter, the idle ones give theirs back.
 const (
 	leastKept = 1 << 20
@@ -110,14 +27,49 @@ const (
 	tidyAfter = 3 * time.Second
 )
 
-// NewPool fails if this machine cannot run the kernel.
+// PoolConfig sizes a [Pool]. The zero PoolConfig uses the whole machine.
+type PoolConfig struct {
+	Jobs   int    // searches at once, up to [MaxJobs]; 0 means one for each core
+	Memory int64  // bytes for all searches together; 0 means half of what the machine or container allows
+	Kernel string // "" means "auto"
+	// TakeTurns has a long search pause now and then while others wait for a
+	// slot. It keeps its memory meanwhile, and its time limit stands still.
+	TakeTurns bool
+
+	// Wrap, if not nil, is given the pool's own search and returns the one to
+	// use. Tests and benchmarks hold or delay searches with it.
+	Wrap func(Searcher) Searcher
+}
+
+// A Pool lends solvers to the goroutines that call it. The slots that those
+// leave free, it lends to the searches of hard boards.
+type Pool struct {
+	config   PoolConfig
+	slots    *slots
+	budget   *engine.Budget
+	budgeted bool  // the caller set the memory
+	kept     int64 // the most memory that an idle member may hold
+	tidy     *time.Timer
+	searcher Searcher
+	searched atomic.Int64
+
+	mu   sync.Mutex
+	idle []*member // at most one for each slot
+	lent map[*member]bool
+}
+
+// A member is one of a pool's solvers.
+type member struct {
+	solver *engine.Solver
+	clock  *clock
+}
+
+// NewPool fails if a size is out of range, or if this machine cannot run the kernel.
 func NewPool(config PoolConfig) (*Pool, error) {
-	if config.Jobs <= 0 {
-		config.Jobs = runtime.GOMAXPROCS(0)
+	if config.Jobs < 0 || config.Jobs > MaxJobs {
+		return nil, fmt.Errorf("the number of jobs is %d, and must be from 1 to %d, or 0 for one for each core", config.Jobs, MaxJobs)
 	}
-	if config.Cores <= 0 {
-		config.Cores = min(config.Jobs, runtime.GOMAXPROCS(0))
-	}
+	config.Jobs = cmp.Or(config.Jobs, runtime.GOMAXPROCS(0))
 	budgeted := config.Memory > 0
 	if !budgeted {
 		config.Memory = defaultMemory()
@@ -127,21 +79,17 @@ func NewPool(config PoolConfig) (*Pool, error) {
 	}
 	p := &Pool{
 		config:   config,
-		slots:    newSlots(config.Jobs, config.Cores),
-		idle:     make(chan *member, config.Jobs),
-		kept:     max(config.Memory/32/int64(config.Jobs), leastKept),
+		slots:    newSlots(config.Jobs, runtime.GOMAXPROCS(0)),
+		budget:   engine.NewBudget(config.Memory),
 		budgeted: budgeted,
+		kept:     max(config.Memory/32/int64(config.Jobs), leastKept),
+		lent:     map[*member]bool{},
 	}
-	options := engine.Options{Kernel: config.Kernel, Budget: engine.NewBudget(config.Memory), Cores: p.slots}
-	for range config.Jobs {
-		solver, err := engine.NewSolver(options)
-		if err != nil {
-			return nil, err
-		}
-		m := &member{solver: solver}
-		p.members = append(p.members, m)
-		p.idle <- m
+	first, err := p.newMember()
+	if err != nil {
+		return nil, err
 	}
+	p.idle = append(p.idle, first)
 	p.tidy = time.AfterFunc(time.Hour, p.releaseIdle)
 	p.tidy.Stop()
 	p.searcher = SearchFunc(p.search)
@@ -151,8 +99,25 @@ func NewPool(config PoolConfig) (*Pool, error) {
 	return p, nil
 }
 
+// defaultMemory is half of what the machine or its container allows.
+func defaultMemory() int64 {
+	allowed, err := memlimit.FromSystem()
+	if err != nil {
+		allowed = 2 << 30 // a guess that any current machine can meet
+	}
+	if container, err := memlimit.FromCgroup(); err == nil {
+		allowed = min(allowed, container)
+	}
+	return int64(allowed / 2)
+}
+
 // Config returns the settings in force, with the defaults filled in.
 func (p *Pool) Config() PoolConfig { return p.config }
+
+// Activity returns how many slots are in use, and how many searches have ended.
+func (p *Pool) Activity() (searching int, searched int64) {
+	return int(min(p.slots.running.Load(), int64(p.config.Jobs))), p.searched.Load()
+}
 
 // Search waits for a free slot and searches b on the calling goroutine. Every
 // solution in the result has been replayed under the plain rules.
@@ -164,24 +129,10 @@ func (p *Pool) Search(ctx context.Context, b engine.Board, limits Limits) (engin
 	return p.searcher.Search(ctx, b, limits)
 }
 
-func (p *Pool) search(ctx context.Context, b engine.Board, limits Limits) (result engine.Result, effort Effort, err error) {
-	err = p.borrow(ctx, limits.Timeout, func(ctx context.Context, m *member) (err error) {
-		start := time.Now()
-		m.show(b, start)
-		switch {
-		case limits.Brief:
-			result, err = m.solver.SearchBriefly(ctx, b, limits.MaxMoves, cheapPositions)
-		case limits.Unturned:
-			result, err = m.solver.SearchUnturned(ctx, b, limits.MaxMoves)
-		default:
-			result, err = m.solver.Search(ctx, b, limits.MaxMoves)
-		}
-		m.show(engine.Board{}, start)
-		effort.States += m.solver.States()
-		effort.Time += time.Since(start)
-		return err
-	})
-	return result, effort, err
+func (p *Pool) search(ctx context.Context, b engine.Board, limits Limits) (engine.Result, Effort, error) {
+	l := lease{pool: p}
+	defer l.end()
+	return l.search(ctx, b, limits)
 }
 
 // A Task is some work with a solver, which it must not keep.
@@ -190,93 +141,57 @@ type Task func(ctx context.Context, solver *engine.Solver) error
 // Borrow is [Pool.Search] for any task, where a timeout of 0 means none. A task
 // that fails with [engine.ErrCrowded] is run a second time, alone.
 func (p *Pool) Borrow(ctx context.Context, timeout time.Duration, task Task) error {
-	return p.borrow(ctx, timeout, func(ctx context.Context, m *member) error { return task(ctx, m.solver) })
+	l := lease{pool: p}
+	defer l.end()
+	return l.run(ctx, assignment{task: task, timeout: timeout})
 }
 
-func (p *Pool) borrow(ctx context.Context, timeout time.Duration, use func(context.Context, *member) error) error {
-	err := p.attempt(ctx, timeout, false, use)
-	if errors.Is(err, engine.ErrCrowded) {
-		err = p.attempt(ctx, timeout, true, use)
-	}
-	switch {
-	case err == nil:
-		return nil
-	case ctx.Err() != nil:
-		return ctx.Err()
-	case errors.Is(err, engine.ErrMemory):
-		return &GaveUpError{Reason: fmt.Sprintf("%s: the search needs more than %s", OutOfMemory, humanize.IBytes(uint64(p.config.Memory)))}
-	case errors.Is(err, context.DeadlineExceeded):
-		return &GaveUpError{Reason: fmt.Sprintf("%s: the search needs more than %v", OutOfTime, timeout)}
-	}
-	return &GaveUpError{Reason: err.Error()}
+func (p *Pool) newMember() (*member, error) {
+	c := &clock{slots: p.slots, pauses: p.config.TakeTurns}
+	solver, err := engine.NewSolver(engine.Options{Kernel: p.config.Kernel, Budget: p.budget, Cores: p.slots})
+	return &member{solver: solver, clock: c}, err
 }
 
-// attempt uses a member in one slot, or alone in all of them.
-func (p *Pool) attempt(ctx context.Context, timeout time.Duration, alone bool, use func(context.Context, *member) error) error {
-	if err := p.slots.take(ctx, alone); err != nil {
-		return err
+// lend makes a member if none is idle, since a paused search keeps its own.
+func (p *Pool) lend() (m *member, err error) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if last := len(p.idle) - 1; last >= 0 {
+		m = p.idle[last]
+		p.idle = p.idle[:last]
+	} else if m, err = p.newMember(); err != nil {
+		return nil, err
 	}
-	defer p.slots.give(alone)
-	if alone {
-		p.release(p.config.Jobs)
-	}
-	m := <-p.idle
-	defer func() { p.idle <- m }()
+	p.lent[m] = true
+	return m, nil
+}
 
-	if timeout > 0 {
-		var cancel context.CancelFunc
-		ctx, cancel = context.WithTimeout(ctx, timeout)
-		defer cancel()
-	}
-	err := use(ctx, m)
-	switch held := m.solver.Held(); {
-	case held > p.kept, errors.Is(err, engine.ErrMemory):
+func (p *Pool) takeBack(m *member) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	delete(p.lent, m)
+	if len(p.idle) < p.config.Jobs {
+		p.idle = append(p.idle, m)
+	} else {
 		m.solver.Release()
-	case held > tidyBytes:
-		p.tidy.Reset(tidyAfter)
 	}
-	return err
 }
 
 func (p *Pool) releaseIdle() {
-	idle := 0
-	for p.slots.free.TryAcquire(1) {
-		idle++
-	}
-	p.release(idle)
-	p.slots.free.Release(int64(idle))
-}
-
-// release frees the memory of n idle solvers. The caller holds n slots.
-func (p *Pool) release(n int) {
-	for range n {
-		m := <-p.idle
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, m := range p.idle {
 		m.solver.Release()
-		p.idle <- m
 	}
-}
-
-func (m *member) show(b engine.Board, since time.Time) {
-	m.mu.Lock()
-	defer m.mu.Unlock()
-	m.board = b
-	m.since = since
-}
-
-// Progress is how far a search has come.
-type Progress struct {
-	Effort
-	Depth int // the length of the solutions that it is looking for
 }
 
 // progress reports on the search of a board, if one is under way.
 func (p *Pool) progress(b engine.Board) (Progress, bool) {
-	for _, m := range p.members {
-		m.mu.Lock()
-		board, since := m.board, m.since
-		m.mu.Unlock()
-		if board == b {
-			return Progress{Effort: Effort{States: m.solver.States(), Time: time.Since(since)}, Depth: m.solver.Depth()}, true
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for m := range p.lent {
+		if board, used := m.clock.read(); board == b {
+			return Progress{Effort: Effort{States: m.solver.States(), Time: used}, Depth: m.solver.Depth()}, true
 		}
 	}
 	return Progress{}, false

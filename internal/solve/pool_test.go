@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/fangems/fangems/corpus"
@@ -23,21 +24,21 @@ func newPool(t *testing.T, config PoolConfig) *Pool {
 }
 
 func held(p *Pool) (bytes int64) {
-	for range p.config.Jobs {
-		m := <-p.idle
+	for _, m := range p.idle {
 		bytes += m.solver.Held()
-		p.idle <- m
 	}
 	return bytes
 }
 
 func TestDefaults(t *testing.T) {
+	t.Parallel()
 	if c := newPool(t, PoolConfig{}).Config(); c.Jobs < 1 || c.Memory < 16<<20 || c.Kernel != engine.Kernels()[0] {
 		t.Errorf("got %+v", c)
 	}
 }
 
 func TestResultsDoNotDependOnNeighbours(t *testing.T) {
+	t.Parallel()
 	boards, limits := boardtest.Boards(boardtest.Judge, 150, 1), Limits{MaxMoves: 18}
 	const memory = 512 << 10
 	type outcome struct {
@@ -52,10 +53,10 @@ func TestResultsDoNotDependOnNeighbours(t *testing.T) {
 		return outcome{result, errors.As(err, new(*GaveUpError))}
 	}
 
-	crowded, got := newPool(t, PoolConfig{Jobs: 4, Memory: memory}), make([]outcome, len(boards))
+	shared, got := newPool(t, PoolConfig{Jobs: 4, Memory: memory}), make([]outcome, len(boards))
 	var searches sync.WaitGroup
 	for i, b := range boards {
-		searches.Go(func() { got[i] = search(crowded, b) })
+		searches.Go(func() { got[i] = search(shared, b) })
 	}
 	searches.Wait()
 
@@ -63,7 +64,7 @@ func TestResultsDoNotDependOnNeighbours(t *testing.T) {
 	for i, b := range boards {
 		want := search(newPool(t, PoolConfig{Jobs: 1, Memory: memory}), b)
 		if got[i] != want {
-			t.Errorf("got %+v in a crowd and %+v alone for\n%v", got[i], want, b)
+			t.Errorf("got %+v beside others and %+v alone for\n%v", got[i], want, b)
 		}
 		if want.gaveUp {
 			gaveUp++
@@ -75,6 +76,7 @@ func TestResultsDoNotDependOnNeighbours(t *testing.T) {
 }
 
 func TestTimeoutGivesUpAndCancellingDoesNot(t *testing.T) {
+	t.Parallel()
 	p, hard := newPool(t, PoolConfig{Jobs: 1}), boardtest.Boards(boardtest.Dense, 1, 1)[0]
 	result, _, err := p.Search(t.Context(), hard, Limits{Timeout: time.Microsecond})
 	if !errors.As(err, new(*GaveUpError)) || !strings.Contains(err.Error(), "more than 1µs") || result != (engine.Result{}) {
@@ -89,6 +91,7 @@ func TestTimeoutGivesUpAndCancellingDoesNot(t *testing.T) {
 }
 
 func TestIdleSolversGiveTheirMemoryBack(t *testing.T) {
+	t.Parallel()
 	p := newPool(t, PoolConfig{Jobs: 3})
 	for _, b := range boardtest.Boards(boardtest.Judge, 10, 1) {
 		if _, _, err := p.Search(t.Context(), b, Limits{MaxMoves: 8}); err != nil {
@@ -102,6 +105,7 @@ func TestIdleSolversGiveTheirMemoryBack(t *testing.T) {
 }
 
 func TestABoardWithTheWholeBudgetIsSearchedOnce(t *testing.T) {
+	t.Parallel()
 	const memory = 4 << 20
 	hard := boardtest.Boards(boardtest.Huge, 1, 1)[0]
 	once, err := engine.NewSolver(engine.Options{Budget: engine.NewBudget(memory)})
@@ -118,13 +122,14 @@ func TestABoardWithTheWholeBudgetIsSearchedOnce(t *testing.T) {
 }
 
 func TestHelpersKeepWithinTheSlots(t *testing.T) {
+	t.Parallel()
 	for _, test := range []struct {
 		jobs, cores int
-		alone       bool
+		share       int64
 		want        int
-	}{{1, 1, false, 0}, {4, 4, false, 3}, {4, 2, false, 1}, {2, 8, false, 1}, {4, 4, true, 3}} {
+	}{{1, 1, 1, 0}, {4, 4, 1, 3}, {4, 2, 1, 1}, {2, 8, 1, 1}, {4, 4, wholeBudget, 3}} {
 		s := newSlots(test.jobs, test.cores)
-		if err := s.take(t.Context(), test.alone); err != nil {
+		if err := s.enter(t.Context(), test.share); err != nil {
 			t.Fatal(err)
 		}
 		lent := 0
@@ -134,14 +139,60 @@ func TestHelpersKeepWithinTheSlots(t *testing.T) {
 		for range lent {
 			s.Return()
 		}
-		s.give(test.alone)
-		if allFree := s.free.TryAcquire(s.jobs); lent != test.want || !allFree || s.running.Load() != 0 {
+		s.leave(test.share)
+		if allFree := s.free.TryAcquire(int64(test.jobs)); lent != test.want || !allFree || s.running.Load() != 0 {
 			t.Errorf("%+v: %d were lent, and %d still run", test, lent, s.running.Load())
 		}
 	}
 }
 
+func TestJobsHaveALimit(t *testing.T) {
+	t.Parallel()
+	newPool(t, PoolConfig{Jobs: MaxJobs})
+	if _, err := NewPool(PoolConfig{Jobs: MaxJobs + 1}); err == nil || !strings.Contains(err.Error(), "to 4096") {
+		t.Errorf("got %v, want the limit named", err)
+	}
+}
+
+// occupy has a task that never ends hold the only slot. It pauses as a search does.
+func occupy(t *testing.T, p *Pool, timeout time.Duration) <-chan error {
+	begun, ended := make(chan struct{}), make(chan error, 1)
+	go func() {
+		l := lease{pool: p}
+		defer l.end()
+		ended <- l.run(t.Context(), assignment{timeout: timeout, task: func(ctx context.Context, _ *engine.Solver) error {
+			close(begun)
+			for ctx.Err() == nil {
+				time.Sleep(time.Millisecond)
+				l.member.clock.pause()
+			}
+			return ctx.Err()
+		}})
+	}()
+	<-begun
+	return ended
+}
+
+func TestAPauseDoesNotCountAgainstTheTimeout(t *testing.T) {
+	t.Parallel()
+	synctest.Test(t, func(t *testing.T) {
+		p, start := newPool(t, PoolConfig{Jobs: 1, TakeTurns: true}), time.Now()
+		ended := occupy(t, p, time.Second)
+		err := p.Borrow(t.Context(), 0, func(context.Context, *engine.Solver) error {
+			if waited := time.Since(start); waited != turn {
+				t.Errorf("the second task waited %v", waited)
+			}
+			time.Sleep(time.Minute)
+			return nil
+		})
+		if gaveUp := <-ended; err != nil || !errors.As(gaveUp, new(*GaveUpError)) || time.Since(start) != time.Minute+time.Second {
+			t.Errorf("got %v and %v after %v", err, gaveUp, time.Since(start))
+		}
+	})
+}
+
 func TestRunTellsOfALongSearch(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	text := "#####\n#1 1#\n#####\n\n" + boardtest.Boards(boardtest.Huge, 1, 1)[0].String()

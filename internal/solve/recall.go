@@ -2,6 +2,8 @@ package solve
 
 import (
 	"context"
+	"sync"
+	"sync/atomic"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
@@ -16,43 +18,49 @@ type Miss struct {
 	engine.Canonical
 }
 
-// Recall is all that happens to cases before a search: it inspects them, looks
-// up those that are still open, and settles what the memo knows. The answers
-// come with only their cases filled in, and the misses are left pending.
-//
-// With [RememberCostly] it first answers the cheap boards by a brief search on
-// the calling goroutine, and looks up only the others.
+// A Recaller does all that happens to the cases of one run before their
+// searches. It is safe for concurrent use.
+type Recaller struct {
+	lookup    Lookup
+	limits    Limits
+	pool      *Pool // for brief searches
+	keyless   bool  // only the boards that are looked up get a key
+	cheapness atomic.Int32
+}
+
+// sparePool makes the brief searches of callers that have no pool.
+var sparePool = sync.OnceValue(func() *Pool {
+	p, _ := NewPool(PoolConfig{}) // the defaults are always in range
+	return p
+})
+
+// NewRecaller is for a caller that leaves the searches to others.
+func NewRecaller(lookup Lookup, limits Limits) *Recaller {
+	return &Recaller{lookup: lookup, limits: limits, pool: sparePool()}
+}
+
+// Recall is [Recaller.Recall] for cases that start a run.
 func Recall(ctx context.Context, lookup Lookup, answers []corpus.Answer, limits Limits) ([]Miss, error) {
-	return recaller{lookup: lookup, searcher: SearchFunc(searchSpare), limits: limits}.recall(ctx, answers)
+	return NewRecaller(lookup, limits).Recall(ctx, 0, answers)
 }
 
-// A recaller is [Recall] for a caller that has a searcher of its own, or needs no keys.
-type recaller struct {
-	lookup   Lookup
-	searcher Searcher
-	limits   Limits
-	keyless  bool // only the boards that are looked up get a key
-}
-
-func (r recaller) recall(ctx context.Context, answers []corpus.Answer) ([]Miss, error) {
-	var open []Miss
-	if r.limits.Remember == RememberAll {
-		open = make([]Miss, 0, len(answers))
+// Recall inspects some cases, of which the first has this position in the run.
+// It answers those that are not worth remembering by a brief search, looks up
+// the rest, and settles what the memo knows. The answers come with only their
+// cases filled in, and the misses are left pending.
+func (r *Recaller) Recall(ctx context.Context, first int64, answers []corpus.Answer) ([]Miss, error) {
+	pending, err := r.settleCheap(ctx, first, answers)
+	if err != nil {
+		return nil, err
 	}
+	open := make([]Miss, 0, pending)
 	for i := range answers {
-		a := &answers[i]
-		inspect(a)
-		if a.Status == corpus.Pending && r.limits.Remember == RememberCostly {
-			if err := settleIfCheap(ctx, r.searcher, a, r.limits.MaxMoves); err != nil {
-				return nil, err
-			}
-		}
-		if a.Status == corpus.Pending {
+		if a := &answers[i]; a.Status == corpus.Pending {
 			form := a.Board.Canonical()
 			a.Key = form.Key
 			open = append(open, Miss{Index: i, Canonical: form})
 		} else if !r.keyless {
-			addKey(a)
+			AddKey(a)
 		}
 	}
 	if len(open) == 0 {
@@ -61,8 +69,31 @@ func (r recaller) recall(ctx context.Context, answers []corpus.Answer) ([]Miss, 
 	return r.settleKnown(ctx, answers, open)
 }
 
+// settleCheap answers what needs no memo, and counts the rest.
+func (r *Recaller) settleCheap(ctx context.Context, first int64, answers []corpus.Answer) (pending int, err error) {
+	searcher := lease{pool: r.pool}
+	defer searcher.end()
+	cheapness := cheapness(r.cheapness.Load())
+	for i := range answers {
+		a := &answers[i]
+		Inspect(a)
+		if a.Status == corpus.Pending && cheapness.triesBriefly(r.limits.Remember, first+int64(i)) {
+			result, _, err := searcher.Search(ctx, a.Board, Limits{MaxMoves: r.limits.MaxMoves, Brief: true})
+			if ctx.Err() != nil {
+				return 0, ctx.Err()
+			}
+			cheapness = cheapness.after(err == nil && a.Settle(result, 0, r.limits.MaxMoves, corpus.FromSearch))
+			r.cheapness.Store(int32(cheapness))
+		}
+		if a.Status == corpus.Pending {
+			pending++
+		}
+	}
+	return pending, nil
+}
+
 // settleKnown returns those of the open cases that the memo cannot answer.
-func (r recaller) settleKnown(ctx context.Context, answers []corpus.Answer, open []Miss) ([]Miss, error) {
+func (r *Recaller) settleKnown(ctx context.Context, answers []corpus.Answer, open []Miss) ([]Miss, error) {
 	keys := make([]engine.Key, len(open))
 	for i := range open {
 		keys[i] = open[i].Key
@@ -78,24 +109,4 @@ func (r recaller) settleKnown(ctx context.Context, answers []corpus.Answer, open
 		}
 	}
 	return misses, nil
-}
-
-// addKey is for an answer that is not looked up.
-func addKey(a *corpus.Answer) {
-	if a.Status != corpus.Invalid {
-		a.Key = a.Board.Canonical().Key
-	}
-}
-
-// inspect is [corpus.Inspect] without the key.
-func inspect(a *corpus.Answer) {
-	if a.Invalid != "" || a.Board == (engine.Board{}) {
-		*a, _ = corpus.Inspect(a.Case)
-		return
-	}
-	a.Status = corpus.Pending
-	a.Source = corpus.FromSearch
-	if result, ok := a.Board.Inspect(); ok {
-		a.Settle(result, 0, 0, corpus.FromInspection)
-	}
 }

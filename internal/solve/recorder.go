@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/commit"
 )
 
 const (
@@ -20,17 +21,13 @@ const (
 // A recorder knows each job of a run from its first case until the memo has
 // its result, and saves results in groups.
 type recorder struct {
-	memo  *guard
-	group int           // so many results are saved at once
-	wake  chan struct{} // a group is full; closed when no more will come
-	done  chan struct{}
+	memo  *guardedMemo
+	saves *commit.Committer[*job]
 
-	mu       sync.Mutex
-	room     sync.Cond // finished has been emptied
-	jobs     map[engine.Key]*job
-	finished []*job
-	saved    []savedGroup
-	unsaved  int
+	mu      sync.Mutex
+	jobs    map[engine.Key]*job
+	saved   []savedGroup
+	unsaved int
 
 	expected, assigned int // the number of the last such chunk
 }
@@ -41,34 +38,19 @@ type savedGroup struct {
 	expected int // the number of the last of those chunks
 }
 
-func startRecorder(ctx context.Context, memo *guard, group int) *recorder {
-	r := &recorder{
-		memo:  memo,
-		group: group,
-		wake:  make(chan struct{}, 1),
-		done:  make(chan struct{}),
-		jobs:  map[engine.Key]*job{},
-	}
-	r.room.L = &r.mu
-	go func() {
-		defer close(r.done)
-		ticker := time.NewTicker(saveEvery)
-		defer ticker.Stop()
-		for more := true; more; {
-			select {
-			case _, more = <-r.wake:
-			case <-ticker.C:
-			}
-			r.save(ctx)
-		}
-	}()
+// startRecorder saves so many results at once. The searchers may run a little ahead of a save that is slow.
+func startRecorder(ctx context.Context, memo *guardedMemo, group int) *recorder {
+	r := &recorder{memo: memo, jobs: map[engine.Key]*job{}}
+	r.saves = commit.Start(commit.Config[*job]{Size: group, Wait: saveEvery, Backlog: group * 5 / 4}, func(jobs []*job) error {
+		r.save(ctx, jobs)
+		return nil
+	})
 	return r
 }
 
 // close saves what is left, once the searchers have stopped.
 func (r *recorder) close() {
-	close(r.wake)
-	<-r.done
+	_ = r.saves.Close() // a save never fails
 }
 
 // expect notes that a chunk is about to ask the memo.
@@ -84,7 +66,7 @@ func (r *recorder) assign(c *chunk, misses []Miss) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for _, miss := range misses {
-		s := &c.slots[miss.Index]
+		s := &c.states[miss.Index]
 		s.orientation = miss.Orientation
 		s.job, s.repeat = r.jobs[miss.Key]
 		if !s.repeat {
@@ -107,24 +89,15 @@ func (r *recorder) forget() {
 	}
 }
 
-func (r *recorder) finish(j *job) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if j.gaveUp != "" {
-		r.keepUnsaved(j)
+// finish waits while the memo is behind, even in a run that has been interrupted.
+func (r *recorder) finish(ctx context.Context, j *job) {
+	if j.gaveUp == "" {
+		_ = r.saves.Add(context.WithoutCancel(ctx), j) // a save never fails
 		return
 	}
-	// The searchers may run a little ahead of a save that is slow.
-	for len(r.finished) >= r.group*5/4 {
-		r.room.Wait()
-	}
-	r.finished = append(r.finished, j)
-	if len(r.finished) == r.group {
-		select {
-		case r.wake <- struct{}{}:
-		default:
-		}
-	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.keepUnsaved(j)
 }
 
 // keepUnsaved keeps a job that the memo lacks, if there is room. The caller holds mu.
@@ -136,16 +109,7 @@ func (r *recorder) keepUnsaved(j *job) {
 	}
 }
 
-func (r *recorder) save(ctx context.Context) {
-	r.mu.Lock()
-	group := r.finished
-	r.finished = nil
-	r.room.Broadcast()
-	r.mu.Unlock()
-	if len(group) == 0 {
-		return
-	}
-
+func (r *recorder) save(ctx context.Context, group []*job) {
 	saved := r.memo.save(ctx, group)
 
 	r.mu.Lock()

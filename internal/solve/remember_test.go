@@ -23,6 +23,7 @@ func mixed() []engine.Board {
 }
 
 func TestOnlyCostlyBoardsAreRemembered(t *testing.T) {
+	t.Parallel()
 	boards := mixed()
 	memo := newMemo(t)
 	p, _ := newSolver(t, memo)
@@ -58,6 +59,7 @@ func TestOnlyCostlyBoardsAreRemembered(t *testing.T) {
 }
 
 func TestRecallAndOneAgreeWithRunOnWhatIsCostly(t *testing.T) {
+	t.Parallel()
 	boards := mixed()
 	memo := newMemo(t)
 	p, _ := newSolver(t, memo)
@@ -71,13 +73,14 @@ func TestRecallAndOneAgreeWithRunOnWhatIsCostly(t *testing.T) {
 			t.Fatalf("One gives %+v, %v, want %+v", one, err, want[i])
 		}
 	}
-	misses, err := solve.Recall(t.Context(), memo.Lookup, got, costly)
+	misses, err := solve.NewRecaller(memo.Lookup, costly).Recall(t.Context(), 0, got)
 	if err != nil || len(misses) > 0 || !slices.Equal(got, want) {
 		t.Errorf("Recall left %d misses, or gave other answers: %v", len(misses), err)
 	}
 }
 
 func TestARunThatPrintsNoKeysComputesNoneForCheapBoards(t *testing.T) {
+	t.Parallel()
 	boards := puzzles(1)
 	p, spy := newSolver(t, newMemo(t))
 	var answers []corpus.Answer
@@ -92,38 +95,74 @@ func TestARunThatPrintsNoKeysComputesNoneForCheapBoards(t *testing.T) {
 	}
 }
 
-func TestASurveyFavoursCostlyForManyCheapBoardsAlone(t *testing.T) {
-	levels := puzzles(500)
-	judges := boardtest.Boards(boardtest.Judge, 500, 7)
-	for name, c := range map[string]struct {
-		boards    []engine.Board
-		positions int64 // of one more search
-		want      bool
-	}{
-		"many cheap":          {boards: slices.Repeat(levels, 40), want: true},
-		"few cheap":           {boards: slices.Repeat(levels, 4)},
-		"many costly":         {boards: slices.Repeat(judges, 100)},
-		"costly ones last":    {boards: append(slices.Repeat(levels, 40), slices.Repeat(judges, 200)...)},
-		"one very hard board": {boards: slices.Repeat(levels, 40), positions: 1e9},
-		"none to search":      {boards: slices.Repeat([]engine.Board{{}, boardtest.Must("###", "#1#", "###")}, 20_000)},
-	} {
-		var survey solve.Survey
-		cases := survey.Watch(from(c.boards))
-		for range c.boards {
-			if _, err := cases.Next(); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if c.positions > 0 {
-			hard := solve.SearchFunc(func(context.Context, engine.Board, solve.Limits) (engine.Result, solve.Effort, error) {
-				return engine.Result{Outcome: engine.Unsolvable}, solve.Effort{States: c.positions}, nil
-			})
-			if _, _, err := survey.Wrap(hard).Search(t.Context(), levels[0], judge); err != nil {
-				t.Fatal(err)
-			}
-		}
-		if got := survey.FavoursCostly(t.Context(), judge.MaxMoves); got != c.want {
-			t.Errorf("%s: got %v", name, got)
+func TestAutoLeavesOutCheapBoardsOnlyWhereMostAreCheap(t *testing.T) {
+	t.Parallel()
+	const first, part = 4096, 3000
+	auto := solve.Limits{MaxMoves: 18, Remember: solve.RememberAuto}
+	p := solve.NewSolver(newPool(t, solve.PoolConfig{Jobs: jobs}), newMemo(t), nil)
+	var cheap, dear []engine.Board
+	sample := append(puzzles(100), boardtest.Boards(boardtest.Judge, 40, 7)...)
+	solveAll(t, p, sample, judge)
+	for _, a := range solveAll(t, p, sample, costly) {
+		switch a.Source {
+		case corpus.FromSearch:
+			cheap = append(cheap, a.Board)
+		case corpus.FromMemo:
+			dear = append(dear, a.Board)
+		default:
 		}
 	}
+
+	// The memo knows every board, so the source tells whether it was asked.
+	recaller := solve.NewRecaller(p.Lookup, auto)
+	position := 0
+	leftOut := func(cases, dearEvery int) (n int) {
+		answers := make([]corpus.Answer, cases)
+		for i := range answers {
+			answers[i].Board = cheap[i%len(cheap)]
+			if i%dearEvery == dearEvery-1 {
+				answers[i].Board = dear[i%len(dear)]
+			}
+		}
+		if misses, err := recaller.Recall(t.Context(), int64(position), answers); err != nil || len(misses) > 0 {
+			t.Fatalf("%d misses, %v", len(misses), err)
+		}
+		position += cases
+		for _, a := range answers {
+			if a.Source == corpus.FromSearch {
+				n++
+			}
+		}
+		return n
+	}
+	start, mostlyCheap, halfCheap, cheapAgain := leftOut(first, 20), leftOut(part, 20), leftOut(part, 2), leftOut(part, 20)
+	if start != 0 || mostlyCheap != part*19/20 || halfCheap > part/20 || cheapAgain < part/2 {
+		t.Errorf("it left out %d at the start, then %d, %d and %d of %d", start, mostlyCheap, halfCheap, cheapAgain, part)
+	}
+}
+
+func TestAutoRemembersTheStartOfARunAndEveryCostlyBoard(t *testing.T) {
+	t.Parallel()
+	boards := puzzles(6000)
+	p := solve.NewSolver(newPool(t, solve.PoolConfig{Jobs: jobs}), newMemo(t), nil)
+	wantRight(t, solveAll(t, p, boards, solve.Limits{MaxMoves: 18, Remember: solve.RememberAuto}), boards, 18)
+	asCostly := solveAll(t, p, boards, costly)
+	searched := 0
+	for i, a := range solveAll(t, p, boards, judge) {
+		if a.Source == corpus.FromSearch {
+			searched++
+		}
+		if a.Source == corpus.FromSearch && i < 4096 || asCostly[i].Source == corpus.FromSearch && !isCheap(t, a.Board) {
+			t.Fatalf("case %d was not remembered", i+1)
+		}
+	}
+	if searched < 1000 {
+		t.Errorf("only %d cheap boards were left out", searched)
+	}
+}
+
+func isCheap(t *testing.T, b engine.Board) bool {
+	unknown := func(context.Context, []engine.Key) ([]engine.Result, error) { return nil, nil }
+	misses, err := solve.NewRecaller(unknown, costly).Recall(t.Context(), 0, []corpus.Answer{{Case: corpus.Case{Board: b}}})
+	return err == nil && len(misses) == 0
 }

@@ -2,6 +2,7 @@ package solve
 
 import (
 	"context"
+	"runtime"
 	"sync"
 )
 
@@ -10,10 +11,11 @@ func (r *run) route(ctx context.Context, chunks <-chan *chunk) {
 	defer close(r.toSearch)
 	defer close(r.toWrite)
 	if r.recorder != nil {
+		memo := &Recaller{lookup: r.recorder.memo.lookup, pool: r.pool, limits: r.limits, keyless: r.keyless}
 		var routers sync.WaitGroup
 		// The one more keeps the cores busy while a chunk waits for its turn.
-		for range r.jobs + 1 {
-			routers.Go(func() { r.routeByMemo(ctx, chunks) })
+		for range min(r.jobs, runtime.GOMAXPROCS(0)) + 1 {
+			routers.Go(func() { r.routeByMemo(ctx, memo, chunks) })
 		}
 		routers.Wait()
 		return
@@ -30,11 +32,10 @@ func (r *run) route(ctx context.Context, chunks <-chan *chunk) {
 // routeByMemo recalls one chunk after another, as the other routers do, and
 // gives their misses jobs in input order. So sources do not depend on timing: a
 // repeat finds its puzzle in the memo, or else still with the recorder.
-func (r *run) routeByMemo(ctx context.Context, chunks <-chan *chunk) {
-	memo := recaller{lookup: r.recorder.memo.lookup, searcher: r.searcher, limits: r.limits, keyless: r.keyless}
+func (r *run) routeByMemo(ctx context.Context, memo *Recaller, chunks <-chan *chunk) {
 	for c := receive(ctx, chunks); c != nil; c = receive(ctx, chunks) {
 		r.recorder.expect(c)
-		misses, err := memo.recall(ctx, c.answers) // a guard never fails, so the error is ctx's
+		misses, err := memo.Recall(ctx, c.first, c.answers) // a guarded memo never fails, so the error is ctx's
 		if err != nil {
 			return
 		}

@@ -22,34 +22,41 @@ type run struct {
 
 // search claims a case at a time, so a hard board holds up only the searcher that has it.
 func (r *run) search(ctx context.Context) {
+	searcher := &lease{pool: r.pool}
+	defer searcher.end()
 	for c := range r.toSearch {
 		for i, ok := c.claim(); ok; i, ok = c.claim() {
-			if r.solve(ctx, &c.answers[i], &c.slots[i]) != nil {
+			if r.solve(ctx, searcher, &c.answers[i], &c.states[i]) != nil {
 				return
 			}
 			c.finish(i)
 		}
+		searcher.end()
 	}
 }
 
 // solve finishes a job, or without a memo an answer. The error is ctx's.
-func (r *run) solve(ctx context.Context, answer *corpus.Answer, s *slot) (err error) {
+func (r *run) solve(ctx context.Context, searcher *lease, answer *corpus.Answer, s *caseState) (err error) {
 	if r.work != nil {
 		*answer, err = r.work(ctx, answer.Case)
 		return err
 	}
 	if j := s.job; j != nil {
 		s.searching.Store(true)
-		j.finding, err = r.find(ctx, j.board, r.limits)
-		if err == nil {
-			j.done.Store(true)
-			r.recorder.finish(j)
+		j.finding, err = find(ctx, searcher, j.board, r.limits)
+		if err != nil {
+			return err
 		}
-		return err
+		j.done.Store(true)
+		if r.recorder.saves.Full() {
+			searcher.end()
+		}
+		r.recorder.finish(ctx, j)
+		return nil
 	}
-	inspect(answer)
+	Inspect(answer)
 	if !r.keyless {
-		addKey(answer)
+		AddKey(answer)
 	}
 	if answer.Status != corpus.Pending {
 		return nil
@@ -58,7 +65,7 @@ func (r *run) solve(ctx context.Context, answer *corpus.Answer, s *slot) (err er
 	limits := r.limits
 	limits.Unturned = true
 	s.searching.Store(true)
-	found, err := r.find(ctx, answer.Board, limits)
+	found, err := find(ctx, searcher, answer.Board, limits)
 	if err == nil {
 		found.settle(answer, 0, limits, corpus.FromSearch)
 	}

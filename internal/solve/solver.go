@@ -1,5 +1,5 @@
 // Package solve answers cases in one process: a [Pool] runs searches within a
-// memory budget, [Recall] settles what needs none, and a [Solver] streams cases
+// memory budget, a [Recaller] settles what needs none, and a [Solver] streams cases
 // through both.
 //
 //	reader ─▶ routers ─▶ searchers ─▶ writer
@@ -45,21 +45,20 @@ var (
 
 // A Solver answers cases from a memo and a pool. Any number of its runs may go on at once.
 type Solver struct {
-	pool     *Pool
-	searcher Searcher
-	jobs     int   // searches that one run asks for at once
-	window   int64 // how far one run may read ahead, in bytes
-	groups   grouping
-	memo     store.Memo
-	warn     func(error)
-	shared   bool // see Sharing
+	pool   *Pool
+	jobs   int   // searches that one run asks for at once
+	window int64 // how far one run may read ahead, in bytes
+	groups grouping
+	memo   store.Memo
+	warn   func(error)
+	shared bool // see Shared
 }
 
 // NewSolver takes a nil memo for none. warn, if not nil, hears of the memo's
 // first failure in each run. The run goes on without the memo, and tries it
 // again now and then.
 func NewSolver(p *Pool, memo store.Memo, warn func(error)) *Solver {
-	s := &Solver{pool: p, searcher: p, jobs: p.config.Jobs, window: windowBytes, groups: smallGroups, memo: memo, warn: warn}
+	s := &Solver{pool: p, jobs: p.config.Jobs, window: windowBytes, groups: smallGroups, memo: memo, warn: warn}
 	// The more jobs there are, the more cases they finish while one is on a hard
 	// board. But a budget that the user has set leaves no room outside it.
 	if !p.budgeted {
@@ -69,20 +68,23 @@ func NewSolver(p *Pool, memo store.Memo, warn func(error)) *Solver {
 	return s
 }
 
-// Sharing returns a solver for a server, whose runs are many and long. Each
-// reads ahead as little as may be, asks searcher for so many searches at a
-// time, and warns of every failure of the memo.
-func (s *Solver) Sharing(searcher Searcher, jobs int) *Solver {
-	return &Solver{pool: s.pool, searcher: searcher, jobs: jobs, window: windowBytes, groups: smallGroups, memo: s.memo, warn: s.warn, shared: true}
+// Shared returns a solver for a server, whose runs are many and long. Each reads
+// ahead as little as may be, and warns of every failure of the memo.
+func (s *Solver) Shared() *Solver {
+	shared := *s
+	shared.window = windowBytes
+	shared.groups = smallGroups
+	shared.shared = true
+	return &shared
 }
 
 // Lookup asks the memo, if there is one. A failure is only warned of.
 func (s *Solver) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
-	return s.newGuard().lookup(ctx, keys)
+	return s.guardMemo().lookup(ctx, keys)
 }
 
-func (s *Solver) newGuard() *guard {
-	return &guard{memo: s.memo, warn: s.warn, warnAlways: s.shared}
+func (s *Solver) guardMemo() *guardedMemo {
+	return &guardedMemo{memo: s.memo, warn: s.warn, warnAlways: s.shared}
 }
 
 // Run writes one answer for each case. If the stream fails, it answers the cases
@@ -110,10 +112,10 @@ func (s *Solver) stream(ctx context.Context, r *run, cases corpus.Cases, out Out
 	r.toSearch = make(chan *chunk, chunksAhead*s.jobs)
 	r.toWrite = make(chan *chunk, chunksAhead)
 	if s.memo != nil && r.work == nil {
-		r.recorder = startRecorder(ctx, s.newGuard(), s.groups.save)
+		r.recorder = startRecorder(ctx, s.guardMemo(), s.groups.save)
 	}
 	largest := usualChunk
-	if r.recorder != nil && r.limits.Remember == RememberAll {
+	if r.recorder != nil && r.limits.Remember != RememberCostly {
 		largest = s.groups.lookup
 	}
 	in := startReader(ctx, cases, r.room, largest)
@@ -137,9 +139,10 @@ func (s *Solver) stream(ctx context.Context, r *run, cases corpus.Cases, out Out
 
 // One answers a single case on the calling goroutine. The error is ctx's.
 func (s *Solver) One(ctx context.Context, c corpus.Case, limits Limits) (corpus.Answer, error) {
-	memo := s.newGuard()
+	memo := s.guardMemo()
 	answers := []corpus.Answer{{Case: c}}
-	misses, err := recaller{lookup: memo.lookup, searcher: s.searcher, limits: limits}.recall(ctx, answers)
+	recaller := Recaller{lookup: memo.lookup, pool: s.pool, limits: limits}
+	misses, err := recaller.Recall(ctx, 0, answers)
 	if err != nil {
 		return corpus.Answer{}, err
 	}
@@ -147,7 +150,7 @@ func (s *Solver) One(ctx context.Context, c corpus.Case, limits Limits) (corpus.
 		return answers[0], nil
 	}
 	j := &job{key: misses[0].Key, board: misses[0].Board}
-	j.finding, err = s.find(ctx, j.board, limits)
+	j.finding, err = find(ctx, s.pool, j.board, limits)
 	if err != nil {
 		return corpus.Answer{}, err
 	}
@@ -165,8 +168,8 @@ type finding struct {
 }
 
 // find searches a board. The error is ctx's.
-func (s *Solver) find(ctx context.Context, board engine.Board, limits Limits) (finding, error) {
-	result, _, err := s.searcher.Search(ctx, board, limits)
+func find(ctx context.Context, searcher Searcher, board engine.Board, limits Limits) (finding, error) {
+	result, _, err := searcher.Search(ctx, board, limits)
 	if err == nil {
 		return finding{result: result}, nil
 	}
@@ -178,6 +181,8 @@ func (s *Solver) find(ctx context.Context, board engine.Board, limits Limits) (f
 
 func (f *finding) settle(a *corpus.Answer, o engine.Orientation, limits Limits, source corpus.Source) {
 	if !a.Settle(f.result, o, limits.MaxMoves, source) {
-		a.Status, a.Source, a.Error = corpus.GaveUp, source, f.gaveUp
+		a.Status = corpus.GaveUp
+		a.Source = source
+		a.Error = f.gaveUp
 	}
 }

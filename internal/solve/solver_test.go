@@ -16,6 +16,7 @@ import (
 )
 
 func TestAHardBoardHoldsUpNoOtherSearchAndTheWindowIsBounded(t *testing.T) {
+	t.Parallel()
 	synctest.Test(t, func(t *testing.T) {
 		boards, easy := puzzles(1), boardtest.Must("####", "#11#", "####")
 		p, spy := newSolver(t, nil)
@@ -57,6 +58,7 @@ func TestAHardBoardHoldsUpNoOtherSearchAndTheWindowIsBounded(t *testing.T) {
 }
 
 func TestAFewBoardsSpreadOverEveryJob(t *testing.T) {
+	t.Parallel()
 	p, spy := newSolver(t, newMemo(t))
 	var arrived atomic.Int64
 	all := make(chan struct{})
@@ -72,6 +74,7 @@ func TestAFewBoardsSpreadOverEveryJob(t *testing.T) {
 }
 
 func TestEachAnswerIsFlushedBeforeTheNextCaseComes(t *testing.T) {
+	t.Parallel()
 	boards := puzzles(20)
 	flushed := make(chan int, len(boards))
 	cases := &source{board: func(n int) (engine.Board, error) {
@@ -93,6 +96,7 @@ func TestEachAnswerIsFlushedBeforeTheNextCaseComes(t *testing.T) {
 }
 
 func TestCasesBeforeAFailureOfTheStreamAreAnswered(t *testing.T) {
+	t.Parallel()
 	boards, broken := puzzles(300), errors.New("broken stream")
 	cases := &source{board: func(n int) (engine.Board, error) {
 		if n == len(boards) {
@@ -108,6 +112,7 @@ func TestCasesBeforeAFailureOfTheStreamAreAnswered(t *testing.T) {
 }
 
 func TestAFailedOutputEndsAnEndlessStream(t *testing.T) {
+	t.Parallel()
 	board, full := puzzles(1)[0], errors.New("disk full")
 	for _, out := range []solve.Output{
 		{Write: func(corpus.Answer) error { return full }},
@@ -122,9 +127,10 @@ func TestAFailedOutputEndsAnEndlessStream(t *testing.T) {
 }
 
 func TestAnInterruptedRunKeepsResultsThatItNeverWrote(t *testing.T) {
+	t.Parallel()
 	boards, memo := puzzles(200), newMemo(t)
-	p, spy := newSolver(t, memo)
-	p = p.Sharing(spy, 2)
+	spy := new(spy)
+	p := solve.NewSolver(newPool(t, solve.PoolConfig{Jobs: 2, Wrap: spy.wrap}), memo, nil)
 	ctx, cancel := context.WithCancel(t.Context())
 	spy.before = func(ctx context.Context, b engine.Board) error {
 		switch b {
@@ -176,12 +182,9 @@ func BenchmarkLevelBoards(b *testing.B) {
 }
 
 func TestOnlyTheDefaultBudgetWidensTheWindow(t *testing.T) {
+	t.Parallel()
 	window := func(memory int64) int64 {
-		searches, err := solve.NewPool(solve.PoolConfig{Jobs: 8, Memory: memory})
-		if err != nil {
-			t.Fatal(err)
-		}
-		return solve.NewSolver(searches, nil, nil).Window()
+		return solve.NewSolver(newPool(t, solve.PoolConfig{Jobs: 8, Memory: memory}), nil, nil).Window()
 	}
 	if set, unset := window(8<<30), window(0); set != 8<<20 || unset != 16<<20 {
 		t.Errorf("got %d with a budget and %d without", set, unset)

@@ -74,7 +74,7 @@ func (w *writer) writeAll(ctx context.Context) error {
 // reportWait tells of the search of the first case that is not written.
 func (w *writer) reportWait() {
 	c := w.open[0]
-	s := &c.slots[c.written]
+	s := &c.states[c.written]
 	if w.out.Waiting == nil || !s.searching.Load() {
 		return
 	}
@@ -106,7 +106,7 @@ func (w *writer) writeReady() error {
 
 func (w *writer) writeChunk(c *chunk) error {
 	for i := c.written; i < len(c.answers); i++ {
-		s := &c.slots[i]
+		s := &c.states[i]
 		if !s.written && s.ready() {
 			s.written = true
 			w.unflushed = true
@@ -124,7 +124,7 @@ func (w *writer) writeChunk(c *chunk) error {
 }
 
 // complete gives an answer the result of its job, if it has one.
-func (w *writer) complete(answer *corpus.Answer, s *slot) corpus.Answer {
+func (w *writer) complete(answer *corpus.Answer, s *caseState) corpus.Answer {
 	switch {
 	case s.repeat:
 		s.job.settle(answer, s.orientation, w.limits, corpus.FromMemo)

@@ -33,7 +33,7 @@ func newAnalyses(s *Server) analyses {
 		if owner, ok := s.backend.(poolOwner); ok {
 			return owner.Pool(), nil
 		}
-		return solve.NewPool(solve.PoolConfig{Memory: analysisMemory})
+		return solve.NewPool(solve.PoolConfig{Memory: analysisMemory, TakeTurns: true})
 	})}
 }
 
@@ -68,9 +68,7 @@ func (s analyses) serve(x *exchange, q *query) (err error) {
 		}
 		return r.out.writer.Write(a)
 	}
-	// A request takes at most half of the jobs, so that it never keeps /solve waiting by itself.
-	jobs := max(analyzer.Pool.Config().Jobs/2, 1)
-	stream := solve.NewSolver(analyzer.Pool, nil, nil).Sharing(analyzer.Pool, jobs)
+	stream := solve.NewSolver(analyzer.Pool, nil, nil).Shared()
 	err = r.withCases(r.upload, func(ctx context.Context, cases corpus.Cases) error {
 		return stream.Each(ctx, cases, analyzer.Case, solve.Output{Write: write, Flush: r.out.flush})
 	})

@@ -161,7 +161,7 @@ func TestHardEmbeddedBatchesStarveNobody(t *testing.T) {
 	equal(t, c.judged(c.submit("", easy)), "L\n")
 
 	c.submit("", webtest.Hard(4)+webtest.Hard(5)+webtest.Hard(6))
-	c.Gate.Await(t, webtest.Jobs+1)
+	c.Gate.Await(t, 2*webtest.Jobs)
 	c.do(http.StatusOK, "POST solve?format=judge", cascade).is("L\n")
 	c.do(http.StatusOK, "GET cluster", "").has(`"depth":7`, `"pending":7`)
 }

@@ -1,8 +1,11 @@
 package web
 
 import (
+	"errors"
+	"log/slog"
 	"strings"
 	"testing"
+	"testing/synctest"
 	"time"
 
 	"github.com/fangems/fangems/scheduler"
@@ -20,6 +23,21 @@ func TestTicketsExpire(t *testing.T) {
 	if newTicketSigner().accepts(ticket, "a", now) {
 		t.Error("another server's ticket was honoured")
 	}
+}
+
+func TestEachCauseIsLoggedOnceAMinute(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) {
+		var text strings.Builder
+		log := WithoutRepeats(slog.New(slog.NewTextHandler(&text, nil)))
+		for _, cause := range []string{"full", "locked", "full"} {
+			log.Warn("failed", "error", errors.New(cause))
+		}
+		time.Sleep(2 * time.Minute)
+		log.Warn("failed", "error", errors.New("full"))
+		if full, locked := strings.Count(text.String(), "full"), strings.Count(text.String(), "locked"); full != 2 || locked != 1 {
+			t.Errorf("the log is\n%s", &text)
+		}
+	})
 }
 
 func TestThroughputCountsOnlyNewlyFinishedCases(t *testing.T) {

@@ -7,7 +7,7 @@ import (
 	"net/http"
 	"time"
 
-	"github.com/fangems/fangems/internal/version"
+	"github.com/fangems/fangems/internal/batch"
 )
 
 const probeTimeout = 2 * time.Second
@@ -55,7 +55,7 @@ type settings struct {
 
 func (s *Server) about(x *exchange, _ *query) error {
 	return x.replyJSON(http.StatusOK, settings{
-		Mode: s.backend.Mode(), Version: version.String(),
+		Mode: s.backend.Mode(), Version: batch.ProgramVersion(),
 		MaxMoves: s.config.Limits.MaxMoves, TimeoutSeconds: s.config.Limits.Timeout.Seconds(), MaxTimeoutSeconds: s.config.MaxTimeout.Seconds(),
 		MaxBody: s.config.MaxBody, MaxSearches: s.config.MaxSearches,
 	})

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"net/http"
 	"time"
 
@@ -103,7 +102,7 @@ func (s *Server) unavailable(cause error) *problem {
 }
 
 func (s *Server) logFailure(message string, r *http.Request, err error) {
-	s.faults.Report(message, err, slog.String("route", r.Pattern))
+	s.config.Logger.Error(message, "route", r.Pattern, "error", err)
 }
 
 // fail replies with a problem. If the reply has begun it is too late for a

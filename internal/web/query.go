@@ -139,7 +139,7 @@ func (q *query) writeOptions() corpus.WriteOptions {
 	if format := q.choice("format", string(corpus.JSONL), string(corpus.Judge), string(corpus.CSV)); format != "" {
 		options.Format = corpus.Format(format)
 	}
-	fields, err := corpus.ParseFields(q.values.Get("fields"))
+	fields, err := corpus.AnswerRecords.ParseFields(q.values.Get("fields"))
 	if err != nil {
 		q.refuse("fields", err.Error())
 	}

@@ -15,7 +15,6 @@ import (
 
 	"golang.org/x/sync/semaphore"
 
-	"github.com/fangems/fangems/internal/faultlog"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -63,7 +62,6 @@ type Server struct {
 	memoStats  memoStats
 	tallies    lastTally
 	missing    missingCounts
-	faults     *faultlog.Log
 
 	searches, uploads, replies slots
 	smallRequests              *semaphore.Weighted // in bytes
@@ -76,14 +74,13 @@ func New(backend Backend, config Config) *Server {
 	config.MaxSearches = cmp.Or(config.MaxSearches, DefaultMaxSearches)
 	config.Patience = cmp.Or(config.Patience, defaultPatience)
 	config.Grace = cmp.Or(config.Grace, defaultGrace)
-	config.Logger = cmp.Or(config.Logger, slog.New(slog.DiscardHandler))
+	config.Logger = WithoutRepeats(cmp.Or(config.Logger, slog.New(slog.DiscardHandler)))
 	if config.MaxTimeout > 0 {
 		config.MaxTimeout = max(config.MaxTimeout, config.Limits.Timeout)
 	}
 	s := &Server{
 		config: config, backend: backend, guard: newGuard(config), tickets: newTicketSigner(),
 		recent:        recentResults{memo: newSharedLookups(backend.Memo())},
-		faults:        faultlog.New(config.Logger, slog.LevelError),
 		searches:      newSlots(config.MaxSearches, "search"),
 		uploads:       newSlots(config.MaxSearches, "upload a batch"),
 		replies:       newSlots(repliesPerSearch*config.MaxSearches, "download, list or replay"),

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/rate"
 )
 
 const (
@@ -27,7 +28,7 @@ type throughput struct {
 
 	mu       sync.Mutex
 	readings []reading
-	sampled  time.Time
+	meter    rate.Meter
 	finished map[string]int64 // by batch, at the last sample
 }
 
@@ -39,7 +40,7 @@ func (s *Server) sampleThroughput(ctx context.Context) {
 		if err == nil {
 			s.throughput.record(time.Now(), batches)
 		} else if ctx.Err() == nil {
-			s.faults.Report("the throughput cannot be sampled", err)
+			s.config.Logger.Error("the throughput cannot be sampled", "error", err)
 		}
 		select {
 		case <-ctx.Done():
@@ -52,16 +53,19 @@ func (s *Server) sampleThroughput(ctx context.Context) {
 func (t *throughput) record(now time.Time, batches []batch.Batch) {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	cases, finished := t.solved.Swap(0), make(map[string]int64, len(batches))
+	cases := t.solved.Swap(0)
+	finished := make(map[string]int64, len(batches))
 	for _, b := range batches {
 		cases += max(b.Finished-t.finished[b.ID], 0) // a retry takes some back
 		finished[b.ID] = b.Finished
 	}
+	t.meter.Window = sampleEvery / 2 // which reaches back to the last sample, and no further
+	t.meter.Add(now, cases)
 	if t.finished != nil {
-		t.readings = append(t.readings, reading{At: now.UTC().Truncate(time.Millisecond), Rate: float64(cases) / now.Sub(t.sampled).Seconds()})
+		t.readings = append(t.readings, reading{At: now.UTC().Truncate(time.Millisecond), Rate: t.meter.Read(now).PerSecond()})
 		t.readings = t.readings[max(len(t.readings)-samplesKept, 0):]
 	}
-	t.sampled, t.finished = now, finished
+	t.finished = finished
 }
 
 func (t *throughput) history() []reading {

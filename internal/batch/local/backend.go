@@ -4,22 +4,18 @@
 package local
 
 import (
-	"cmp"
 	"context"
 	"embed"
 	"io/fs"
 	"log/slog"
 	"os"
-	"runtime"
 	"sync"
 	"time"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/db/sqlitedb"
-	"github.com/fangems/fangems/internal/faultlog"
 	"github.com/fangems/fangems/internal/solve"
-	"github.com/fangems/fangems/internal/version"
 	"github.com/fangems/fangems/store"
 )
 
@@ -35,19 +31,17 @@ type Config struct {
 	Memo     store.Memo // nil means none
 	MemoPath string     // only to measure it
 	Search   solve.PoolConfig
-	Logger   *slog.Logger
+	Logger   *slog.Logger // hears of a lasting failure again and again
 }
 
 // A Backend is safe for concurrent use.
 type Backend struct {
 	*batch.Service
 
-	config   Config
-	file     *file
-	faults   *faultlog.Log
-	worker   batch.Worker
-	searches *searches
-	requests *solve.Solver
+	config Config
+	file   *file
+	worker batch.Worker
+	pool   *solve.Pool
 
 	stop       context.CancelFunc
 	background sync.WaitGroup
@@ -55,8 +49,8 @@ type Backend struct {
 
 // Open resumes the file's running batches, and works on batches until [Backend.Close].
 func Open(ctx context.Context, config Config) (*Backend, error) {
-	jobs := cmp.Or(config.Search.Jobs, runtime.GOMAXPROCS(0))
-	searches, err := newSearches(config.Search, jobs)
+	config.Search.TakeTurns = true
+	pool, err := solve.NewPool(config.Search)
 	if err != nil {
 		return nil, err
 	}
@@ -68,17 +62,16 @@ func Open(ctx context.Context, config Config) (*Backend, error) {
 	if err != nil {
 		return nil, err
 	}
-	b := &Backend{config: config, searches: searches, faults: faultlog.New(config.Logger, slog.LevelWarn)}
+	b := &Backend{config: config, pool: pool}
 	host, _ := os.Hostname() // it is only shown
 	b.worker = batch.Worker{
-		ID: "embedded", Host: host, PID: os.Getpid(), Version: version.String(),
-		Kernel: searches.pool.Config().Kernel, Jobs: jobs, Memory: searches.pool.Config().Memory, Started: time.Now().UTC(),
+		ID: "embedded", Host: host, PID: os.Getpid(), Version: batch.ProgramVersion(),
+		Kernel: pool.Config().Kernel, Jobs: pool.Config().Jobs, Memory: pool.Config().Memory, Started: time.Now().UTC(),
 	}
-	solver := solve.NewSolver(searches.pool, config.Memo, func(err error) { b.faults.Report("going on without the memo", err) })
-	b.requests = solver.Sharing(solve.SearchFunc(searches.forRequest), jobs)
+	solver := solve.NewSolver(pool, config.Memo, func(err error) { config.Logger.Warn("going on without the memo", "error", err) })
 	b.file = &file{
 		db:        db,
-		solver:    solver.Sharing(solve.SearchFunc(searches.forBatch), jobs),
+		solver:    solver.Shared(),
 		reviewDue: make(chan struct{}, 1),
 		runners:   map[batch.ID]*runner{},
 	}
@@ -104,11 +97,11 @@ func (b *Backend) Memo() store.Memo { return b.config.Memo }
 
 // Solve is [solve.Solver.Run].
 func (b *Backend) Solve(ctx context.Context, cases corpus.Cases, limits solve.Limits, out solve.Output) error {
-	return b.requests.Run(ctx, cases, limits, out)
+	return b.file.solver.Run(ctx, cases, limits, out)
 }
 
-// Pool returns the pool that all the searches share.
-func (b *Backend) Pool() *solve.Pool { return b.searches.pool }
+// Pool returns the pool at whose slots requests and batches take turns.
+func (b *Backend) Pool() *solve.Pool { return b.pool }
 
 // Ping checks that the file can be read.
 func (b *Backend) Ping(ctx context.Context) error {
@@ -123,7 +116,7 @@ func (b *Backend) Status(ctx context.Context) (batch.Status, error) {
 		return batch.Status{}, err
 	}
 	worker := b.worker
-	worker.Searching, worker.Searched = b.searches.running(), b.searches.finished.Load()
+	worker.Searching, worker.Searched = b.pool.Activity()
 	bytes := batch.Bytes{Memo: diskUse(b.config.MemoPath), Batches: diskUse(b.config.Path)}
 	bytes.Total = bytes.Memo + bytes.Batches
 	var queue batch.Queue

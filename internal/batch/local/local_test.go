@@ -1,7 +1,6 @@
 package local
 
 import (
-	"context"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -9,17 +8,14 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
 	"go.uber.org/goleak"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
-	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 
@@ -116,42 +112,5 @@ func TestTwoServersMayShareAFile(t *testing.T) {
 	}
 	if b, err := first.Batch(t.Context(), submitted.ID); err != nil || b.Finished != 200 || b.State != batch.Done {
 		t.Errorf("got %+v and %v", b, err)
-	}
-}
-
-func TestARequestDoesNotWaitBehindABoardThatHasEverySlot(t *testing.T) {
-	b := open(t, t.TempDir())
-	alone, tries := make(chan struct{}), 0
-	var hog sync.WaitGroup
-	t.Cleanup(hog.Wait)
-	hog.Go(func() {
-		_ = b.searches.pool.Borrow(t.Context(), 0, func(ctx context.Context, _ *engine.Solver) error {
-			if tries++; tries == 1 {
-				return engine.ErrCrowded
-			}
-			close(alone)
-			<-ctx.Done()
-			return ctx.Err()
-		})
-	})
-	<-alone
-	read := func() corpus.Cases {
-		return corpus.NewReader(strings.NewReader("#####\n#1 1#\n#####\n"), corpus.ReadOptions{})
-	}
-	_, err := b.Submit(t.Context(), read(), batch.SubmitOptions{})
-	check(t, err)
-	for b.searches.inBatches.Load() == 0 {
-		time.Sleep(time.Millisecond)
-	}
-
-	ctx, cancel := context.WithTimeout(t.Context(), time.Minute)
-	defer cancel()
-	var moves string
-	check(t, b.Solve(ctx, read(), solve.Limits{}, solve.Output{Write: func(a corpus.Answer) error {
-		moves = a.Moves
-		return nil
-	}}))
-	if moves != "L" {
-		t.Errorf("got %q", moves)
 	}
 }

@@ -1,24 +1,23 @@
 package local
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"io"
 	"slices"
-	"sync"
 	"time"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/commit"
+	"github.com/fangems/fangems/internal/rate"
 	"github.com/fangems/fangems/internal/solve"
 )
 
-const (
-	// mostUnsaved answers are saved even while further ones are ready.
-	mostUnsaved = 4096
-	paceWindow  = 5 * time.Second
-)
+// The answers are saved once no further one is ready, or at these bounds.
+var saving = commit.Config[corpus.Answer]{Size: 4096, Wait: 250 * time.Millisecond}
 
 // errOvertaken ends a runner whose batch was cancelled, retried or finished by another server.
 var errOvertaken = errors.New("the batch has moved on")
@@ -29,34 +28,35 @@ type runner struct {
 	file  *file
 	batch batch.Record
 	stop  context.CancelFunc
-	pace  pace
-
-	unsaved []corpus.Answer
+	saved rate.Meter
 }
 
 // run saves answers in any order, so that none waits behind a hard board. The
 // searches go on during a commit, and what they find meanwhile makes the next.
 func (r *runner) run(ctx context.Context) error {
-	// What was found before a shutdown is still saved.
-	save := func() error { return r.save(context.WithoutCancel(ctx)) }
-	write := func(a corpus.Answer) error {
-		r.unsaved = append(r.unsaved, a)
-		if len(r.unsaved) < mostUnsaved {
-			return nil
+	searching, stop := context.WithCancel(ctx)
+	defer stop()
+	saves := commit.Start(saving, func(found []corpus.Answer) error {
+		err := r.save(context.WithoutCancel(ctx), found) // what was found before a shutdown is still saved
+		if err != nil {
+			stop()
 		}
-		return save()
-	}
-	cases := &pendingCases{ctx: ctx, file: r.file, id: r.batch.ID}
-	return r.file.solver.Run(ctx, cases, r.batch.Limits, solve.Output{Write: write, Flush: save, AnyOrder: true})
+		return err
+	})
+	err := r.file.solver.Run(searching, &pendingCases{ctx: searching, file: r.file, id: r.batch.ID}, r.batch.Limits, solve.Output{
+		Write: func(a corpus.Answer) error { return saves.Add(searching, a) },
+		Flush: func() error {
+			saves.Flush()
+			return nil
+		},
+		AnyOrder: true,
+	})
+	return cmp.Or(saves.Close(), err)
 }
 
-func (r *runner) save(ctx context.Context) error {
-	found, id := r.unsaved, r.batch.ID
-	if len(found) == 0 {
-		return nil
-	}
-	r.unsaved = found[:0]
-	r.pace.add(len(found))
+func (r *runner) save(ctx context.Context, found []corpus.Answer) error {
+	id := r.batch.ID
+	r.saved.Add(time.Now(), int64(len(found)))
 	return r.file.write(ctx, id, func(tx *sql.Tx) error {
 		current, err := r.file.record(ctx, tx, id)
 		if err != nil {
@@ -123,36 +123,4 @@ func (p *pendingCases) readPage() error {
 	}
 	p.next = page.End()
 	return err
-}
-
-// A pace counts a runner's answers, with two rolling samples of the count.
-type pace struct {
-	mu           sync.Mutex
-	count        int64
-	last         time.Time // when it last grew
-	newer, older sample
-}
-
-type sample struct {
-	at    time.Time
-	count int64
-}
-
-func (p *pace) add(n int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.count += int64(n)
-	p.last = time.Now()
-	if time.Since(p.newer.at) > paceWindow {
-		p.older, p.newer = p.newer, sample{time.Now(), p.count}
-	}
-}
-
-// describe gives a record its recent rate.
-func (p *pace) describe(r *batch.Record) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	r.Recent = p.count - p.older.count
-	r.Lately = time.Since(p.older.at)
-	r.Stalled = time.Since(p.last)
 }

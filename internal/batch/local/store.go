@@ -73,7 +73,10 @@ func (f *file) scanRecord(rows *sql.Rows, r *batch.Record) error {
 	}
 	r.ID, err = batch.ParseID(id)
 	if running := f.runnerOf(r.ID); running != nil {
-		running.pace.describe(r)
+		reading := running.saved.Read(time.Now())
+		r.Recent = reading.Count
+		r.Lately = reading.Span
+		r.Stalled = reading.Stalled
 	}
 	return err
 }

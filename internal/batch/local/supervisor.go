@@ -59,8 +59,8 @@ func (b *Backend) review(ctx context.Context) error {
 
 func (b *Backend) start(ctx context.Context, record batch.Record) {
 	ctx, stop := context.WithCancel(ctx)
-	begun := sample{at: time.Now()}
-	r := &runner{file: b.file, batch: record, stop: stop, pace: pace{newer: begun, older: begun}}
+	r := &runner{file: b.file, batch: record, stop: stop}
+	r.saved.Set(time.Now(), 0)
 	b.file.setRunner(record.ID, r)
 	b.background.Go(func() {
 		defer stop()
@@ -90,7 +90,7 @@ func (b *Backend) sweep(ctx context.Context) error {
 
 func (b *Backend) report(ctx context.Context, err error) {
 	if err != nil && ctx.Err() == nil {
-		b.faults.Report("batches are held up, and will be tried again", err)
+		b.config.Logger.Warn("batches are held up, and will be tried again", "error", err)
 	}
 }
 

@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/solve"
 )
@@ -24,19 +22,18 @@ func Hard(n int) string {
 	return fmt.Sprintf("3 %d\n%s\n#1%s1#\n%[2]s\n\n", len(wall), wall, strings.Repeat(" ", len(wall)-4))
 }
 
-// A Gate holds the searches of hard boards, each in a slot as a pool would.
+// A Gate holds the searches of hard boards.
 type Gate struct {
 	// Open lets every search go on.
 	Open func()
 
 	opened <-chan struct{}
-	slots  *semaphore.Weighted
 	held   atomic.Int64
 }
 
 func newGate() *Gate {
 	opened := make(chan struct{})
-	return &Gate{Open: sync.OnceFunc(func() { close(opened) }), opened: opened, slots: semaphore.NewWeighted(Jobs + 2)}
+	return &Gate{Open: sync.OnceFunc(func() { close(opened) }), opened: opened}
 }
 
 // Await waits until exactly so many searches are held.
@@ -47,10 +44,6 @@ func (g *Gate) Await(tb testing.TB, searches int64) {
 
 func (g *Gate) wrap(searcher solve.Searcher) solve.Searcher {
 	return solve.SearchFunc(func(ctx context.Context, b engine.Board, limits solve.Limits) (engine.Result, solve.Effort, error) {
-		if err := g.slots.Acquire(ctx, 1); err != nil {
-			return engine.Result{}, solve.Effort{}, err
-		}
-		defer g.slots.Release(1)
 		if b.Width() >= hardWidth {
 			if err := g.hold(ctx, limits.Timeout); err != nil {
 				return engine.Result{}, solve.Effort{}, err

@@ -16,9 +16,9 @@ const (
 	saveTimeout = 30 * time.Second
 )
 
-// A guard keeps a memo's failures from becoming a run's. A memo that cannot be
+// A guardedMemo keeps a memo's failures from becoming a run's. A memo that cannot be
 // written is still read, but one that cannot be read is not written.
-type guard struct {
+type guardedMemo struct {
 	memo       store.Memo // nil means none
 	warn       func(error)
 	warnAlways bool // and not only of the first failure
@@ -29,7 +29,7 @@ type guard struct {
 }
 
 // lookup is a [Lookup] that never fails.
-func (g *guard) lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
+func (g *guardedMemo) lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
 	if g.memo == nil || g.resting(&g.readAgain) {
 		return nil, nil
 	}
@@ -45,7 +45,7 @@ func (g *guard) lookup(ctx context.Context, keys []engine.Key) ([]engine.Result,
 
 // save reports whether the memo has the jobs' results. It goes on after ctx
 // ends, so that an interrupted run keeps them.
-func (g *guard) save(ctx context.Context, jobs []*job) bool {
+func (g *guardedMemo) save(ctx context.Context, jobs []*job) bool {
 	if g.memo == nil || g.resting(&g.writeAgain) {
 		return false
 	}
@@ -62,13 +62,13 @@ func (g *guard) save(ctx context.Context, jobs []*job) bool {
 	return err == nil
 }
 
-func (g *guard) resting(until *time.Time) bool {
+func (g *guardedMemo) resting(until *time.Time) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	return !until.IsZero() && time.Now().Before(*until)
 }
 
-func (g *guard) fail(err error, untils ...*time.Time) {
+func (g *guardedMemo) fail(err error, untils ...*time.Time) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	for _, until := range untils {
