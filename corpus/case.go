@@ -1,7 +1,10 @@
 // Package corpus reads boards and writes answers, both as streams.
 package corpus
 
-import "github.com/fangems/fangems/engine"
+import (
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/record"
+)
 
 // A Case is one board of an input, valid or not.
 type Case struct {
@@ -9,11 +12,17 @@ type Case struct {
 	File   string // the name of its file
 	Number int    // from 1 in its file
 	Line   int    // where it starts in its file, from 1; 0 if it has no file
-	ID     string // the "id" of a JSON Lines record, as JSON text; "" if it has none
+	ID     string // the "id" of its record, as JSON text; "" if it has none
 
 	Board   engine.Board // the zero Board if the case is invalid
 	Invalid string       // why it is not a board, with the line and column; "" if it is one
+
+	Record *Record // with [ReadOptions.KeepRecords], the one that held it; otherwise nil
 }
+
+// A Record is a JSON object or a row of CSV. Its Fields are its keys or
+// columns in order, each with a Name and its Value as the input has it.
+type Record = record.Record
 
 // A File sums up one input.
 type File struct {

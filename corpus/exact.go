@@ -132,11 +132,11 @@ func (l *rawLine) describe() string {
 		return method + " data"
 	case text == "":
 		return "a blank line"
-	case strings.HasPrefix(text, byteOrderMark):
+	case strings.HasPrefix(text, "\ufeff"):
 		return "a byte-order mark"
 	case strings.HasPrefix(text, "\xff\xfe"), strings.HasPrefix(text, "\xfe\xff"):
-		return "the byte-order mark of UTF-16 or UTF-32"
-	case startsJSON(l.start):
+		return "the byte-order mark of UTF-16"
+	case strings.HasPrefix(text, "{"), strings.HasPrefix(text, "["):
 		return "JSON"
 	}
 	return quote(l.start)

@@ -19,9 +19,9 @@ func TestFirstDifferenceIsNamed(t *testing.T) {
 	long := strings.Repeat("x", 5000)
 	for _, e := range []struct{ input, place, cause string }{
 		{"\ufeff" + clean, "line 1, column 1", `expected the count "3", found a byte-order mark`},
-		{inUTF16(binary.LittleEndian, "\ufeff"+clean), "line 1, column 1", `expected the count "3", found the byte-order mark of UTF-16 or UTF-32`},
+		{inUTF16(binary.LittleEndian, "\ufeff"+clean), "line 1, column 1", `expected the count "3", found the byte-order mark of UTF-16`},
 		{inGzip(clean), "line 1, column 1", `expected the count "3", found gzip data`},
-		{record(gridA), "line 1, column 1", `expected the count "1", found JSON`},
+		{jsonLine(gridA), "line 1, column 1", `expected the count "1", found JSON`},
 		{"\n" + clean, "line 1, column 1", `expected the count "3", found a blank line`},
 		{clean + clean, "line 1, column 1", `expected the count "6", found "3"`},
 		{replace(clean, "\n", "\r\n"), "line 1, column 2", "the line ends in CR or CRLF, not LF"},

@@ -6,6 +6,8 @@ import (
 	"cmp"
 	"encoding/binary"
 	"errors"
+	"fmt"
+	"hash/crc32"
 	"io"
 	"math/rand/v2"
 	"os"
@@ -15,6 +17,7 @@ import (
 	"testing/iotest"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/textfile"
 )
 
 type form struct {
@@ -33,7 +36,6 @@ func typings() []form {
 		{"no-break spaces", spaces("\u00a0")},
 		{"ideographic spaces", spaces("\u3000")},
 		{"entities", spaces("&nbsp;")},
-		{"mojibake", spaces("Â\u00a0")},
 		{"full width", func(s string) string { return replace(s, "#", "＃", "1", "１") }},
 		{"indented", lines("   %s  ")},
 		{"tabbed", lines("\t%s\t")},
@@ -56,16 +58,9 @@ func savings() []form {
 		{"CRLF", crlf},
 		{"CR", func(s string) string { return replace(s, "\n", "\r") }},
 		{"Ctrl-Z", func(s string) string { return crlf(s) + "\x1a" }},
-		{"padded with zeros", func(s string) string { return s + strings.Repeat("\x00", 300) }},
 		{"UTF-8 mark", func(s string) string { return "\ufeff" + s }},
 		{"UTF-16LE mark", func(s string) string { return inUTF16(le, "\ufeff"+crlf(s)) }},
 		{"UTF-16BE mark", func(s string) string { return inUTF16(be, "\ufeff"+s) }},
-		{"UTF-16LE", func(s string) string { return inUTF16(le, s) }},
-		{"UTF-16BE", func(s string) string { return inUTF16(be, crlf(s)) }},
-		{"UTF-32LE mark", func(s string) string { return inUTF32(le, "\ufeff"+s) }},
-		{"UTF-32BE mark", func(s string) string { return inUTF32(be, "\ufeff"+s) }},
-		{"UTF-32LE", func(s string) string { return inUTF32(le, s) }},
-		{"UTF-32BE", func(s string) string { return inUTF32(be, s) }},
 		{"gzip members", func(s string) string { return inGzip(s[:len(s)/2]) + inGzip(s[len(s)/2:]) }},
 	}
 }
@@ -78,6 +73,9 @@ func separators() []string {
 func TestEveryLayoutInEveryTyping(t *testing.T) {
 	for _, e := range layouts() {
 		for _, typing := range typings() {
+			if strings.HasSuffix(e.name, "no line end") && (typing.name == "full width" || typing.name == "zero width") {
+				continue // only plain walls are told from what was joined to them
+			}
 			if got := read(typing.of(e.input)); len(got.cases) > 0 && got.outline() != e.outline || len(got.cases) == 0 && strings.Trim(e.outline, "-") != "" {
 				t.Errorf("%s, %s: got %s, want %s; %q %v", e.name, typing.name, got.outline(), e.outline, got.messages, got.err)
 			}
@@ -123,51 +121,54 @@ func TestEveryDamageAmongBareGrids(t *testing.T) {
 	}
 }
 
-func TestFilesOfAnyTwoSavingsJoin(t *testing.T) {
-	for _, first := range savings() {
-		for _, second := range savings() {
-			marked := strings.Contains(second.name, "mark") || !strings.HasPrefix(second.name, "UTF")
-			if !marked && strings.HasPrefix(first.name, "UTF") || strings.Contains(first.name, "zeros") || !marked && first.name == "Ctrl-Z" ||
-				second.name == "gzip members" && first.name != second.name {
-				continue // nothing shows where the second begins, or in what
+func TestFilesThatWereSavedAlikeJoin(t *testing.T) {
+	for _, saving := range savings() {
+		for _, text := range []string{clean, strings.TrimSpace(clean), jsonLine(gridA) + jsonLine(gridB) + jsonLine(gridC)} {
+			read(saving.of(text)+saving.of(text)).expect(t, "ABCABC", "")
+		}
+	}
+}
+
+func TestOtherEncodingsAreRefusedWithTheWayToConvert(t *testing.T) {
+	le, be := binary.LittleEndian, binary.BigEndian
+	for _, text := range []string{clean, gridA, jsonLine(gridA)} {
+		marked := "\ufeff" + text
+		for i, input := range []string{
+			inUTF16(le, text), inUTF16(be, text), inUTF32(le, text), inUTF32(le, marked), inUTF32(be, marked),
+			text + inUTF16(le, marked), inUTF16(le, marked) + text, inUTF16(le, marked) + inUTF16(be, marked), replace(text, " ", "\xa0"),
+		} {
+			if got := read(input); !strings.Contains(fmt.Sprint(got.messages, got.err), "iconv") {
+				t.Errorf("encoding %d of %q: got %q and %v", i, text, got.messages, got.err)
 			}
-			t.Run(first.name+"+"+second.name, func(t *testing.T) { read(first.of(clean)+second.of(clean)).expect(t, "ABCABC", "") })
 		}
 	}
 }
 
 func TestIDsKeepTheirCharactersInEverySaving(t *testing.T) {
 	const id = `"é上，图😀"`
-	text := `{"id":` + id + "," + record(gridA)[1:]
 	for _, saving := range savings() {
-		for _, tail := range []string{"", "\n", "\x1a"} {
-			if got := read(saving.of(text) + tail); got.outline() != "A" || got.cases[0].ID != id {
-				t.Errorf("%s and %q: got %+v", saving.name, tail, got)
-			}
+		if got := read(saving.of(`{"id":` + id + "," + jsonLine(gridA)[1:])); got.outline() != "A" || got.cases[0].ID != id {
+			t.Errorf("%s: got %+v", saving.name, got)
 		}
 	}
 }
 
 func TestOddText(t *testing.T) {
 	for _, e := range []example{
-		{"Latin-1", "Caf\xe9\n" + replace(clean, " ", "\xa0"), "ABC", ""},
-		{"dots", replace(clean, "#1  2#", "#1..2#", "@   #", "@…#", "#2 2", "#2·2"), "ABC", ""},
+		{"stray byte in a title", "Caf\xe9\x00\n" + clean, "ABC", ""},
+		{"stray byte in another column", "name,board\ncaf\xe9,#####/#2 2#/#####\n", "C", ""},
+		{"stray byte in an id", "id,board\ncaf\xe9,#####/#2 2#/#####\n", "!", `line 2: the "id" is not UTF-8`},
+		{"dots", replace(clean, "#1  2#", "#1..2#"), "ABC", ""},
 		{"CR CR LF", replace(clean, "\n", "\r\r\n"), "ABC", ""},
 		{"form feeds", ignored("\f"), "ABC", ""},
 		{"bytes on the ignored line", ignored("\x01\xfe\x00\x7f\xc3"), "ABC", ""},
 		{"quoted rows", eachLine(gridA, `"%s",`), "A", ""},
-		{"tab for spaces", replace(clean, "#1  2#", "#1\t2#"), "ABC", "case 1: line 4: the row has tabs"},
-		{"tab of no usual width", replace(clean, "#3  #  1#", "#3\t1#"), "A!C", "line 10, column 3: a tab"},
-		{"unmarked UTF-16 under a title", inUTF16(binary.LittleEndian, "测试数据 😀\n"+clean), "ABC", ""},
-		{"wide floor under a title, LE", inUTF16(binary.LittleEndian, "Тесты\r\n"+replace(clean, " ", "\u3000")), "ABC", ""},
-		{"wide floor under a title, BE", inUTF16(binary.BigEndian, "测试\n"+replace(clean, " ", "\u3000")), "ABC", ""},
-		{"wide floor under a title, UTF-32", inUTF32(binary.LittleEndian, "测试\n"+replace(clean, " ", "\u3000")), "ABC", ""},
-		{"bytes, then wide floor", clean + inUTF16(binary.LittleEndian, replace(clean, " ", "\u3000")) + clean, "ABCABCABC", ""},
-		{"UTF-16 with no last line end, then bytes", inUTF16(binary.LittleEndian, "\ufeff"+strings.TrimSpace(clean)) + clean, "ABCABC", ""},
-		{"UTF-16, then bytes under a long title", inUTF16(binary.BigEndian, clean) + strings.Repeat("title ", 2000) + "\n" + clean, "ABCABC", ""},
+		{"tab for spaces", replace(clean, "#1  2#", "#1\t2#"), "!BC", "case 1: line 4, column 3: a tab"},
+		{"NUL in a row", replace(clean, "#1  2#", "#1 \x002#"), "!BC", `line 4, column 4: unknown character '\x00'`},
+		{"NUL in a record", replace(jsonLine(gridC), " ", `\u0000`), "!", `row 2, column 3: unknown character '\x00'`},
+		{"hole of zeros", replace(clean, "#3  #", "#\x00\x00\x00\x00"), "A", "line 10: binary data"},
 		{"long line of UTF-16", inUTF16(binary.LittleEndian, "\ufeff"+ignored(strings.Repeat("上😀", 5000))), "ABC", ""},
-		{"hole of zeros", replace(clean, "#1  2#", "#1 \x00\x00\x00\x00 2#"), "!BC", "case 1"},
-		{"longest line", ignored(strings.Repeat("x", corpus.MaxLineLength)), "ABC", ""},
+		{"longest line", "1\n" + sizedA + strings.Repeat("x", textfile.MaxLineLength), "A", ""},
 	} {
 		t.Run(e.name, func(t *testing.T) { read(e.input).expect(t, e.outline, e.message) })
 	}
@@ -182,9 +183,9 @@ func TestCompression(t *testing.T) {
 		t.Run(method, func(t *testing.T) {
 			read(data).expect(t, "ABC", "")
 			read(data+data).expect(t, "ABCABC", "")
-			read(inGzip(data)).expect(t, "ABC", "")
+			read(inGzip(data)).expect(t, "", method+" data that was compressed again")
 			readFrom(iotest.OneByteReader(strings.NewReader(data)), corpus.ReadOptions{}).expect(t, "ABC", "")
-			read(clean+data).expect(t, "ABC", method+" data follows plain text")
+			read(clean+data).expect(t, "ABC", "binary data")
 			for size := 6; size < len(data); size++ {
 				got := read(data[:size])
 				if _, ok := errors.AsType[*corpus.InputError](got.err); !ok || got.outline() != "ABC"[:len(got.cases)] || !strings.Contains(got.err.Error(), method) {
@@ -196,7 +197,18 @@ func TestCompression(t *testing.T) {
 	damaged := []byte(inGzip(clean))
 	damaged[len(damaged)-6]++
 	read(string(damaged)).expect(t, "ABC", "the gzip data is damaged")
-	read(inGzip(inGzip(inGzip(inGzip(clean))))).expect(t, "", "compressed more than 3 times")
+}
+
+func TestWindowPastTheLimitIsNamed(t *testing.T) {
+	const firstBlock, dictionaryOf256MiB, windowOf256MiB = 12, 32, (28 - 10) << 3
+	data := []byte(inXZ(clean))
+	header := data[firstBlock:][:12] // of the first block, which ends in its checksum
+	header[4] = dictionaryOf256MiB
+	binary.LittleEndian.PutUint32(header[8:], crc32.ChecksumIEEE(header[:8]))
+	read(string(data)).expect(t, "", "the xz data needs a window past the limit of 128 MiB")
+
+	frame := append([]byte("\x28\xb5\x2f\xfd\x00"), windowOf256MiB, byte(len(sizedC)<<3|1), 0, 0) // of one raw block
+	read(string(frame)+sizedC).expect(t, "", "the zstd data needs a window past the limit of 128 MiB")
 }
 
 func TestRefusals(t *testing.T) {
@@ -244,17 +256,17 @@ func (e *endless) Read(p []byte) (n int, _ error) {
 	return n, nil
 }
 
-func TestEndlessInputIsRefusedInBoundedMemory(t *testing.T) {
-	for _, e := range []struct{ head, repeated, message string }{
-		{"1\n5 9\n", strings.Repeat("#", 999), "line 3: the line is longer than the limit of 4 MiB"},
-		{"", strings.Repeat("\x00", 999), "binary data"},
-		{"", "\n", "no board ends within the limit"},
-		{"1\n999999999 999\n", strings.Repeat("#", 999) + "\n", "no board ends within the limit"},
+func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
+	for _, e := range []struct{ head, repeated, outline, message string }{
+		{"1\n5 9\n", strings.Repeat("#", 999), "", "line 3: the line is longer than the limit of 4 MiB"},
+		{"", strings.Repeat("\x00", 999), "", "binary data"},
+		{"1\n999999999 999\n", strings.Repeat("#", 999) + "\n", "!", "the limit is 18 × 34"},
 	} {
 		var before, after runtime.MemStats
 		runtime.ReadMemStats(&before)
-		readFrom(io.MultiReader(strings.NewReader(e.head), &endless{text: e.repeated}), corpus.ReadOptions{}).expect(t, "", e.message)
-		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 64<<20 {
+		input := io.MultiReader(strings.NewReader(e.head), io.LimitReader(&endless{text: e.repeated}, 40<<20))
+		readFrom(input, corpus.ReadOptions{}).expect(t, e.outline, e.message)
+		if runtime.ReadMemStats(&after); after.TotalAlloc-before.TotalAlloc > 32<<20 {
 			t.Errorf("%q: allocated %d MiB", e.message, (after.TotalAlloc-before.TotalAlloc)>>20)
 		}
 	}
@@ -281,7 +293,7 @@ func (n notYet) Read([]byte) (int, error) {
 func TestBoardIsDeliveredAsSoonAsItHasArrived(t *testing.T) {
 	for input, boards := range map[string]int{
 		"9\n" + sizedA: 1, sizedA + "\n" + sizedB: 2, replace(sizedA, "\n", "\r"): 1, gridA + "\n": 1,
-		record(gridA): 1, record(gridA) + record(gridB): 2, inUTF16(binary.LittleEndian, sizedA): 1,
+		jsonLine(gridA): 1, jsonLine(gridA) + jsonLine(gridB): 2, inUTF16(binary.LittleEndian, "\ufeff"+sizedA): 1,
 	} {
 		reader := corpus.NewReader(io.MultiReader(strings.NewReader(input), notYet{t}), corpus.ReadOptions{})
 		for range boards {

@@ -30,7 +30,7 @@ func FuzzReader(f *testing.F) {
 	}
 	f.Add(stepped + "\n" + horned + "#2\n" + diamond + stepped)
 	for _, saving := range savings() {
-		f.Add(saving.of(clean + `{"id":"a",` + record(gridA)[1:] + "```\nid,board\n1,\"" + gridC + "\"\n"))
+		f.Add(saving.of(clean + `{"id":"a",` + jsonLine(gridA)[1:] + "```\nid,board\n1,\"" + gridC + "\"\n"))
 	}
 	f.Fuzz(checkReading)
 }

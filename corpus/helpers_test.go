@@ -91,7 +91,7 @@ func eachLine(text, format string) string {
 	return all.String()
 }
 
-func record(grid string) string {
+func jsonLine(grid string) string {
 	return `{"board":["` + strings.Join(strings.Split(strings.TrimSpace(grid), "\n"), `","`) + `"]}` + "\n"
 }
 

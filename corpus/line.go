@@ -3,212 +3,159 @@ package corpus
 import (
 	"bytes"
 	"math"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/fangems/fangems/internal/textfile"
+	"github.com/fangems/fangems/engine"
 )
 
-// A lineKind is what a line looks like. What it is depends on its neighbours.
+// A lineKind is what a line looks like by itself.
 type lineKind uint8
 
 const (
 	endOfInput lineKind = iota
-	proseLine
-	countLine  // 3
+	blankLine
+	numberLine // 3
 	sizeLine   // 5 7
-	jsonLine   // {"board": ...
-	raggedLine // #1 2     a wall somewhere, and no word
-	rowLine    // #1 2  #
-	wallLine   // #######
+	rowLine    // #1 2  #     a wall somewhere, and no word
+	textLine   // anything else
 )
 
-// A line is one that is not blank.
+// A line is one of the input, or a row of a record.
 type line struct {
 	kind   lineKind
-	number int
-	raw    []byte // as the scanner gave it
-	text   []byte // tidied, and without the margins
-	margin int    // characters before text
-	indent int    // spaces among them
-	tabs   int    // tabs among them
-	width  int    // characters in text
-	reach  int    // characters up to the end of the line, padding included
-	blanks int    // blank lines before it
+	text   []byte // tidied, and without its margins
+	margin margin
+	plain  bool // text is a row that needed no tidying
 
-	first, second int  // the count, or the height and the width
-	loose         bool // a size that is more than two plain numbers, so may be prose
-	joined        bool // a file that was joined on starts here
-	controls      int  // characters that no text has
-	plain         bool // text is raw, and holds only the characters of a board
-
-	tidied []byte // storage for text
+	first, second int  // the number, or the height and the width
+	loose         bool // a size that is more than two plain numbers, so may be text
 }
 
-func (l *line) rowLike() bool { return l.kind >= raggedLine }
-
-func (l *line) binary() bool { return l.controls > 1 }
-
-// mostlyWall is true of a top or bottom row, even a damaged one.
-func (l *line) mostlyWall() bool {
-	return l.kind == wallLine || l.rowLike() && l.width > 2 && 4*bytes.Count(l.text, []byte("#")) >= 3*l.width
+// A margin is what stands around a line's text.
+type margin struct {
+	indent  int  // spaces, tabs and the '>' of a quoted message
+	tabs    int  // among them
+	quoted  bool // a quote follows, which moves no square
+	padding int  // characters after the text
 }
 
-// label is true of a number that heads a board, such as "#3" or "## 12".
-func (l *line) label() bool {
-	_, rest, ok := leadingNumber(bytes.TrimPrefix(bytes.TrimLeft(l.text, "#"), []byte(" ")))
-	return l.kind == raggedLine && ok && len(rest) == 0
-}
-
-// classify fills in what raw says, and leaves text empty if it is blank.
-func (l *line) classify(classes textfile.Class) {
-	raw := l.raw
-	l.text, l.margin, l.width, l.reach = raw, 0, len(raw), len(raw)
-	l.indent, l.tabs = 0, 0
-	l.loose, l.joined, l.controls = false, false, 0
-	l.plain = classes&textfile.Other == 0 && len(raw) > 2 && walled(raw)
+// parse says what a line looks like. The text may be part of raw.
+func (l *line) parse(raw []byte) {
+	*l = line{kind: rowLine, text: raw, plain: isPlainRow(raw)}
 	if l.plain {
-		l.kind = rowLine
-		if classes == textfile.Wall {
-			l.kind = wallLine
+		return
+	}
+	l.text = tidy(raw)
+	l.trimMargins()
+	switch {
+	case len(l.text) == 0:
+		l.kind = blankLine
+	case l.parseNumbers():
+	case bytes.IndexByte(l.text, engine.Wall) < 0 || bytes.Count(l.text, []byte(`"`)) > 1 || hasWord(l.text):
+		l.kind = textLine
+	}
+}
+
+var isSquare = [256]bool{engine.Wall: true, engine.Floor: true, engine.Flyer: true, '1': true, '2': true, '3': true}
+
+// isPlainRow is true of a row that needs no tidying.
+func isPlainRow(text []byte) bool {
+	for _, c := range text {
+		if !isSquare[c] {
+			return false
 		}
-		return
 	}
-	if len(raw) == 3 && isDigit(raw[0]) && raw[1] == ' ' && isDigit(raw[2]) { // the usual size of a small board
-		l.kind = sizeLine
-		l.first, l.second = int(raw[0]-'0'), int(raw[2]-'0')
-		return
-	}
-	l.joined = bytes.HasPrefix(raw, []byte(byteOrderMark))
-	l.tidied, l.controls = tidy(l.tidied[:0], bytes.Trim(raw, "\x00"))
-	l.text, l.margin = trimMargins(l.tidied)
-	l.indent = bytes.Count(l.tidied[:l.margin], []byte(" "))
-	l.tabs = bytes.Count(l.tidied[:l.margin], []byte("\t"))
-	l.width = utf8.RuneCount(l.text)
-	l.reach = l.width + len(l.tidied) - len(l.text)
-	switch {
-	case len(l.text) == 0 || l.binary():
-		l.kind = proseLine
-	case isDigit(l.text[0]):
-		l.readNumbers()
-	default:
-		l.kind = kindOf(l.text)
-	}
+	return hasWallAtEachEnd(text)
 }
 
-// kindOf tells apart the lines that are not numbers.
-func kindOf(text []byte) lineKind {
-	switch {
-	case startsJSON(text):
-		return jsonLine
-	case bytes.IndexByte(text, '#') < 0 || hasWord(text) || bytes.Count(text, []byte(`"`)) > 1:
-		return proseLine
-	case len(text) < 3 || !walled(text):
-		return raggedLine
-	case len(bytes.TrimLeft(text, "#")) == 0:
-		return wallLine
-	}
-	return rowLine
+func hasWallAtEachEnd(text []byte) bool {
+	return len(text) > 0 && text[0] == engine.Wall && text[len(text)-1] == engine.Wall
 }
 
-// walled reports whether a row has a wall at each end.
-func walled(text []byte) bool { return len(text) > 1 && text[0] == '#' && text[len(text)-1] == '#' }
+func isWall(text []byte) bool { return len(text) > 0 && len(bytes.TrimLeft(text, "#")) == 0 }
+
+func hasPiece(text []byte) bool { return bytes.ContainsAny(text, "123@") }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
-const byteOrderMark = "\ufeff"
-
-// standIns are what editors, web pages and wrong decodings make of plain text.
-var standIns = [...]struct{ seen, meant string }{
-	{"&nbsp;", " "}, {"&#160;", " "}, {"&#xa0;", " "},
-	{"<br>", ""}, {"<br/>", ""}, {"<br />", ""},
-	{"<pre>", ""}, {"</pre>", ""}, {"<code>", ""}, {"</code>", ""}, {"<p>", ""}, {"</p>", ""},
-	{"Â\u00a0", " "}, {"Â ", " "}, {"ï»¿", ""}, {"…", "..."}, {"·", "."}, {"␣", "."}, {"×", "x"},
-}
-
-// tidy appends text with every kind of space as ' ', full-width characters as
-// ASCII, and nothing invisible. A byte that is not UTF-8 is read as Latin-1.
-func tidy(tidied, text []byte) (_ []byte, controls int) {
-next:
+// tidy returns text as it looks: every kind of space as ' ', full-width
+// characters as ASCII, and nothing invisible. Bytes that are not UTF-8 stay.
+func tidy(text []byte) []byte {
+	if !slices.ContainsFunc(text, func(c byte) bool { return c >= utf8.RuneSelf || c == '&' }) {
+		return text
+	}
+	text = bytes.ReplaceAll(text, []byte("&nbsp;"), []byte(" "))
+	tidied := make([]byte, 0, len(text))
 	for len(text) > 0 {
-		if c := text[0]; c >= ' ' && c < 0x7f && c != '&' && c != '<' || c == '\t' {
-			tidied, text = append(tidied, c), text[1:]
-			continue
-		}
-		for _, d := range &standIns {
-			if len(text) >= len(d.seen) && string(text[:len(d.seen)]) == d.seen {
-				tidied, text = append(tidied, d.meant...), text[len(d.seen):]
-				continue next
-			}
-		}
 		c, size := utf8.DecodeRune(text)
-		if size == 1 {
-			c = rune(text[0])
+		switch {
+		case unicode.Is(unicode.Zs, c):
+			tidied = append(tidied, ' ')
+		case c >= '！' && c <= '～':
+			tidied = append(tidied, byte(c-'！'+'!'))
+		case !unicode.Is(unicode.Cf, c):
+			tidied = append(tidied, text[:size]...)
 		}
 		text = text[size:]
-		switch {
-		case c == '\x1a' || c == '\f' || c == '\v' || c == '\x1e' || unicode.Is(unicode.Cf, c):
-			continue
-		case unicode.Is(unicode.Zs, c):
-			c = ' '
-		case c >= '！' && c <= '～':
-			c += '!' - '！'
-		case c < ' ' && c != '\x1b':
-			controls++
-		}
-		tidied = utf8.AppendRune(tidied, c)
 	}
-	return tidied, controls
+	return tidied
 }
 
 // trimMargins drops indentation and padding, the marks of a quoted message,
 // and the quotes and empty cells that a spreadsheet adds.
-func trimMargins(text []byte) (_ []byte, margin int) {
-	for margin < len(text) && (text[margin] == ' ' || text[margin] == '\t' || text[margin] == '>') {
-		margin++
+func (l *line) trimMargins() {
+	text := l.text
+	for len(text) > 0 && (text[0] == ' ' || text[0] == '\t' || text[0] == '>') {
+		l.margin.indent++
+		if text[0] == '\t' {
+			l.margin.tabs++
+		}
+		text = text[1:]
 	}
-	end := len(text)
-	for end > margin && (text[end-1] == ' ' || text[end-1] == '\t' || text[end-1] == ',' || text[end-1] == ';') {
-		end--
+	for len(text) > 0 && isPadding(text[len(text)-1]) {
+		l.margin.padding++
+		text = text[:len(text)-1]
 	}
-	text = text[margin:end]
 	if len(text) > 2 && (text[0] == '"' || text[0] == '`') && bytes.IndexByte(text[1:], text[0]) == len(text)-2 {
-		return text[1 : len(text)-1], margin + 1
+		l.margin.quoted = true
+		text = text[1 : len(text)-1]
 	}
-	return text, margin
+	l.text = text
 }
 
-// readNumbers knows "3" and "1,000" as counts, and "5 7", "5x7" and "5 7 easy" as sizes.
-// The line starts with a digit.
-func (l *line) readNumbers() {
-	first, rest, _ := leadingNumber(l.text)
-	count, groups := first, rest
-	for len(groups) >= 4 && groups[0] == ',' {
-		group, after, _ := leadingNumber(groups[1:])
-		if len(after) != len(groups)-4 {
-			break
-		}
-		count = int(min(int64(count)*1000+int64(group), math.MaxInt32))
-		groups = after
+func isPadding(c byte) bool { return c == ' ' || c == '\t' || c == ',' || c == ';' }
+
+// parseNumbers knows "3" as a number, and "5 7", "5x7" and "5 7 easy" as sizes.
+func (l *line) parseNumbers() bool {
+	first, rest, ok := cutNumber(l.text)
+	if !ok {
+		return false
 	}
-	if len(groups) == 0 {
-		l.kind, l.first = countLine, count
-		return
+	if len(rest) == 0 {
+		l.kind, l.first = numberLine, first
+		return true
 	}
-	between := len(rest) - len(bytes.TrimLeft(rest, " \t,;xX*"))
-	second, after, ok := leadingNumber(rest[between:])
-	if !ok || len(after) > 0 && (!hasWord(after) || after[0] != ' ' && after[0] != '\t') {
-		l.kind = kindOf(l.text)
-		return
+	second, after, ok := cutNumber(bytes.TrimPrefix(rest, []byte(" ")))
+	if !ok || len(after) > 0 {
+		l.loose = true
+		second, after, ok = cutNumber(bytes.TrimLeft(rest, " \t,;xX*×"))
+	}
+	if !ok || len(after) > 0 && (after[0] != ' ' || !hasWord(after)) {
+		return false
 	}
 	l.kind, l.first, l.second = sizeLine, first, second
-	l.loose = len(after) > 0 || len(bytes.TrimLeft(rest[:between], " \t")) > 0
+	return true
 }
 
-// leadingNumber reads digits. A number past 31 bits stays at the largest.
-func leadingNumber(text []byte) (n int, rest []byte, ok bool) {
+// maxNumber stands for any number that is larger.
+const maxNumber = math.MaxInt32
+
+// cutNumber reads the digits at the start of text, and reports whether there are any.
+func cutNumber(text []byte) (n int, rest []byte, ok bool) {
 	for rest = text; len(rest) > 0 && isDigit(rest[0]); rest = rest[1:] {
-		n = int(min(int64(n)*10+int64(rest[0]-'0'), math.MaxInt32))
+		n = int(min(int64(n)*10+int64(rest[0]-'0'), maxNumber))
 	}
 	return n, rest, len(rest) < len(text)
 }
@@ -232,11 +179,40 @@ func hasWord(text []byte) bool {
 	return false
 }
 
-// startsJSON tells a record from prose such as "[round 2]".
-func startsJSON(text []byte) bool {
-	if text[0] != '{' && text[0] != '[' {
-		return false
+// wallRuns counts the runs of '#'.
+func wallRuns(text []byte) (runs int) {
+	for i, c := range text {
+		if c == engine.Wall && (i == 0 || text[i-1] != engine.Wall) {
+			runs++
+		}
 	}
-	rest := bytes.TrimLeft(text, "{[ \t")
-	return len(rest) == 0 || rest[0] == '"' || rest[0] == '\'' || text[0] == '{' && bytes.Contains(rest, []byte("###"))
+	return runs
+}
+
+// isLabel is true of a number that heads a board, such as "#3" or "## 12".
+func isLabel(text []byte) bool {
+	return text[0] == engine.Wall && !hasWallAtEachEnd(text) && wallRuns(text) == 1 && bytes.ContainsAny(text, "0123456789")
+}
+
+// edgeOf returns what a top or bottom edge is drawn with, whatever its corners
+// are: 'X' for "XXXXX", and '-' for "+---+". It is 0 if text is no such edge.
+func edgeOf(text []byte) rune {
+	_, first := utf8.DecodeRune(text)
+	_, last := utf8.DecodeLastRune(text)
+	if len(text) <= first+last {
+		return 0
+	}
+	inner := text[first : len(text)-last]
+	edge, size := utf8.DecodeRune(inner)
+	if edge == ' ' || bytes.Count(inner, inner[:size])*size < len(inner) {
+		return 0
+	}
+	return edge
+}
+
+// isForeignRow is true of a line that could be a row if walls were another character, such as "X1 1X".
+func (l *line) isForeignRow() bool {
+	first, size := utf8.DecodeRune(l.text)
+	last, _ := utf8.DecodeLastRune(l.text)
+	return (l.kind == textLine || l.kind == numberLine) && len(l.text) > size && (first == last || edgeOf(l.text) != 0)
 }

@@ -1,31 +1,33 @@
 package corpus
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 )
-
-// printedList finds the items of a list as a program prints it:
-//
-//	['###', '# #']   ('###', '# #')                     Python
-//	['###' '# #']    array(['###', '# #'], dtype='<U3') NumPy
-//	[###, # #]                                          DuckDB
-//	{###,"# #"}                                         Postgres
-var printedList = regexp.MustCompile(`(?s)^(?:array\(\[(.*)\](?:,\s*dtype=[^()]*)?\)|\[(.*)\]|\((.*)\)|\{(.*)\})$`)
 
 func startsList(text string) bool {
 	return text != "" && strings.IndexByte("[({", text[0]) >= 0 || strings.HasPrefix(text, "array(")
 }
 
-// splitList returns the rows in a printed list, and reports whether it is one.
-func splitList(text string) (rows []string, ok bool) {
-	match := printedList.FindStringSubmatch(text)
-	if match == nil {
+// splitList returns the rows in a list as a program prints it, and reports whether it is one.
+//
+//	["###","# #"]                                       JSON
+//	['###', '# #']   ('###', '# #')                     Python
+//	['###' '# #']    array(['###', '# #'], dtype='<U3') NumPy
+//	[###, # #]                                          DuckDB
+//	{###,"# #"}                                         Postgres
+func splitList(list string) (rows []string, ok bool) {
+	if inner, ok := strings.CutPrefix(list, "array("); ok {
+		list = inner[:strings.LastIndexByte(inner, ']')+1]
+	}
+	if len(list) < 2 {
 		return nil, false
 	}
-	items := strings.Join(match[1:], "")
-	for strings.TrimSpace(items) != "" {
+	if brackets := list[:1] + list[len(list)-1:]; brackets != "[]" && brackets != "()" && brackets != "{}" {
+		return nil, false
+	}
+	rows = make([]string, 0, strings.Count(list, ",")+1)
+	for items := list[1 : len(list)-1]; strings.TrimSpace(items) != ""; {
 		var row string
 		row, items, ok = cutItem(items)
 		if !ok {
@@ -46,10 +48,14 @@ func cutItem(items string) (row, rest string, ok bool) {
 	}
 	row, rest, ok = strings.Cut(quoted[1:], quoted[:1])
 	if strings.Contains(row, `\`) {
-		if unescaped, err := strconv.Unquote(`"` + row + `"`); err == nil {
+		// Python's \xa0 is a character, where Go's is a byte.
+		if unescaped, err := strconv.Unquote(`"` + strings.ReplaceAll(row, `\x`, `\u00`) + `"`); err == nil {
 			row = unescaped
 		}
 	}
-	rest = strings.TrimPrefix(strings.TrimPrefix(rest, ")"), ",")
+	rest = strings.TrimPrefix(rest, ")")
+	if after, ok := strings.CutPrefix(strings.TrimSpace(rest), ","); ok {
+		rest = after
+	}
 	return row, strings.TrimPrefix(rest, " "), ok
 }

@@ -3,6 +3,7 @@ package corpus
 import (
 	"errors"
 	"fmt"
+	"unicode/utf8"
 
 	"github.com/fangems/fangems/internal/textfile"
 )
@@ -44,6 +45,15 @@ func (m Message) located() string {
 		return fmt.Sprintf("line %d: %s", m.Line, m.Cause)
 	}
 	return fmt.Sprintf("line %d, column %d: %s", m.Line, m.Column, m.Cause)
+}
+
+// quote shows the start of some input, safely for a terminal.
+func quote(text []byte) string {
+	const shown = 40
+	if utf8.RuneCount(text) <= shown {
+		return fmt.Sprintf("%q", text)
+	}
+	return fmt.Sprintf("%.*q...", shown, text)
 }
 
 // ErrNoBoards is inside the [InputError] of an input that is empty, or holds

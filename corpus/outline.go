@@ -1,190 +1,134 @@
 package corpus
 
 import (
-	"bytes"
 	"slices"
 
 	"github.com/fangems/fangems/engine"
 )
 
-// strokes returns the rows as they were drawn, or nil if they cannot be an outline.
-func (g *grid) strokes() []stroke {
-	if g.sized || g.taken < 3 || g.taken > len(g.rows) || g.defect.Cause != "" {
-		return nil
+// outline reads a drawing that has no size. What lies outside it is wall.
+func (d *drawing) outline() (engine.Board, *Message) {
+	if d.taken == 0 {
+		return engine.Board{}, d.faultf("the board has no rows")
 	}
-	strokes := make([]stroke, len(g.rows))
-	for i, row := range g.rows {
-		if row.width > keptBytes {
-			return nil
+	d.restoreIndent()
+	if fault := d.checkShape(); fault != nil {
+		return engine.Board{}, fault
+	}
+	board, fault := d.fill()
+	if fault == nil && !d.inRecord {
+		fault = d.checkSingle(board)
+	}
+	return board, fault
+}
+
+// span returns the columns that the drawing takes.
+func (d *drawing) span() (left, right int) {
+	left = d.rows[0].left()
+	for _, r := range d.rows {
+		left, right = min(left, r.left()), max(right, r.right())
+	}
+	return left, right
+}
+
+func sameExtent(a, b row) bool { return a.left() == b.left() && a.width == b.width }
+
+// restoreIndent mends a rectangle whose top wall alone has lost its indentation, as copied text does.
+func (d *drawing) restoreIndent() {
+	top, bottom := &d.rows[0], d.rows[len(d.rows)-1]
+	if top.width == bottom.width && top.left() < bottom.left() && isWall(d.text(0)) &&
+		!slices.ContainsFunc(d.rows[1:], func(r row) bool { return !sameExtent(r, bottom) }) {
+		top.margin = bottom.margin
+	}
+}
+
+// checkShape refuses rows that cannot be placed for certain.
+func (d *drawing) checkShape() *Message {
+	for i, r := range d.rows {
+		if r.width == 0 {
+			return d.atRow(i, "the row is empty")
 		}
-		strokes[i] = newStroke(row.indent, g.rowText(i))
+		if r.margin.tabs != d.rows[0].margin.tabs {
+			return d.atRow(i, tabInRow)
+		}
 	}
-	return strokes
+	top := d.rows[0]
+	if i := slices.IndexFunc(d.rows, func(r row) bool { return !sameExtent(r, top) }); i >= 0 && d.isMeantAsRectangle() {
+		const advice = "; if this outline is meant, fill it out to a rectangle with '#'"
+		if d.rows[i].width == top.width {
+			return d.atRow(i, "the row is not in line with the others"+advice)
+		}
+		return d.wrongWidth(i, top.width, advice)
+	}
+	if left, right := d.span(); !fits(d.taken, right-left) {
+		return d.faultf("the board is %d × %d, and %s", d.taken, right-left, sizeLimit)
+	}
+	return nil
 }
 
-// sealed reports whether the rows so far are a closed outline.
-func (g *grid) sealed() bool {
-	if g.sized || g.taken < 3 || hasPiece(g.rowText(len(g.rows)-1)) {
-		return false
+// isMeantAsRectangle tells a damaged rectangle, which is often closed too, from an outline.
+func (d *drawing) isMeantAsRectangle() bool {
+	top, bottom := d.rows[0], d.rows[len(d.rows)-1]
+	alike, equallyWide, within := 0, 0, 0
+	for _, r := range d.rows {
+		if sameExtent(r, top) {
+			alike++
+		}
+		if r.width == top.width {
+			equallyWide++
+		}
+		if r.left() == top.left() && r.width <= top.width {
+			within++
+		}
 	}
-	strokes := g.strokes()
-	return strokes != nil && newCanvas(strokes).closed()
+	slipped := sameExtent(top, bottom) && 2*alike > len(d.rows)
+	collapsed := sameExtent(top, bottom) && within == len(d.rows)
+	misaligned := equallyWide == len(d.rows) && isWall(d.text(0)) && d.hasBottom()
+	return slipped || collapsed || misaligned
 }
 
-// outline reads the rows as a drawing whose outside is wall.
-func (g *grid) outline() (board engine.Board, ok bool) {
-	strokes := g.strokes()
-	if strokes == nil || g.tabLine > 0 {
-		return board, false
+// fill returns the board with wall for what lies outside the drawing, if no piece can get there.
+func (d *drawing) fill() (engine.Board, *Message) {
+	left, right := d.span()
+	if len(d.squares) == len(d.rows)*(right-left) {
+		if board, err := d.rectangle(); err == nil {
+			return board, nil
+		}
 	}
-	c := newCanvas(strokes)
-	if !c.closed() {
-		return board, false
+	c := newCanvas(len(d.rows), right-left)
+	for i, r := range d.rows {
+		c.draw(engine.Point{Row: i, Column: r.left() - left}, d.text(i))
+	}
+	if gap, open := c.flood(); open {
+		cause := "a gap in the border, through which a piece can get out"
+		if hasPiece(d.text(len(d.rows) - 1)) {
+			cause += ": the bottom row is missing, so the file may have been cut short"
+		}
+		return engine.Board{}, d.atSquare(gap, cause)
 	}
 	board, err := engine.NewBoard(c.rows()...)
 	if err != nil {
-		return board, false
+		return board, d.faultf("%v", err)
 	}
-	if odd := oddRows(strokes); len(odd) > 0 && framed(strokes) {
-		// A rectangle with a square too many or too few in a row is often closed
-		// too. It shows in flaws that the rest of the drawing does not have.
-		corner, stub := c.flaws()
-		if corner || stub && g.mayBeCollapsed() {
-			return board, false
+	if !slices.ContainsFunc(board.Rows(), func(row string) bool { return !isWall([]byte(row)) }) {
+		return engine.Board{}, d.faultf("the walls enclose nothing")
+	}
+	return board, nil
+}
+
+// checkSingle refuses what may be two boards with no line between: two rows of
+// wall that cross the drawing, or one that is a bottom and a top end to end.
+func (d *drawing) checkSingle(board engine.Board) *Message {
+	walls, above := 0, false // rows of wall since the last that has floor, and whether there is one
+	for i, text := range board.Rows() {
+		if isWall([]byte(text)) {
+			walls++
+			continue
 		}
-		if stub {
-			g.warning = g.at(odd[0], wholeRow, "the row is not as wide as the top and bottom ones; the board is read as an outline, with wall outside")
+		if above && (walls > 1 || walls == 1 && d.rows[i-1].right() > max(d.rows[i-2].right(), d.rows[i].right())) {
+			return d.atRow(i-1, "wall crosses the drawing here, so it may be two boards: part them with a blank line, or give the size of the one")
 		}
+		walls, above = 0, true
 	}
-	g.align(strokes)
-	return board, true
-}
-
-// framed reports whether only the right ends of inner rows keep a drawing from being a rectangle.
-func framed(strokes []stroke) bool {
-	top, bottom := strokes[0], strokes[len(strokes)-1]
-	return top.spansAs(bottom) && !slices.ContainsFunc(strokes, func(s stroke) bool { return s.left != top.left })
-}
-
-// oddRows lists the rows that do not span the same columns as the top one or,
-// if they are fewer, as the bottom one.
-func oddRows(strokes []stroke) []int {
-	var unlikeTop, unlikeBottom []int
-	for i, s := range strokes {
-		if !s.spansAs(strokes[0]) {
-			unlikeTop = append(unlikeTop, i)
-		}
-		if !s.spansAs(strokes[len(strokes)-1]) {
-			unlikeBottom = append(unlikeBottom, i)
-		}
-	}
-	if len(unlikeBottom) < len(unlikeTop) {
-		return unlikeBottom
-	}
-	return unlikeTop
-}
-
-// align makes the columns of messages count from the left of the drawing.
-func (g *grid) align(strokes []stroke) {
-	left, _ := span(strokes)
-	for i := range g.rows {
-		g.rows[i].margin += left - g.rows[i].indent
-	}
-}
-
-// slanted takes rows that make a rectangle once their indentation is dropped,
-// and returns the outline if that is more than a slip in one row.
-func (g *grid) slanted(rectangle engine.Board) engine.Board {
-	strokes := g.strokes()
-	if strokes == nil || len(oddRows(strokes)) < 2 {
-		return rectangle
-	}
-	board, ok := g.outline()
-	if !ok {
-		return rectangle
-	}
-	g.warning = g.fault("the rows are equally wide but not equally indented, and are read as an outline; if it is a rectangle, line them up")
-	return board
-}
-
-// diagnoseOutline says why rows are no outline. It has no cause if they look more like a damaged rectangle.
-func (g *grid) diagnoseOutline() Message {
-	strokes := g.strokes()
-	if strokes == nil {
-		return Message{}
-	}
-	odd := oddRows(strokes)
-	top, bottom := strokes[0], strokes[len(strokes)-1]
-	if len(odd) == 0 && !hollow(top) && !hollow(bottom) {
-		return Message{}
-	}
-	for i := range g.rows {
-		if m := g.diagnoseCharacters(i); m.Cause != "" {
-			return m
-		}
-	}
-	_, width := span(strokes)
-	c := newCanvas(strokes)
-	switch {
-	case len(odd) > 1 && g.tabLine > 0:
-		return Message{Line: g.tabLine, Cause: tabInRow}
-	case len(odd) > 1 && !fits(g.taken, width):
-		return g.tooLarge(width)
-	case c == nil, c.closed(), len(odd) > 0 && framed(strokes) && g.mayBeCollapsed():
-		return Message{}
-	}
-	gap := c.gap()
-	oddOnlyAtGap := len(odd) > 0 && odd[0] >= gap.Row-1 && odd[len(odd)-1] <= gap.Row+1 && top.spansAs(bottom)
-	endLost := gap.Row == 0 && !g.startsWithWall && !solidEnds(top) || gap.Row == g.taken-1 && !g.lastMostlyWall && !solidEnds(bottom)
-	if oddOnlyAtGap || endLost {
-		return Message{}
-	}
-	g.align(strokes)
-	return g.at(gap.Row, gap.Column, "a gap in the border, through which a piece can get out")
-}
-
-// hollow reports whether a top or bottom row has more floor than one slip would leave.
-func hollow(s stroke) bool { return bytes.Count(s.text, []byte(" ")) > 1 }
-
-// solidEnds tells the top or bottom of an outline from an inner row that has come to stand there.
-func solidEnds(s stroke) bool {
-	return !hasPiece(s.text) && bytes.HasPrefix(s.text, []byte("##")) && bytes.HasSuffix(s.text, []byte("##"))
-}
-
-// endsOutline decides, where the rules for rectangles cannot, whether the next
-// row belongs to something else though no line parts it from the last.
-func (r *Reader) endsOutline() (ends, decided bool) {
-	g, l := &r.grid, r.lines.peek(0)
-	top := g.rows[0]
-	switch {
-	case g.sized, !g.irregular && l.indent == top.indent && (l.kind == wallLine || l.width == top.width):
-		return false, false
-	case !hasPiece(g.text):
-		return false, g.irregular && len(g.rows) == g.taken
-	case !g.sealed():
-		return false, false
-	case l.label():
-		return true, true
-	case l.kind == wallLine && r.lines.peek(1).kind == wallLine:
-		return false, false // a rule between boards
-	case r.outlineAhead(0):
-		return g.twoWalls(l, !r.layout.apart || !g.irregular), true
-	}
-	return false, l.kind != wallLine && (g.irregular || l.width > 2)
-}
-
-// outlineAhead reports whether a closed outline starts at the line that is first ahead.
-func (r *Reader) outlineAhead(first int) bool {
-	var strokes []stroke
-	for i := range engine.MaxLongSide {
-		l := r.lines.peek(first + i)
-		if !l.rowLike() || i == 0 && hasPiece(l.text) || i > 1 && l.blanks > r.lines.peek(first+1).blanks {
-			return false
-		}
-		strokes = append(strokes, newStroke(l.indent, l.text))
-		if !hasPiece(l.text) && newCanvas(strokes).closed() {
-			return slices.ContainsFunc(strokes, func(s stroke) bool { return hasPiece(s.text) })
-		}
-	}
-	return false
+	return nil
 }

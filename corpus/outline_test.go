@@ -53,13 +53,13 @@ func TestOutlinesInEveryTypingAndSetting(t *testing.T) {
 	}
 	dots := form{"dots", func(s string) string { return replace(s, " ", ".") }}
 	for _, typing := range append(typings(), dots) {
-		for _, separator := range []string{"\n", "next\n", "\n\n# Next\n\n", "#2\n", ""} {
+		for _, separator := range []string{"\n", "next\n", "\n\n# Next\n\n", "\n#2\n"} {
 			got := read(typing.of(strings.Join([]string{stepped, horned, diamond, gridA}, separator)))
 			var boards []string
 			for _, c := range got.cases {
 				boards = append(boards, c.Board.String())
 			}
-			if !slices.Equal(boards, want) || separator != "" && got.messages != nil {
+			if !slices.Equal(boards, want) || got.messages != nil {
 				t.Errorf("%s, separator %q: got %q and %q", typing.name, separator, boards, got.messages)
 			}
 		}
@@ -81,57 +81,89 @@ func TestOutlineMessages(t *testing.T) {
 		{"size line", "5 7\n" + stepped, "!", "line 2, column 1: a gap in the border"},
 		{"cut", stepped[:32], "!", "cut short"},
 		{"too large", "####\n#1 ##\n#1  #" + strings.Repeat("#", 40) + "\n#####\n", "!", "the board is 4 × 45, and the limit"},
-		{"short row in a rectangle", replace(gridB, "@ ", "@"), "!", "line 3: the row is 8 squares wide, not 9"},
+		{"short row in a rectangle", replace(gridB, "@ ", "@"), "!", "line 3: row 3: the row is 8 squares wide, not 9; if this outline is meant, fill it out to a rectangle with '#'"},
 		{"collapsed rectangle", "######\n#1 2#\n#2 1#\n######\n", "!", "runs of spaces were probably collapsed"},
-		{"short rows in a rectangle", "#######\n#1  2#\n#2  1#\n#######\n", "?", "line 2: the row is not as wide as the top and bottom ones"},
+		{"short rows in a rectangle", "#######\n#1  2#\n#2  1#\n#######\n", "!", "line 2: row 2: the row is 6 squares wide, not 7"},
 		{"no pieces", replace(horned+"\n"+stepped, "1", " "), "??", ""},
 		{"no pieces, and open", replace(stepped, "1", " ", "#######", "## ####"), "!", "line"},
-		{"one row indented", replace(gridB, "# @", " # @"), "B", ""},
-		{"slanted", "#####\n#1  #\n #  1#\n #####\n", "?", "read as an outline"},
+		{"one row indented", replace(gridB, "# @", " # @"), "!", "row 3: the row is not in line with the others"},
+		{"first indentation lost", strings.TrimSpace(eachLine(gridB, "    %s")), "B", ""},
+		{"slanted", "#####\n#1  #\n #  1#\n #####\n", "!", "row 3: the row is not in line with the others"},
 	} {
 		t.Run(e.name, func(t *testing.T) { read(e.input).expect(t, e.outline, e.message) })
 	}
 }
 
+// forms are a drawing by itself, and in a record.
+func forms(rows []string) []string {
+	list, _ := json.Marshal(rows)
+	return []string{strings.Join(rows, "\n"), fmt.Sprintf(`{"board":%s}`, list)}
+}
+
+// An outline may look too much like a damaged rectangle to be read, but is never misread.
 func TestDrawnBoardsAreTheSamePuzzles(t *testing.T) {
+	t.Parallel()
+	const boards = 2_000
 	rng := rand.New(rand.NewPCG(5, 6))
-	for range 2_000 {
+	refused := 0
+	for range boards {
 		board := []boardtest.Family{boardtest.Level, boardtest.Judge}[rng.IntN(2)](rng)
-		rows := drawn(board, rng.IntN(2) == 0)
-		list, _ := json.Marshal(rows)
-		for _, input := range []string{strings.Join(rows, "\n"), fmt.Sprintf(`{"board":%s}`, list)} {
-			if got := read(input); len(got.cases) != 1 || !samePuzzle(got.cases[0].Board, board) {
-				if !strings.Contains(fmt.Sprint(got.messages), "two rows of wall") {
-					t.Errorf("%s\ngave %d cases and %q", input, len(got.cases), got.messages)
-				}
+		for _, input := range forms(drawn(board, rng.IntN(2) == 0)) {
+			switch got := read(input); {
+			case got.outline() == "!":
+				refused++
+			case len(got.cases) != 1 || !samePuzzle(got.cases[0].Board, board):
+				t.Errorf("%s\ngave %+v", input, got)
 			}
 		}
 	}
+	if refused > 2*boards/5 {
+		t.Errorf("%d of %d drawings were refused", refused, 2*boards)
+	}
+	t.Log(refused)
 }
 
-func TestGameLevelsDrawnBesideTheProject(t *testing.T) {
+func TestGameLevelsAreReadAsOutlines(t *testing.T) {
+	t.Parallel()
 	dir, ok := testserver.Shared(t, "corpora")
 	if !ok {
-		return
+		t.Skip("the game's levels, in ../shared/corpora, are not there")
 	}
 	text, err := os.ReadFile(filepath.Join(dir, "gravnic80.in"))
 	if err != nil {
 		t.Fatal(err)
 	}
 	levels := read(string(text)).cases
-	for _, corners := range []bool{true, false} {
-		var all []string
-		for _, level := range levels {
-			all = append(all, strings.Join(drawn(level.Board, corners), "\n"))
+	if len(levels) != 80 {
+		t.Fatalf("got %d levels", len(levels))
+	}
+	for i, level := range levels {
+		for _, input := range slices.Concat(forms(drawn(level.Board, true)), forms(drawn(level.Board, false))) {
+			if got := read(input); len(got.cases) != 1 || got.messages != nil || !samePuzzle(got.cases[0].Board, level.Board) {
+				t.Errorf("level %d is misread: %q\n%s", i+1, got.messages, input)
+			}
 		}
-		together := read(strings.Join(all, "\n\n"))
-		if len(together.cases) != 80 || together.messages != nil {
-			t.Fatalf("got %d cases and %q", len(together.cases), together.messages)
+	}
+}
+
+// Whichever character of a rectangle is dropped or doubled, it is refused or still the same puzzle.
+func TestNoSlipInARectangleGivesAnotherPuzzle(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(7, 8))
+	for range 6_000 {
+		board := []boardtest.Family{boardtest.Level, boardtest.Judge, boardtest.Wild(6, 6)}[rng.IntN(3)](rng)
+		rows := board.Rows()
+		margin := strings.Repeat(" ", rng.IntN(2))
+		for i := range rows {
+			rows[i] = margin + rows[i]
 		}
-		for i, level := range levels {
-			alone := read(all[i])
-			if len(alone.cases) != 1 || !samePuzzle(alone.cases[0].Board, level.Board) || !samePuzzle(together.cases[i].Board, level.Board) {
-				t.Errorf("level %d is misread: %q\n%s", i+1, alone.messages, all[i])
+		i := rng.IntN(len(rows))
+		at := rng.IntN(len(rows[i]))
+		rows[i] = rows[i][:at] + strings.Repeat(rows[i][at:at+1], 2*rng.IntN(2)) + rows[i][at+1:]
+		size := fmt.Sprintf("%d %d\n", board.Height(), board.Width())
+		for _, input := range append(forms(rows), size+strings.Join(rows, "\n")) {
+			if got := read(input); len(got.cases) != 1 || got.cases[0].Invalid == "" && !samePuzzle(got.cases[0].Board, board) {
+				t.Errorf("%s\ngave %+v", input, got)
 			}
 		}
 	}

@@ -1,11 +1,13 @@
 package corpus
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/record"
 	"github.com/fangems/fangems/internal/textfile"
 )
 
@@ -16,30 +18,29 @@ type ReadOptions struct {
 	Report func(Message) // if not nil, called from Next for each invalid or missing case and each warning
 	// MaxBytes, if not 0, bounds the input after decompression. More is [ErrTooLarge].
 	MaxBytes int64
+	// KeepRecords gives each case that is a JSON or CSV record its [Case.Record].
+	KeepRecords bool
 }
 
-// A Reader is the [Cases] of one input: the judge's format, bare grids, JSON
-// Lines or CSV, in any common encoding, and perhaps compressed with gzip, zstd,
-// bzip2 or xz. It tells them apart by their content.
+// A Reader is the [Cases] of one input: the judge's format, bare drawings, JSON
+// or CSV, in UTF-8 or in UTF-16 with its mark, and perhaps compressed with gzip,
+// zstd, bzip2 or xz. It tells them apart by their content.
 //
 // Its memory does not grow with the input, it holds nothing that needs closing,
 // and it returns a board of known size as soon as its last row has arrived.
 type Reader struct {
 	options ReadOptions
-	lines   lines
+	lines   *textfile.Scanner
 	file    File
 	err     error
 
-	layout layout
-	count  count
-	json   jsonState
-	csv    *csvColumns // nil outside a CSV table
-	grid   grid
-	form   *formCheck // nil unless the reader is strict
+	drawing     drawing        // of the case that is being read
+	records     *record.Reader // nil unless the next line is among records
+	counts      counts
+	ignoredLine int        // the line after the last board that had a size
+	form        *formCheck // nil unless the reader is strict
 
-	recordRow line // scratch
-
-	sawProse, sawBinary bool
+	sawText, sawHeader bool
 }
 
 // NewReader reads nothing until the first call of Next.
@@ -49,7 +50,7 @@ func NewReader(r io.Reader, options ReadOptions) *Reader {
 		reader.form = &formCheck{source: r}
 		r = reader.form
 	}
-	reader.lines.Scanner = textfile.NewScanner(r, options.MaxBytes)
+	reader.lines = textfile.NewScanner(r, options.MaxBytes)
 	return reader
 }
 
@@ -57,23 +58,25 @@ func NewReader(r io.Reader, options ReadOptions) *Reader {
 func (r *Reader) Next() (Case, error) {
 	for r.err == nil {
 		var found bool
-		switch {
-		case r.json.active:
-			found = r.readJSON()
-		case r.lines.peek(0).kind == endOfInput:
-			r.err = r.finish()
-		case r.csv != nil:
-			found = r.readCSV()
-		default:
+		if r.records != nil {
+			found = r.readRecord()
+		} else {
 			found = r.readText()
 		}
-		if found && r.lines.failed() && !r.grid.whole {
-			r.err = r.finish() // what cut the input short cut this board too
-		} else if found {
+		if found && !r.failed() {
 			return r.makeCase(), nil
 		}
 	}
 	return Case{}, r.err
+}
+
+// failed reports whether a failure has cut the input short here, and so perhaps the last drawing too.
+func (r *Reader) failed() bool {
+	if err := r.lines.Err(); err == nil || errors.Is(err, io.EOF) {
+		return false
+	}
+	_, more := r.lines.Peek(0)
+	return !more
 }
 
 // Files implements [Cases].
@@ -82,30 +85,26 @@ func (r *Reader) Files() []File { return []File{r.file} }
 // Promised is the number of cases that the counts read so far lead one to
 // expect in all. It is 0 if there has been no count.
 func (r *Reader) Promised() int {
-	if r.count.line == 0 {
+	if r.counts.current.line == 0 {
 		return 0
 	}
-	return r.file.Cases + r.count.remaining()
+	return r.file.Cases + r.counts.current.remaining()
 }
 
-// makeCase turns the grid that was just read into the next case.
+// makeCase turns the drawing that was just read into the next case.
 func (r *Reader) makeCase() Case {
-	r.lines.caseEnded()
 	r.file.Cases++
-	g := &r.grid
-	c := Case{File: r.file.Name, Number: r.file.Cases, Line: g.line, ID: g.id}
-	board, fault := g.board()
-	if fault.Cause == "" {
+	d := &r.drawing
+	c := Case{File: r.file.Name, Number: r.file.Cases, Line: d.line, ID: d.id, Record: d.record}
+	board, fault := d.board()
+	if fault == nil {
 		fault = r.checkPromises(board)
 	}
-	if fault.Cause != "" {
+	if fault != nil {
 		c.Invalid = fault.located()
 		fault.Case = c.Number
-		r.report(fault)
+		r.report(*fault)
 		return c
-	}
-	if g.warning.Cause != "" {
-		r.warnOfCase(g.warning)
 	}
 	c.Board = board
 	if r.form != nil {
@@ -122,46 +121,43 @@ const (
 )
 
 // checkPromises returns the one that a board breaks, if the reader is strict.
-func (r *Reader) checkPromises(b engine.Board) (fault Message) {
-	g := &r.grid
+func (r *Reader) checkPromises(b engine.Board) *Message {
+	d := &r.drawing
 	if at, touching := b.Touching(); touching {
 		const touch = "two gems of one colour touch at the start"
 		if r.options.Strict {
-			return g.at(at.Row, at.Column, touch+", which the judge promises they do not")
+			return d.atSquare(at, touch+", which the judge promises they do not")
 		}
-		r.warnOfCase(g.at(at.Row, at.Column, touch+"; they vanish after the first slide if they still touch, but other solvers disagree here"))
+		warning := d.atSquare(at, touch+"; they vanish after the first slide if they still touch, but other solvers disagree here")
+		warning.Case = r.file.Cases
+		warning.Warning = true
+		r.report(*warning)
 	}
-	switch {
+	switch count := &r.counts.current; {
 	case !r.options.Strict:
 	case r.file.Cases > JudgeBoards:
-		return g.fault("the judge promises at most %d boards in a file", JudgeBoards)
+		return d.faultf("the judge promises at most %d boards in a file", JudgeBoards)
 	case b.Height() > JudgeRows || b.Width() > JudgeColumns:
-		return g.fault("the board is %d × %d, and the judge promises at most %d rows and %d columns",
+		return d.faultf("the board is %d × %d, and the judge promises at most %d rows and %d columns",
 			b.Height(), b.Width(), JudgeRows, JudgeColumns)
 	case b.Gems() == 0:
-		return g.fault("the board has no gem, and the judge promises at least one")
-	case r.count.line > 0 && !g.record && r.count.read > r.count.boards:
-		return g.fault("the count on line %d is only %d", r.count.line, r.count.boards)
+		return d.faultf("the board has no gem, and the judge promises at least one")
+	case count.line > 0 && !d.inRecord && count.read > count.boards:
+		return d.faultf("the count on line %d is only %d", count.line, count.boards)
 	}
-	return Message{}
+	return nil
 }
 
 // finish returns the error that ends the input, which is io.EOF if all is well.
 func (r *Reader) finish() error {
 	if err := r.lines.Err(); !errors.Is(err, io.EOF) {
 		if content, ok := errors.AsType[textfile.ContentError](err); ok {
-			return &InputError{File: r.file.Name, Line: r.lines.Number(), Err: content.Err}
+			return r.refusal(content.Err)
 		}
-		if r.file.Name == "" {
-			return fmt.Errorf("read boards: %w", err)
-		}
-		return fmt.Errorf("read %s: %w", r.file.Name, err)
+		return fmt.Errorf("read %s: %w", cmp.Or(r.file.Name, "boards"), err)
 	}
-	if r.file.Cases > 0 || r.count.line > 0 && !r.sawProse {
-		if r.file.Cases == 0 && r.count.boards == 0 {
-			r.warn(r.count.line, "the count is 0, and there are no boards")
-		}
-		r.endCount()
+	if r.file.Cases > 0 || r.counts.next.line > 0 && !r.sawText {
+		r.endCounts()
 		if r.form != nil {
 			r.checkForm()
 		}
@@ -169,14 +165,17 @@ func (r *Reader) finish() error {
 	}
 	reason := "the input is empty"
 	switch {
-	case r.csv != nil:
+	case r.sawHeader:
 		reason = "the CSV has only a header, and no records"
-	case r.sawBinary:
-		reason = "the input is binary data, not text"
-	case r.sawProse:
+	case r.sawText:
 		reason = `expected rows such as "#1 2@#" inside a border of '#', or JSON Lines or CSV with a "board"`
 	}
 	return &InputError{File: r.file.Name, Err: fmt.Errorf("%w: %s", ErrNoBoards, reason)}
+}
+
+// refusal is the error that ends the input at the next line.
+func (r *Reader) refusal(cause error) error {
+	return &InputError{File: r.file.Name, Line: r.lines.Number() + 1, Err: cause}
 }
 
 func (r *Reader) report(m Message) {
@@ -184,15 +183,4 @@ func (r *Reader) report(m Message) {
 	if r.options.Report != nil {
 		r.options.Report(m)
 	}
-}
-
-func (r *Reader) warn(line int, format string, args ...any) {
-	r.report(Message{Line: line, Warning: true, Cause: fmt.Sprintf(format, args...)})
-}
-
-// warnOfCase reports a warning about the last case.
-func (r *Reader) warnOfCase(m Message) {
-	m.Case = r.file.Cases
-	m.Warning = true
-	r.report(m)
 }

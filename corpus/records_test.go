@@ -8,7 +8,7 @@ import (
 )
 
 func TestJSON(t *testing.T) {
-	a, b, c := record(gridA), record(gridB), record(gridC)
+	a, b, c := jsonLine(gridA), jsonLine(gridB), jsonLine(gridC)
 	array := "[" + replace(a+b, "\n", ",") + strings.TrimSpace(c) + "]"
 	pretty := func(text string) string {
 		indented, err := json.MarshalIndent(json.RawMessage(text), "", "  ")
@@ -31,7 +31,7 @@ func TestJSON(t *testing.T) {
 		{"one string", `{"board":"` + replace(gridA, "\n", `\n`) + "\"}\n" + `{"Board":"` + replace(sizedB, "\n", `\r\n`) + `"}`, "AB", ""},
 		{"other keys", replace(a, "]}", `],"note":{"x":["}"]}}`), "A", ""},
 		{"dots and no-break spaces", replace(a, "  ", "..") + replace(b, " ", "\u00a0", ":", ":\u00a0"), "AB", ""},
-		{"title", "Round 2\n" + a, "A", `warning: line 1: skipped "Round 2"`},
+		{"title", "Round 2\n" + a, "A", ""},
 		{"fenced", "```json\n" + a + b + "```\nDone.\n", "AB", ""},
 		{"between judge files", clean + a + clean, "ABCAABC", ""},
 		{"cut record", a + b[:30] + "\n" + c, "A!C", "case 2: line 2: "},
@@ -39,15 +39,18 @@ func TestJSON(t *testing.T) {
 		{"cut at the end", a + b[:22], "A!", "is not a JSON record"},
 		{"start lost", b[5:] + c, "!C", "case 1: line 1"},
 		{"text", a + "not a record\n" + c, "A!C", `"not a record" is not a JSON record`},
-		{"number", a + "42\n" + c, "A!C", `no "board"`},
-		{"list", a + "[1, 2]\n" + c, "A!C", "not a list of rows"},
+		{"number", a + "42\n" + c, "A!C", `"42" is not a JSON record`},
+		{"list", a + "[1, 2]\n" + c, "A!C", "is not a JSON record"},
 		{"empty object", "{}\n" + c, "!C", `no "board"`},
 		{"Python", replace(a, `"`, "'") + c, "!C", "is not a JSON record"},
 		{"no board", `{"id":1}` + "\n" + c, "!C", `line 1: the record has no "board"`},
 		{"no rows", `{"board":[]}` + "\n" + c, "!C", "no rows"},
-		{"empty row", replace(a, `"#1  2#"`, `"#1  2#",""`), "!", "row 3: the row is 0 squares wide"},
+		{"empty row", replace(a, `"#1  2#"`, `"#1  2#",""`), "!", "row 3: the row is empty"},
 		{"bad square", a + replace(b, "@", "7"), "A!", "case 2: line 2: row 3, column 3: unknown character '7'"},
-		{"text after", replace(a, "}", "} ok") + c, "AC", `skipped "ok" after the record`},
+		{"text after", replace(a, "}", "} ok") + c, "!C", `"ok" follows it`},
+		{"floats of Python", replace(a, "]}", `],"x":NaN,"y":[-Infinity]}`), "A", ""},
+		{"two boards", replace(a, "]}", `],"board":[]}`), "!", `more than one "board"`},
+		{"array cut short", "[\n" + a, "A!", "no closing ']'"},
 	} {
 		for _, saving := range savings() {
 			t.Run(e.name+"/"+saving.name, func(t *testing.T) { read(saving.of(e.input)).expect(t, e.outline, e.message) })
@@ -64,11 +67,11 @@ func ids(r reading) (ids []string) {
 
 func TestIDsPassThroughAsJSON(t *testing.T) {
 	var input strings.Builder
-	for _, id := range []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set": [1, 2]}`, "null", "\"ａ\xff\""} {
-		input.WriteString(`{"id": ` + id + "," + record(gridC)[1:])
+	for _, id := range []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set": [1, 2]}`, "null", "NaN"} {
+		input.WriteString(`{"id": ` + id + "," + jsonLine(gridC)[1:])
 	}
 	input.WriteString(`{"id":"no board"}`)
-	want := []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set":[1,2]}`, "", "\"ａ\ufffd\"", `"no board"`}
+	want := []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set":[1,2]}`, "", "", `"no board"`}
 	if got := ids(read(input.String())); !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
@@ -77,7 +80,7 @@ func TestIDsPassThroughAsJSON(t *testing.T) {
 func TestCSV(t *testing.T) {
 	lines := func(grid string) string { return `"` + strings.TrimSpace(grid) + `"` }
 	slashes := func(grid string) string { return replace(strings.TrimSpace(grid), "\n", "/") }
-	list := func(grid string) string { return `"` + replace(record(grid)[9:], `"`, `""`, "}\n", `"`) }
+	list := func(grid string) string { return `"` + replace(jsonLine(grid)[9:], `"`, `""`, "}\n", `"`) }
 	for _, e := range []example{
 		{"lists", "id,board\n1," + list(gridA) + "\n2," + list(gridB) + "\n", "AB", ""},
 		{"lines in a cell", "board,moves\n" + lines(gridA) + ",D\n" + lines(gridB) + ",\n", "AB", ""},
@@ -85,8 +88,10 @@ func TestCSV(t *testing.T) {
 		{"tabs", "\"id\"\t\"board\"\n\t" + slashes(gridA) + "\n", "A", ""},
 		{"one column", "board\n" + list(gridA) + "\n\"\"\n" + lines(gridC), "A!C", "the board has no rows"},
 		{"joined", "board,id\n" + list(gridA) + ",1\nid,board\n2," + list(gridB) + "\n" + clean, "ABABC", ""},
-		{"short record", "id,board\n1," + list(gridA) + "\n2\n3," + list(gridC), "A!C", "line 3: the record has 1 cells"},
+		{"short record", "id,board\n1," + list(gridA) + "\n2\n3," + list(gridC), "A!C", "line 3: the board has no rows"},
 		{"lost quote", "id,board\n1," + list(gridA)[:22] + "\n3," + list(gridC), "!C", "not a list of rows"},
+		{"open quote", "id,board\n1,\"#####\n3," + list(gridC), "!C", "line 2: not a CSV record: a quote is missing"},
+		{"quotes in an unquoted cell", "id\tboard\n5\" disk\t" + replace(jsonLine(gridA)[9:], "}\n", "") + "\n3\t" + list(gridC), "AC", ""},
 	} {
 		for _, saving := range savings() {
 			t.Run(e.name+"/"+saving.name, func(t *testing.T) { read(saving.of(e.input)).expect(t, e.outline, e.message) })
@@ -99,8 +104,8 @@ func printedLists() []string {
 	return []string{
 		`["#####","#2 2#","#####"]`, `['#####', '#2 2#', '#####']`, `('#####', '#2\xa02#', '#####',)`,
 		`['#####' '#2 2#' '#####']`, "['#####' '#2 2#'\n '#####']", "array(['#####', '#2 2#',\n       '#####'], dtype='<U5')",
-		`[np.str_('#####'), np.str_('#2 2#'), np.str_('#####')]`, `[#####, #2 2#, #####]`, `[ ###, #2 2#,  ###]`,
-		`[' ###', #2 2#, ' ###']`, `{#####,"#2 2#",#####}`, `"[\"#####\",\"#2 2#\",\"#####\"]"`,
+		`[np.str_('#####'), np.str_('#2 2#'), np.str_('#####')]`, `[#####, #2 2#, #####]`, `[ #####,  #2 2#,  #####]`,
+		`[' #####',  #2 2#, ' #####']`, `{#####,"#2 2#",#####}`, `"[\"#####\",\"#2 2#\",\"#####\"]"`,
 	}
 }
 

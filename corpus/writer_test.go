@@ -195,7 +195,7 @@ func BenchmarkWrite(b *testing.B) {
 
 func BenchmarkRead(b *testing.B) {
 	const grid = "#######\n#1 #  #\n#   @2#\n# #   #\n#2  # #\n#  1  #\n#######\n"
-	for name, text := range map[string]string{"judge": "7 7\n" + grid + "\n", "crlf": replace("7 7\n"+grid+"\n", "\n", "\r\n"), "bare": grid + "\n", "jsonl": record(grid)} {
+	for name, text := range map[string]string{"judge": "7 7\n" + grid + "\n", "crlf": replace("7 7\n"+grid+"\n", "\n", "\r\n"), "bare": grid + "\n", "jsonl": jsonLine(grid)} {
 		b.Run(name, func(b *testing.B) {
 			reader := corpus.NewReader(&endless{text: string(bytes.Repeat([]byte(text), 100))}, corpus.ReadOptions{})
 			for b.Loop() {

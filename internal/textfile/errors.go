@@ -12,9 +12,12 @@ func (e ContentError) Error() string { return e.Err.Error() }
 
 func (e ContentError) Unwrap() error { return e.Err }
 
+// Convert tells a user what to do about a file in another encoding.
+const Convert = "save each file as UTF-8, or convert it with `iconv -f ENCODING -t UTF-8`"
+
 // Causes of a [ContentError].
 var (
-	ErrBinary   = errors.New("binary data, not text")
+	ErrBinary  = errors.New("binary data, or text in another encoding: " + Convert)
 	ErrTooLarge = errors.New("the input is too large")
 )
 

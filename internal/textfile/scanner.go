@@ -1,124 +1,152 @@
-// Package textfile reads the lines of a file, however it was encoded and compressed.
+// Package textfile reads the lines of a text file, which may be compressed.
 package textfile
 
 import (
-	"bufio"
 	"bytes"
-	"cmp"
 	"io"
+	"slices"
+	"unicode/utf8"
 
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
 // MaxLineLength is the most bytes that a line of input may have.
 const MaxLineLength = 4 << 20
 
-// A Scanner splits text into lines, which end in LF, CRLF or CR. It never waits
-// for input past the end of the line that it returns.
-type Scanner struct {
-	blocks   *bufio.Scanner // of whole lines, since a call of it for each short line is slow
-	block    []byte         // what is left of the last one
-	searched int            // bytes of the next block that hold no line end
+// maxControls is the most control characters that a line of text may have. One
+// or two are stray bytes. Binary data, UTF-32 and UTF-16 with no mark have more.
+const maxControls = 2
 
+// fileEdges are what cat leaves between files: a byte-order mark, and the Ctrl-Z of DOS.
+const fileEdges = "\ufeff\x1a"
+
+// A Scanner splits UTF-8, or UTF-16 with its mark, into lines that end in LF,
+// CRLF or CR. Bytes that are not UTF-8 pass unchanged. It never waits for input
+// past the end of the line that it is asked for.
+type Scanner struct {
+	text    io.Reader
+	readErr error // what text returned after the bytes in buffer
+
+	buffer  []byte
+	cut     int      // bytes of buffer that have been cut into lines
+	afterCR bool     // the last of them is a CR, which an LF may complete
+	lines   [][]byte // cut, and not yet skipped
 	number  int
-	afterCR bool
 	err     error
 }
 
 // NewScanner reads nothing yet. Text past maxSize bytes is [ErrTooLarge], unless that is 0.
 func NewScanner(r io.Reader, maxSize int64) *Scanner {
-	s := new(Scanner)
-	s.blocks = bufio.NewScanner(transform.NewReader(&content{file: r, maxSize: maxSize}, new(decoder)))
-	s.blocks.Buffer(nil, MaxLineLength+1)
-	s.blocks.Split(s.wholeLines)
-	return s
+	return &Scanner{text: transform.NewReader(Unpack(r, maxSize, nil), unicode.BOMOverride(transform.Nop))}
 }
 
-// Err says why Scan returned no line: io.EOF, a [ContentError], or the failure of the source.
-func (s *Scanner) Err() error { return s.err }
+// Peek returns the line that is i ahead, and whether there is one. A line stays
+// valid until the first Peek after it was skipped.
+func (s *Scanner) Peek(i int) ([]byte, bool) {
+	for i >= len(s.lines) {
+		if s.err != nil {
+			return nil, false
+		}
+		s.cutLine()
+	}
+	return s.lines[i], true
+}
 
-// Number is that of the last line, from 1.
+// Skip passes n lines, which have been peeked at.
+func (s *Scanner) Skip(n int) {
+	s.number += n
+	s.lines = s.lines[:copy(s.lines, s.lines[n:])]
+}
+
+// SkipBytes passes the start of the next line, which has been peeked at.
+func (s *Scanner) SkipBytes(n int) { s.lines[0] = bytes.TrimLeft(s.lines[0][n:], fileEdges) }
+
+// Scan takes the next line, which is valid until the next Scan or Peek.
+func (s *Scanner) Scan() ([]byte, bool) {
+	line, ok := s.Peek(0)
+	if ok {
+		s.Skip(1)
+	}
+	return line, ok
+}
+
+// Number is that of the last line that was taken or skipped, from 1.
 func (s *Scanner) Number() int { return s.number }
 
-// Refuse ends the text at the last line, with a [ContentError].
-func (s *Scanner) Refuse(cause error) {
-	s.block = nil
-	s.err = ContentError{cause}
-}
+// Err is nil until the lines have been found to end. It is then io.EOF, a
+// [ContentError] about the line after the last, or the failure of the source.
+func (s *Scanner) Err() error { return s.err }
 
-// Scan returns the next line, which is valid until the next call.
-func (s *Scanner) Scan() (text []byte, classes Class, ok bool) {
-	for len(s.block) > 0 || s.nextBlock() {
-		var lineEnd byte
-		text, classes, lineEnd = s.cutLine()
-		if classes&classNUL != 0 {
-			text = dropNULs(text)
-			classes = ClassOf(text)
+// cutLine adds a line, or sets the error. It leaves out a last line that a failure cut short.
+func (s *Scanner) cutLine() {
+	length, controls := 0, 0
+	for {
+		rest := s.buffer[s.cut:]
+		if s.afterCR && len(rest) > 0 {
+			s.afterCR = false
+			if rest[0] == '\n' {
+				s.cut++
+				continue
+			}
 		}
-		restOfCRLF := s.afterCR && lineEnd == '\n'
-		s.afterCR = lineEnd == '\r'
-		if len(text) > 0 || lineEnd != 0 && !restOfCRLF {
-			s.number++
-			return text, classes, true
+		for ; length < len(rest); length++ {
+			switch c := rest[length]; {
+			case c >= ' ':
+			case c == '\n' || c == '\r':
+				s.cut += length + 1
+				s.afterCR = c == '\r'
+				s.addLine(rest[:length:length], controls)
+				return
+			case c < '\t' || c > '\r' && c < '\x1a':
+				controls++
+			}
 		}
-	}
-	return nil, 0, false
-}
-
-// cutLine takes a line off the block. The line end is 0 if there is none.
-func (s *Scanner) cutLine() (text []byte, classes Class, lineEnd byte) {
-	block := s.block
-	for i, c := range block {
-		if byteClasses[c] == classLineEnd {
-			s.block = block[i+1:]
-			return block[:i], classes, c
+		switch {
+		case length > MaxLineLength || length > 0 && s.readErr == io.EOF:
+			s.cut += length
+			s.addLine(rest, controls)
+			return
+		case s.readErr != nil:
+			s.err = s.readErr
+			return
 		}
-		classes |= byteClasses[c]
+		s.read()
 	}
-	s.block = nil
-	return block, classes, 0
 }
 
-// dropNULs removes padding, and the zeros that UTF-16 and UTF-32 put between
-// characters. A longer run inside a line stays: it is a hole in a damaged file,
-// and closing it could join two boards into one.
-func dropNULs(text []byte) []byte {
-	text = bytes.Trim(text, "\x00")
-	if bytes.IndexByte(text, 0) < 0 || bytes.Contains(text, []byte("\x00\x00\x00\x00")) {
-		return text
-	}
-	return bytes.ReplaceAll(text, []byte{0}, nil)
-}
-
-func (s *Scanner) nextBlock() bool {
-	if s.err != nil {
-		return false
-	}
-	if !s.blocks.Scan() {
-		s.err = cmp.Or(s.blocks.Err(), io.EOF)
-		return false
-	}
-	s.block = s.blocks.Bytes()
-	return true
-}
-
-// wholeLines is a [bufio.SplitFunc]. It leaves out a last line that a failure cut short.
-func (s *Scanner) wholeLines(data []byte, atEOF bool) (int, []byte, error) {
-	if i := bytes.LastIndexAny(data[s.searched:], "\r\n"); i >= 0 {
-		end := s.searched + i + 1
-		s.searched = 0
-		return end, data[:end], nil
-	}
-	s.searched = len(data)
+func (s *Scanner) addLine(line []byte, controls int) {
 	switch {
-	case len(data) > MaxLineLength:
-		s.number++
-		if bytes.IndexByte(data, 0) >= 0 {
-			return 0, nil, ContentError{ErrBinary}
-		}
-		return 0, nil, contentErrorf("the line is longer than the limit of %d MiB", MaxLineLength>>20)
-	case atEOF && s.blocks.Err() == nil:
-		return len(data), data, bufio.ErrFinalToken
+	case s.number+len(s.lines) == 0 && foreignFormat(line) != "":
+		s.err = contentErrorf("not plain text but %s", foreignFormat(line))
+	case controls > maxControls, hasMisdecodedWalls(line):
+		s.err = ContentError{ErrBinary}
+	case len(line) > MaxLineLength:
+		s.err = contentErrorf("the line is longer than the limit of %d MiB", MaxLineLength>>20)
+	case len(line) > 0 && (line[0] == fileEdges[0] || line[0] == '\x1a' || line[len(line)-1] == '\x1a'):
+		s.lines = append(s.lines, bytes.Trim(line, fileEdges))
+	default:
+		s.lines = append(s.lines, line)
 	}
-	return 0, nil, nil
+}
+
+// hasMisdecodedWalls finds what "##" becomes when a file in UTF-8, or in the other byte order,
+// was joined to one in UTF-16. Its boards would otherwise be skipped as a line of text.
+func hasMisdecodedWalls(line []byte) bool {
+	return len(line) > 0 && line[len(line)-1] >= utf8.RuneSelf &&
+		(bytes.Contains(line, []byte("\u2323")) || bytes.Contains(line, []byte("\u2300\u2300")))
+}
+
+// read adds to the buffer. It reuses the memory of old lines unless some are still to be skipped.
+func (s *Scanner) read() {
+	const least = 4 << 10
+	rest := s.buffer[s.cut:]
+	if s.cut > 0 && len(s.lines) == 0 {
+		rest = append(s.buffer[:0], rest...)
+	}
+	s.buffer = slices.Grow(rest, least)
+	s.cut = 0
+	n, err := s.text.Read(s.buffer[len(s.buffer):cap(s.buffer)])
+	s.buffer = s.buffer[:len(s.buffer)+n]
+	s.readErr = err
 }

@@ -109,7 +109,7 @@ func trim(line string) string {
 }
 
 func (f *answerFile) scan() (string, bool) {
-	raw, _, ok := f.scanner.Scan()
+	raw, ok := f.scanner.Scan()
 	return strings.Trim(string(raw), "\ufeff\x1a"), ok
 }
 

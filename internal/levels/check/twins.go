@@ -45,8 +45,8 @@ func firstDifference(ctx context.Context, a, b files.Source) (line int, err erro
 		scanners[i] = textfile.NewScanner(from, 0)
 	}
 	for line = 1; ; line++ {
-		first, _, moreFirst := scanners[0].Scan()
-		second, _, moreSecond := scanners[1].Scan()
+		first, moreFirst := scanners[0].Scan()
+		second, moreSecond := scanners[1].Scan()
 		if trim(string(first)) != trim(string(second)) {
 			return line, nil
 		}

@@ -1,0 +1,176 @@
+package corpus
+
+import (
+	"bytes"
+	"fmt"
+	"slices"
+
+	"github.com/fangems/fangems/engine"
+)
+
+// A drawing keeps no more of an oversized board than it takes to say what is wrong.
+const (
+	keptRows  = engine.MaxLongSide + 1
+	keptBytes = 8 * engine.MaxLongSide
+)
+
+// A drawing is the rows of one case, before they are known to be a board. A
+// reader has one, whose memory serves every case.
+type drawing struct {
+	line     int
+	inRecord bool // its rows have no lines of their own
+	id       string
+	record   *Record
+
+	sized         bool
+	height, width int // by the size line
+
+	rows    []row
+	squares []byte // of the rows, one after another
+	taken   int    // rows in all, kept or not
+
+	spacing   int      // blank lines after each row
+	foreign   bool     // its walls are not '#'
+	endsInput bool     // no line follows it
+	fault     *Message // found while it was read
+
+	whole   engine.Board // if it is as its size line says
+	strings []string     // scratch for rectangle
+}
+
+// A row is a line of a drawing, from its first square that is not floor to its last.
+type row struct {
+	start, end int // in drawing.squares
+	width      int // kept or not
+	line       int
+	margin     margin
+}
+
+func (r row) left() int { return r.margin.indent }
+
+func (r row) right() int { return r.margin.indent + r.width }
+
+func (d *drawing) reset(line int) {
+	*d = drawing{line: line, rows: d.rows[:0], squares: d.squares[:0], strings: d.strings}
+}
+
+func (d *drawing) setSize(l *line) { d.sized, d.height, d.width = true, l.first, l.second }
+
+// addRow takes a row, in which a dot is floor.
+func (d *drawing) addRow(l *line, number int) {
+	d.taken++
+	if len(d.rows) == keptRows {
+		return
+	}
+	text, margin := l.text, l.margin
+	if !l.plain {
+		text = bytes.TrimLeft(bytes.ReplaceAll(text, []byte("."), []byte(" ")), " ")
+		margin.indent += len(l.text) - len(text)
+		text = bytes.TrimRight(text, " ")
+	}
+	start := len(d.squares)
+	d.squares = append(d.squares, text[:min(len(text), keptBytes)]...)
+	d.rows = append(d.rows, row{start: start, end: len(d.squares), width: len(text), line: number, margin: margin})
+	if d.sized && d.taken == d.height && d.rows[0].width == d.width && d.fault == nil {
+		d.whole, _ = d.rectangle() // board says why not
+	}
+}
+
+func (d *drawing) text(row int) []byte { return d.squares[d.rows[row].start:d.rows[row].end] }
+
+func (d *drawing) isWhole() bool { return d.whole.Width() > 0 && d.taken == d.height }
+
+func (d *drawing) lacksRows() bool { return d.sized && d.taken < d.height }
+
+// hasBottom reports whether the last row is a wall below something else.
+func (d *drawing) hasBottom() bool {
+	return d.taken > 1 && isWall(d.text(len(d.rows)-1)) && !isWall(d.squares)
+}
+
+// isDecoration is true of a rule, a heading or a banner.
+func (d *drawing) isDecoration() bool {
+	if d.taken == 1 {
+		return wallRuns(d.squares) < 2
+	}
+	edge := []byte(string(edgeOf(d.text(0))))
+	if len(bytes.Trim(d.squares, string(edge)+"#")) == 0 {
+		return d.foreign || d.taken < 3
+	}
+	// A banner has words in its frame, and no row of pieces.
+	banner := false
+	for i := range d.rows {
+		inside := bytes.ReplaceAll(d.text(i), edge, []byte("#"))
+		if !hasWord(inside) && hasPiece(inside) {
+			return false
+		}
+		banner = banner || hasWord(inside)
+	}
+	return banner
+}
+
+// board returns the board, or else the reason that there is none.
+func (d *drawing) board() (engine.Board, *Message) {
+	if d.fault != nil {
+		return engine.Board{}, d.fault
+	}
+	if d.isWhole() {
+		return d.whole, nil
+	}
+	if fault := d.unknownCharacter(); fault != nil {
+		return engine.Board{}, fault
+	}
+	if d.sized {
+		return engine.Board{}, d.differenceFromSize()
+	}
+	return d.outline()
+}
+
+// rectangle reads the rows without their margins.
+func (d *drawing) rectangle() (engine.Board, error) {
+	squares := string(d.squares)
+	d.strings = slices.Grow(d.strings[:0], len(d.rows))
+	for i := range d.rows {
+		d.strings = append(d.strings, squares[d.rows[i].start:d.rows[i].end])
+	}
+	return engine.NewBoard(d.strings...)
+}
+
+func fits(height, width int) bool {
+	return min(height, width) <= engine.MaxShortSide && max(height, width) <= engine.MaxLongSide
+}
+
+// faultf is a message about the drawing as a whole.
+func (d *drawing) faultf(format string, args ...any) *Message {
+	return &Message{Line: d.line, Cause: fmt.Sprintf(format, args...)}
+}
+
+// atRow is a message about a row, counted from 0.
+func (d *drawing) atRow(row int, cause string) *Message {
+	m := d.faultf("row %d: %s", row+1, cause)
+	if !d.inRecord {
+		m.Line = d.rows[row].line
+	}
+	return m
+}
+
+// at is a message about a place in a row, whose first square is at 0.
+func (d *drawing) at(row, place int, cause string) *Message {
+	margin := d.rows[row].margin
+	column := max(margin.indent+place, 0) + 1
+	if margin.quoted {
+		column++
+	}
+	if d.inRecord {
+		return d.faultf("row %d, column %d: %s", row+1, column, cause)
+	}
+	return &Message{Line: d.rows[row].line, Column: column, Cause: cause}
+}
+
+// atSquare is a message about a square of the board.
+func (d *drawing) atSquare(p engine.Point, cause string) *Message {
+	if d.sized {
+		return d.at(p.Row, p.Column, cause)
+	}
+	left, _ := d.span()
+	return d.at(p.Row, left+p.Column-d.rows[p.Row].left(), cause)
+}
