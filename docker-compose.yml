@@ -31,10 +31,49 @@ x-often: &often
   timeout: 5s
   retries: 12
 
+x-after-check: &after-check
+  check-passwords:
+    condition: service_completed_successfully
+
 services:
+  # Keeps both servers from starting off loopback with a password that anyone
+  # can know. A required variable would not do: many versions of Compose demand
+  # it even where BIND_ADDRESS is not set.
+  check-passwords:
+    image: redis:7-alpine
+    network_mode: none
+    environment:
+      BIND_ADDRESS: ${BIND_ADDRESS:-127.0.0.1}
+      POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-}
+      REDIS_PASSWORD: ${REDIS_PASSWORD:-}
+    entrypoint:
+      - sh
+      - -c
+      - |
+        case $$BIND_ADDRESS in 127.* | "[::1]") exit 0 ;; esac
+        for password in "$$POSTGRES_PASSWORD" "$$REDIS_PASSWORD"; do
+          case $$password in "" | fangems | replacethis*)
+            echo "BIND_ADDRESS lets other machines in, so set POSTGRES_PASSWORD and REDIS_PASSWORD in .env to passwords of your own." >&2
+            exit 1
+          esac
+        done
+
   postgres:
     image: postgres:17-alpine
     restart: unless-stopped
+    depends_on: *after-check
+    # The image sets the password only in a new volume, so one that was made on
+    # loopback would keep the default. This sets it before the server listens.
+    entrypoint:
+      - sh
+      - -ec
+      - |
+        if [ -s "$$PGDATA/PG_VERSION" ]; then
+          echo "ALTER ROLE fangems PASSWORD '$$POSTGRES_PASSWORD'" |
+            gosu postgres postgres --single -c exit_on_error=on -c log_min_error_statement=panic fangems >/dev/null
+        fi
+        exec docker-entrypoint.sh "$$@"
+      - sh
     command: [postgres, -c, max_connections=300, -c, shared_buffers=512MB, -c, max_wal_size=4GB]
     shm_size: 256mb
     environment:
@@ -54,6 +93,7 @@ services:
   redis:
     image: redis:7-alpine
     restart: unless-stopped
+    depends_on: *after-check
     command: [redis-server, --maxmemory-policy, noeviction, --save, "", --requirepass, "${REDIS_PASSWORD:-}"]
     environment:
       REDISCLI_AUTH: ${REDIS_PASSWORD:-}
@@ -81,6 +121,10 @@ services:
       <<: *services
       FANGEMS_JOBS: ${WORKER_JOBS:-}
       FANGEMS_MEMORY: ${WORKER_MEMORY:-}
+    # Any worker may be the dispatcher, so each publishes its metrics. Docker
+    # gives each one a free port of the range.
+    ports:
+      - ${METRICS_ADDRESS:-127.0.0.1}:${METRICS_PORTS:-9274-9289}:9274
     healthcheck:
       <<: *often
       test: [CMD, wget, -Y, "off", -q, -O, "-", "http://127.0.0.1:9274/healthz", "http://127.0.0.1:9274/readyz"]

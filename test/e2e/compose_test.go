@@ -12,8 +12,10 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
+	"github.com/jackc/pgx/v5"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/fangems/fangems/test/kit/rig"
@@ -21,6 +23,8 @@ import (
 )
 
 type service struct {
+	Entrypoint  []string
+	DependsOn   map[string]struct{ Condition string } `yaml:"depends_on"`
 	Command     []string
 	Environment map[string]string
 	Ports       []string
@@ -33,10 +37,13 @@ func readProjectFile(t *testing.T, name string) string {
 	return readFile(t, filepath.Join(testserver.Root(t), name))
 }
 
-// readCompose fills in ${NAME:-default} and ${NAME:?message}, as Compose does.
+// readCompose fills in ${NAME:-default}, ${NAME:?message} and $$, as Compose does.
 func readCompose(t *testing.T, name string, env map[string]string) map[string]service {
 	t.Helper()
 	text := os.Expand(readProjectFile(t, name), func(reference string) string {
+		if reference == "$" {
+			return "$"
+		}
 		name, rest, _ := strings.Cut(reference, ":")
 		fallback, optional := strings.CutPrefix(rest, "-")
 		if _, listed := sampleEnv(t)[name]; !listed || !optional && env[name] == "" {
@@ -67,7 +74,76 @@ func TestComposeKeepsItsPortsOnLoopback(t *testing.T) {
 		ports = append(ports, s.Ports...)
 	}
 	slices.Sort(ports)
-	equal(t, "ports", strings.Join(ports, " "), "127.0.0.1:5432:5432 127.0.0.1:6379:6379 127.0.0.1:8274:8274")
+	equal(t, "ports", strings.Join(ports, " "), "127.0.0.1:5432:5432 127.0.0.1:6379:6379 127.0.0.1:8274:8274 127.0.0.1:9274-9289:9274")
+}
+
+func TestComposeLeavesLoopbackOnlyWithPasswordsOfYourOwn(t *testing.T) {
+	t.Parallel()
+	sample := sampleEnv(t)
+	for _, row := range []struct {
+		address, postgres, redis string
+		starts                   bool
+	}{
+		{"", "", "", true},
+		{"127.0.0.1", "", "", true},
+		{"192.0.2.10", "mine1", "mine2", true},
+		{"0.0.0.0", "", "", false},
+		{"192.0.2.10", "mine1", "", false},
+		{"192.0.2.10", "", "mine2", false},
+		{"192.0.2.10", "fangems", "mine2", false},
+		{"192.0.2.10", "mine1", "replacethisredispassword", false},
+		{"192.0.2.10", sample["POSTGRES_PASSWORD"], "mine2", false},
+		{"192.0.2.10", "mine1", sample["REDIS_PASSWORD"], false},
+	} {
+		env := map[string]string{"BIND_ADDRESS": row.address, "POSTGRES_PASSWORD": row.postgres, "REDIS_PASSWORD": row.redis}
+		services := readCompose(t, "docker-compose.yml", env)
+		for _, server := range []string{"postgres", "redis"} {
+			equal(t, server+" waits for the check", services[server].DependsOn["check-passwords"].Condition, "service_completed_successfully")
+		}
+		said, err := entrypoint(t, services["check-passwords"]).CombinedOutput()
+		if (err == nil) != row.starts || strings.Contains(string(said), "passwords of your own") == row.starts {
+			t.Errorf("%+v: %v: %s", row, err, said)
+		}
+	}
+}
+
+// entrypoint is a service's own, in the images' shell.
+func entrypoint(t *testing.T, s service) *exec.Cmd {
+	t.Helper()
+	cmd := exec.CommandContext(t.Context(), testserver.Program(t, "busybox"), slices.Concat(s.Entrypoint, s.Command)...)
+	for name, value := range s.Environment {
+		cmd.Env = append(cmd.Env, name+"="+value)
+	}
+	return cmd
+}
+
+// restartAsCompose passes a server's data, whose password is another, through
+// the entrypoint, with stand-ins for the image's own two programs.
+func restartAsCompose(t *testing.T, postgres *testserver.Postgres, s service) {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), postgres.URL())
+	must(t, err)
+	var data string
+	must(t, conn.QueryRow(t.Context(), "SHOW data_directory").Scan(&data))
+	must(t, conn.Close(t.Context()))
+	postgres.Stop()
+
+	s.Entrypoint = slices.Clone(s.Entrypoint)
+	s.Entrypoint[2] = `gosu() { shift; "$@"; }; ` + strings.Replace(s.Entrypoint[2], "docker-entrypoint.sh", "echo", 1)
+	cmd := entrypoint(t, s)
+	cmd.Dir = data
+	cmd.Env = append(cmd.Env, "PGDATA="+data, "PATH="+filepath.Dir(testserver.PostgresProgram(t, "postgres"))+":"+os.Getenv("PATH"))
+	if os.Geteuid() == 0 {
+		info, err := os.Stat(data)
+		must(t, err)
+		owner := info.Sys().(*syscall.Stat_t)
+		cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: owner.Uid, Gid: owner.Gid}}
+	}
+	said, err := cmd.CombinedOutput()
+	if err != nil || !strings.HasSuffix(string(said), strings.Join(s.Command, " ")+"\n") {
+		t.Fatalf("the entrypoint: %v: %s", err, said)
+	}
+	must(t, postgres.Start())
 }
 
 // "docker compose up" sets the number of workers to the file's, so an upgrade keeps only a number that is in it.
@@ -106,6 +182,7 @@ func TestComposeWithAWorkerOnAnotherMachine(t *testing.T) {
 	t.Parallel()
 	env := sampleEnv(t)
 	env["BIND_ADDRESS"], env["WORKER_JOBS"], env["WORKER_MEMORY"] = "127.0.0.1", "1", "256MiB"
+	env["POSTGRES_PASSWORD"], env["REDIS_PASSWORD"] = "mine1", "mine2"
 	s := composeUp(t, readCompose(t, "docker-compose.yml", env))
 	s.run(readCompose(t, "docker-compose.worker.yml", env)["worker"])
 	s.solves()
@@ -125,7 +202,7 @@ func composeUp(t *testing.T, services map[string]service) *stack {
 	settings := slices.DeleteFunc(slices.Clone(pg.Command[1:]), func(arg string) bool { return arg == "-c" })
 	postgres := testserver.NewPostgres(t, testserver.PostgresOptions{Settings: settings})
 	execute(t, postgres.URL(), "CREATE DATABASE "+pg.Environment["POSTGRES_DB"])
-	execute(t, postgres.URL(), "ALTER ROLE "+pg.Environment["POSTGRES_USER"]+" PASSWORD '"+pg.Environment["POSTGRES_PASSWORD"]+"'")
+	restartAsCompose(t, postgres, pg)
 	redis := testserver.NewRedis(t, rd.Command[1:]...)
 	probe(t, pg, "PGPORT="+port(postgres.Addr()))
 	rd.Healthcheck.Test[slices.Index(rd.Healthcheck.Test, "6379")] = port(redis.Addr())
