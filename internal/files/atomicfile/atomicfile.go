@@ -59,9 +59,19 @@ func (f *File) open() error {
 	f.target = target
 	f.file, f.temporary, err = createIn(folder(target), 0o666)
 	if err == nil && old != nil {
-		_ = f.file.Chmod(old.Mode().Perm()) // some file systems have no modes
+		copyRights(f.file, old)
 	}
 	return err
+}
+
+// copyRights lets nobody read a file who could not read the one that it replaces.
+func copyRights(file *os.File, old fs.FileInfo) {
+	mode := old.Mode().Perm()
+	if !copyOwner(file, old) {
+		others := mode & 0o007
+		mode = mode&^0o070 | others<<3 // to the old file, this group's members were others
+	}
+	_ = file.Chmod(mode) // some file systems have no modes
 }
 
 // follow resolves the links that path ends in, even if the last points at
