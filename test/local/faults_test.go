@@ -20,6 +20,7 @@ import (
 )
 
 func TestAnInterruptedSolveKeepsItsResults(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM} {
 		u := newUser(t)
 		boards := text(boardtest.Boards(boardtest.Level, 50, 3)...)
@@ -40,6 +41,7 @@ func TestAnInterruptedSolveKeepsItsResults(t *testing.T) {
 }
 
 func TestABoardPastItsLimitsIsGivenUp(t *testing.T) {
+	t.Parallel()
 	for flag, reason := range map[string]string{"--timeout=1s": "out of time", "--memory=32MiB": "out of memory"} {
 		u := newUser(t)
 		p := u.run(3, easy+endless+easy, "solve", "-q", "--max-moves=0", flag)
@@ -52,6 +54,7 @@ func TestABoardPastItsLimitsIsGivenUp(t *testing.T) {
 
 // The queues are at their fullest when many boards wait behind a hard one.
 func TestTheProcessStaysWithinItsBudget(t *testing.T) {
+	t.Parallel()
 	const budget, allowance = 48 << 20, 64 << 20
 	u := newUser(t)
 	file, err := os.Create(filepath.Join(u.home, "boards.in"))
@@ -82,6 +85,7 @@ func TestTheProcessStaysWithinItsBudget(t *testing.T) {
 }
 
 func TestABrokenMemoCostsAWarningAndNoAnswer(t *testing.T) {
+	t.Parallel()
 	corpus := testserver.NamedCorpus(t, "modest200")
 	rewrite := func(u *user, change func([]byte) []byte) {
 		data, err := os.ReadFile(u.memoPath())

@@ -39,6 +39,7 @@ func ownerAndGuest(t *testing.T) (owner, guest *user) {
 }
 
 func TestAnotherUserExportsWhileTheOwnerWrites(t *testing.T) {
+	t.Parallel()
 	owner, guest := ownerAndGuest(t)
 	before := owner.run(0, "", "memo", "export").stdout.String()
 
@@ -59,6 +60,7 @@ func TestAnotherUserExportsWhileTheOwnerWrites(t *testing.T) {
 }
 
 func TestAnotherUserSolvesWhileTheOwnerWrites(t *testing.T) {
+	t.Parallel()
 	owner, guest := ownerAndGuest(t)
 	reader, toReader, fromReader := guest.converse("solve", "-q", "--fields=source")
 	known := boardtest.Boards(boardtest.Level, 6000, 1)
@@ -97,6 +99,7 @@ func ask(stdin io.Writer, stdout *bufio.Scanner, boards string, lines int) strin
 }
 
 func TestAnotherUserIsToldOfMissingRights(t *testing.T) {
+	t.Parallel()
 	owner, guest := ownerAndGuest(t)
 	guest.run(1, "", "memo", "purge", "--all").says("it is read-only: permission denied")
 	owner.must(os.Chmod(owner.memoPath(), 0o600))

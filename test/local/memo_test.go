@@ -22,6 +22,7 @@ func withMemo(t *testing.T) (*user, testserver.Corpus, string) {
 }
 
 func TestAMemoGoesToPostgresAndBackUnchanged(t *testing.T) {
+	t.Parallel()
 	database := "FANGEMS_POSTGRES=" + testserver.NewDatabase(t)
 	u, corpus, export := withMemo(t)
 	u.env = append(u.env, database)
@@ -47,6 +48,7 @@ func TestAMemoGoesToPostgresAndBackUnchanged(t *testing.T) {
 }
 
 func TestAPoisonedImportIsRefusedOrRepaired(t *testing.T) {
+	t.Parallel()
 	_, corpus, export := withMemo(t)
 	solved := regexp.MustCompile(`"solved","length":\d+,"moves":\[.*?\]`)
 	lines := strings.SplitAfter(export, "\n")
@@ -71,6 +73,7 @@ func TestAPoisonedImportIsRefusedOrRepaired(t *testing.T) {
 }
 
 func TestADamagedEntryIsLeftOutAndRemoved(t *testing.T) {
+	t.Parallel()
 	u, corpus, export := withMemo(t)
 	u.must(u.holdSQL("UPDATE memo SET result = x'ff' WHERE key = (SELECT min(key) FROM memo)").Close())
 	_, rest, _ := strings.Cut(export, "\n")
@@ -80,6 +83,7 @@ func TestADamagedEntryIsLeftOutAndRemoved(t *testing.T) {
 }
 
 func TestPurgeDeletesOnlyWhatItIsTold(t *testing.T) {
+	t.Parallel()
 	u, _, export := withMemo(t)
 	all := strings.Count(export, "\n")
 	u.must(u.holdSQL("UPDATE memo SET saved = saved - 40 * 86400 WHERE key IN (SELECT key FROM memo LIMIT 10)").Close())
@@ -106,6 +110,7 @@ func TestPurgeDeletesOnlyWhatItIsTold(t *testing.T) {
 }
 
 func TestPurgeActsOnTheMemoThatWasTyped(t *testing.T) {
+	t.Parallel()
 	database := testserver.NewDatabase(t)
 	u, _, export := withMemo(t)
 	all := strings.Count(export, "\n")
@@ -129,6 +134,7 @@ func TestPurgeActsOnTheMemoThatWasTyped(t *testing.T) {
 }
 
 func TestLookingAtAMemoDoesNotMakeOne(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.run(0, "", "memo", "stats").says("there is no memo")
 	u.run(0, "", "memo", "purge", "--all").says("there is no memo")

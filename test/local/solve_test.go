@@ -22,6 +22,7 @@ import (
 )
 
 func TestEveryCorpusOnEveryKernel(t *testing.T) {
+	t.Parallel()
 	for _, corpus := range testserver.Corpora(t) {
 		for _, kernel := range engine.Kernels() {
 			t.Run(corpus.Name+"/"+kernel, func(t *testing.T) {
@@ -34,6 +35,7 @@ func TestEveryCorpusOnEveryKernel(t *testing.T) {
 }
 
 func TestSources(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	input := easy + "3 3\n###\n#1#\n###\n\n" + easy
 	for _, step := range []struct{ flag, want string }{
@@ -53,6 +55,7 @@ func TestSources(t *testing.T) {
 }
 
 func TestSeveralSolvesShareANewMemo(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	boards := boardtest.Boards(boardtest.Level, 30_000, 1)
 	inputs := []string{text(boards[:15_000]...), text(boards[5000:20_000]...), text(boards[15_000:]...)}
@@ -72,6 +75,7 @@ func TestSeveralSolvesShareANewMemo(t *testing.T) {
 }
 
 func TestAnyOrderOfLimitsOverOneMemo(t *testing.T) {
+	t.Parallel()
 	input := text(boardtest.Boards(boardtest.Level, 200, 2)...)
 	published := testserver.NamedCorpus(t, "published20").In // two of its boards take 19 moves
 	limits := []int{0, 1, 2, 4, 7, 18, 19, 25}
@@ -94,6 +98,7 @@ func TestAnyOrderOfLimitsOverOneMemo(t *testing.T) {
 }
 
 func TestExitCodes(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	u.run(0, easy, "solve", "-q", "--max-moves=3").prints("-1\n").says()
 	u.run(0, easy, "solve", "-q", "--pack=8").prints(easyAnswer).says("--pack has no effect without --cluster")
@@ -116,6 +121,7 @@ func TestExitCodes(t *testing.T) {
 }
 
 func TestVariablesSetWhatFlagsDoNot(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	path := filepath.Join(u.home, "elsewhere.db")
 	u.env = append(u.env, "FANGEMS_MAX_MOVES=3", "FANGEMS_QUIET=1", "FANGEMS_CACHE="+path, "FANGEMS_PACK=8")
@@ -129,6 +135,7 @@ func TestVariablesSetWhatFlagsDoNot(t *testing.T) {
 }
 
 func TestVersionAndCompletion(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	for args, want := range map[string]string{
 		"--version":                   "fangems version v",
@@ -146,6 +153,7 @@ func TestVersionAndCompletion(t *testing.T) {
 }
 
 func TestAnswersComeWhileInputTricklesIn(t *testing.T) {
+	t.Parallel()
 	p, stdin, stdout := newUser(t).converse("solve")
 	for range 3 {
 		fmt.Fprint(stdin, easy)
@@ -158,6 +166,7 @@ func TestAnswersComeWhileInputTricklesIn(t *testing.T) {
 }
 
 func TestOnATerminalTheBarLeavesOnlyTheLines(t *testing.T) {
+	t.Parallel()
 	u := newUser(t)
 	screen, terminal, err := pty.Open()
 	u.must(err)
