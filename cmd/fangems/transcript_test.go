@@ -23,12 +23,13 @@ var updateTranscripts = flag.Bool("update-transcripts", false, "write what the c
 // of testdata/transcripts, and wants the output that they show. A command that
 // fails is followed by its exit code.
 func TestTranscripts(t *testing.T) {
+	t.Parallel()
 	root := testserver.Root(t)
 	pages, err := filepath.Glob("testdata/transcripts/*.md")
 	if err != nil || len(pages) == 0 {
 		t.Fatal("no transcripts:", err)
 	}
-	for _, guide := range []string{"README.md", "docs/setting-problems.md", "docs/files.md", "docs/levels.md"} {
+	for _, guide := range []string{"README.md", "docs/solving.md", "docs/setting-problems.md", "docs/files.md", "docs/levels.md"} {
 		pages = append(pages, filepath.Join(root, guide))
 	}
 	for _, page := range pages {
