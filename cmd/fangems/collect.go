@@ -25,7 +25,7 @@ func newCollectCommand(a *app) *cobra.Command {
 		Long: `Write a batch's answers in order, each as soon as all before it are there.
 It changes nothing, so it can be stopped and run again.`,
 		Example: `  fangems collect 3f9c0a51d7e2
-  fangems collect --no-wait --format jsonl -o so-far.jsonl levels`,
+  fangems collect --no-wait -o so-far.jsonl levels`,
 		Args: oneBatch,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}

@@ -23,9 +23,9 @@ type submitFlags struct {
 }
 
 func (f *submitFlags) register(cmd *cobra.Command) {
-	cmd.Flags().Var(&f.pack, "pack", "`N` boards to a task, or auto to follow what their searches cost")
+	cmd.Flags().Var(&f.pack, "pack", "auto, to follow the searches' cost, or `N` boards to a task")
 	completeWith(cmd, "pack", "auto")
-	cmd.Flags().StringVar(&f.name, "name", "", "a `NAME` for the batch, which other commands take in place of its ID")
+	cmd.Flags().StringVar(&f.name, "name", "", "a `NAME` to use in place of the batch's ID")
 }
 
 func (f *submitFlags) options(limits solve.Limits) scheduler.SubmitOptions {

@@ -24,11 +24,13 @@ func (f *inputFlags) register(cmd *cobra.Command) {
 
 // registerRemember adds --remember, for a command whose boards go in to be solved.
 func (f *limitFlags) registerRemember(cmd *cobra.Command) {
-	cmd.Flags().Var((*remember)(&f.Remember), "remember", "the boards that go through the memo: all, or costly to leave out those that are cheaper to search")
-	completeWith(cmd, "remember", solve.RememberAll.String(), solve.RememberCostly.String())
+	f.Remember = solve.RememberAuto
+	cmd.Flags().Var((*remember)(&f.Remember), "remember",
+		"the boards that go through the memo: all, costly, or auto, which leaves cheap ones out of a long local run")
+	completeWith(cmd, "remember", solve.RememberAuto.String(), solve.RememberAll.String(), solve.RememberCostly.String())
 }
 
-const outputUsage = "write to this `FILE`, whole or not at all; .gz or .zst compresses it"
+const outputUsage = "write to `FILE`, whole or not at all; .gz or .zst compresses it"
 
 // registerOutput adds -o.
 func registerOutput(cmd *cobra.Command, path *string, usage string) {
@@ -48,9 +50,9 @@ func (f *outputFlags) register(cmd *cobra.Command) {
 	f.cmd = cmd
 	registerOutput(cmd, &f.path, outputUsage)
 	flags := cmd.Flags()
-	flags.StringVar(&f.dir, "out-dir", "", "write a .out file into this `DIR` for each input whose cases all have answers")
+	flags.StringVar(&f.dir, "out-dir", "", "write a .out file into `DIR` for each fully answered input")
 	flags.StringVar(&f.extension, "out-ext", "", "with --out-dir, the files' `ENDING` (default: .out)")
-	flags.BoolVar(&f.keepFolders, "keep-folders", false, "with --out-dir, the files keep their inputs' folders")
+	flags.BoolVar(&f.keepFolders, "keep-folders", false, "with --out-dir, keep the inputs' folders")
 	flags.StringVar(&f.format, "format", "", "the format's `NAME`: judge, jsonl or csv (default: by the output's ending, or judge)")
 	flags.StringVar(&f.fields, "fields", "", "`LIST` of columns for jsonl and csv: file,case,id,status,moves,length,key,source,error,board")
 	completeWith(cmd, "format", "judge", "jsonl", "csv")

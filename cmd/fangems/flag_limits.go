@@ -3,19 +3,21 @@ package main
 import (
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 // flagLimits are the most that each flag takes, in every command that has it.
 // They are for the numbers that decide how much is allocated; the others only
 // bound the work, and take whatever fits in a [count].
 var flagLimits = map[string]int64{
-	"jobs":         1024,
+	"jobs":         solve.MaxJobs,
 	"max-searches": 1024,
 	"pack":         batch.MaxPack,
 	"count":        100_000_000,
@@ -26,7 +28,8 @@ var flagLimits = map[string]int64{
 func stateLimits(cmd *cobra.Command) {
 	cmd.Flags().VisitAll(func(flag *pflag.Flag) {
 		if most, ok := flagLimits[flag.Name]; ok {
-			flag.Usage += "; at most " + humanize.Comma(most)
+			meaning, _, _ := strings.Cut(flag.Usage, " (default")
+			flag.Usage = meaning + ", up to " + humanize.Comma(most) + strings.TrimPrefix(flag.Usage, meaning)
 		}
 	})
 	for _, sub := range cmd.Commands() {

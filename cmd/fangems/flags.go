@@ -29,8 +29,8 @@ type searchFlags struct{ solve.PoolConfig }
 
 func (f *searchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().VarP((*count)(&f.Jobs), "jobs", "j", "searches to run at once (default: one for each core)")
-	cmd.Flags().Var((*size)(&f.Memory), "memory", "for all searches together, such as 512MiB (default: half of what the machine or container allows)")
-	cmd.Flags().StringVar(&f.Kernel, "kernel", "auto", "slide kernel: auto, avx512, avx2 or portable")
+	cmd.Flags().Var((*size)(&f.Memory), "memory", "memory for all searches together (default: half of the machine's or container's)")
+	cmd.Flags().StringVar(&f.Kernel, "kernel", "auto", "the slide `KERNEL`: auto, avx512, avx2 or portable")
 	completeWith(cmd, "kernel", "auto", "avx512", "avx2", "portable")
 }
 

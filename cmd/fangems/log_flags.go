@@ -12,7 +12,7 @@ import (
 type logFlags struct{ format, level string }
 
 func (f *logFlags) register(cmd *cobra.Command) {
-	cmd.Flags().StringVar(&f.format, "log-format", "text", "`NAME` of the log's format: text or json")
+	cmd.Flags().StringVar(&f.format, "log-format", "text", "the log's `FORMAT`: text or json")
 	cmd.Flags().StringVar(&f.level, "log-level", "info", "the least `LEVEL` to log: debug, info, warn or error")
 	completeWith(cmd, "log-format", "text", "json")
 	completeWith(cmd, "log-level", "debug", "info", "warn", "error")

@@ -42,7 +42,7 @@ type memoFlags struct {
 func (f *memoFlags) register(cmd *cobra.Command) {
 	f.cmd = cmd
 	f.cache.registerPath(cmd)
-	cmd.Flags().BoolVar(&f.shared, "cluster", false, "work on the shared memo in Postgres, not on the local one")
+	cmd.Flags().BoolVar(&f.shared, "cluster", false, "work on the shared memo in Postgres")
 	registerPostgres(cmd, &f.cluster.postgres)
 }
 

@@ -24,7 +24,7 @@ type auditFlags struct {
 
 func (f *auditFlags) register(cmd *cobra.Command) {
 	f.searchFlags.register(cmd)
-	cmd.Flags().Var((*duration)(&f.timeout), "timeout", "give up on proving an entry after this long, such as 30s (default: never)")
+	cmd.Flags().Var((*duration)(&f.timeout), "timeout", "give up on proving an entry after this long (default: never)")
 }
 
 func (f *auditFlags) newAuditor() (audit.Auditor, error) {

@@ -33,10 +33,10 @@ func newSolveCommand(a *app) *cobra.Command {
 read standard input.
 
 It needs no service: it searches on every core, and remembers what it proves in
-a memo, so that no board is searched twice in any rotation, reflection or
-colouring. With --cluster it is enqueue and then collect.`,
+a memo, which knows a board in any rotation, reflection or colouring.
+With --cluster it is enqueue and then collect.`,
 		Example: `  fangems solve boards.in
-  fangems solve --max-moves 0 --timeout 1m --format jsonl -o answers.jsonl boards.in.gz
+  fangems solve --max-moves 0 --timeout 1m -o answers.jsonl boards.in.gz
   fangems solve --out-dir answers tests/*.in
   fangems generate --count 100000 | fangems solve --cluster`,
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -57,7 +57,7 @@ colouring. With --cluster it is enqueue and then collect.`,
 	c.output.register(cmd)
 	c.search.register(cmd)
 	c.cache.register(cmd)
-	cmd.Flags().BoolVar(&c.onCluster, "cluster", false, "enqueue and then collect, where the workers' own flags size the searches")
+	cmd.Flags().BoolVar(&c.onCluster, "cluster", false, "enqueue and then collect; the workers' flags size the searches")
 	c.cluster.register(cmd)
 	c.submit.register(cmd)
 	return cmd

@@ -67,7 +67,7 @@ func TestTheProcessStaysWithinItsBudget(t *testing.T) {
 	}
 	u.must(file.Close())
 	for _, cache := range []string{"--no-cache", "--cache=memo.db"} {
-		p, stdin, stdout := u.converse("solve", "--jobs=4", "--max-moves=0", fmt.Sprint("--memory=", budget), cache, "boards.in", "-")
+		p, stdin, stdout := u.converse("solve", "--jobs=4", "--remember=all", "--max-moves=0", fmt.Sprint("--memory=", budget), cache, "boards.in", "-")
 		gaveUp := 0
 		for range 100_004 {
 			if stdout.Scan(); stdout.Text() == "gave-up" {
@@ -87,6 +87,8 @@ func TestTheProcessStaysWithinItsBudget(t *testing.T) {
 func TestABrokenMemoCostsAWarningAndNoAnswer(t *testing.T) {
 	t.Parallel()
 	corpus := testserver.NamedCorpus(t, "modest200")
+	input := text(boardtest.Boards(boardtest.Level, 4000, 4)...)
+	want := corpus.Want + newUser(t).run(0, input, "solve", "--no-cache").stdout.String()
 	rewrite := func(u *user, change func([]byte) []byte) {
 		data, err := os.ReadFile(u.memoPath())
 		u.must(err)
@@ -119,9 +121,6 @@ func TestABrokenMemoCostsAWarningAndNoAnswer(t *testing.T) {
 			t.Parallel()
 			u := newUser(t)
 			u.run(0, "", "solve", corpus.In)
-			input := text(boardtest.Boards(boardtest.Level, 4000, 4)...)
-			want := corpus.Want + u.run(0, input, "solve", "--no-cache").stdout.String()
-
 			fault.cause(u)
 			u.run(0, input, "solve", "-q", corpus.In, "-").prints(want).says(fault.warning).says("fangems: warning: solving anyway")
 			if searched := u.run(0, "", "solve", "--format=jsonl", corpus.In).from("search"); fault.stillRead != (searched == 0) {

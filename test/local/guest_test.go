@@ -23,6 +23,7 @@ func ownerAndGuest(t *testing.T) (owner, guest *user) {
 		t.Skip("only root can run a program as another user")
 	}
 	owner = newUser(t)
+	owner.env = append(owner.env, "FANGEMS_REMEMBER=all")
 	owner.run(0, text(boardtest.Boards(boardtest.Level, 6000, 1)...), "solve")
 
 	// The guest runs a copy of the program, since the original is in a private folder.

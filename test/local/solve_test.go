@@ -26,6 +26,7 @@ func TestEveryCorpusOnEveryKernel(t *testing.T) {
 	for _, corpus := range testserver.Corpora(t) {
 		for _, kernel := range engine.Kernels() {
 			t.Run(corpus.Name+"/"+kernel, func(t *testing.T) {
+				t.Parallel()
 				u := newUser(t)
 				u.run(0, "", "solve", "--kernel", kernel, corpus.In).prints(corpus.Want).says(" cases in ")
 				u.run(0, "", "solve", corpus.In).prints(corpus.Want).says("from the memo")
@@ -57,6 +58,7 @@ func TestSources(t *testing.T) {
 func TestSeveralSolvesShareANewMemo(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
+	u.env = append(u.env, "FANGEMS_REMEMBER=all")
 	boards := boardtest.Boards(boardtest.Level, 30_000, 1)
 	inputs := []string{text(boards[:15_000]...), text(boards[5000:20_000]...), text(boards[15_000:]...)}
 	var solves []*process
@@ -71,6 +73,16 @@ func TestSeveralSolvesShareANewMemo(t *testing.T) {
 	}
 	if n := u.run(0, text(boards...), "solve", "--format=jsonl").from("search"); n != 0 {
 		t.Errorf("%d boards were searched again", n)
+	}
+}
+
+func TestByDefaultALongRunLeavesCheapBoardsOut(t *testing.T) {
+	t.Parallel()
+	const boards = 30_000
+	u := newUser(t)
+	u.run(0, text(boardtest.Boards(boardtest.Level, boards, 5)...), "solve").says(" cases in ")
+	if got := u.entries(); got < 3000 || got > boards/2 {
+		t.Errorf("the memo has %d of %d boards, want the first few thousand", got, boards)
 	}
 }
 
