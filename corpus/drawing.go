@@ -62,15 +62,18 @@ func (d *drawing) addRow(l *line, number int) {
 	if len(d.rows) == keptRows {
 		return
 	}
-	text, margin := l.text, l.margin
+	d.rows = append(d.rows, row{})
+	r := &d.rows[len(d.rows)-1] // filled in place, which is faster than copying one
+	text := l.text
 	if !l.plain {
 		text = bytes.TrimLeft(bytes.ReplaceAll(text, []byte("."), []byte(" ")), " ")
-		margin.indent += len(l.text) - len(text)
+		r.margin = l.margin
+		r.margin.indent += len(l.text) - len(text)
 		text = bytes.TrimRight(text, " ")
 	}
-	start := len(d.squares)
+	r.line, r.width, r.start = number, len(text), len(d.squares)
 	d.squares = append(d.squares, text[:min(len(text), keptBytes)]...)
-	d.rows = append(d.rows, row{start: start, end: len(d.squares), width: len(text), line: number, margin: margin})
+	r.end = len(d.squares)
 	if d.sized && d.taken == d.height && d.rows[0].width == d.width && d.fault == nil {
 		d.whole, _ = d.rectangle() // board says why not
 	}

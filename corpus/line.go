@@ -43,7 +43,8 @@ type margin struct {
 
 // parse says what a line looks like. The text may be part of raw.
 func (l *line) parse(raw []byte) {
-	*l = line{kind: rowLine, text: raw, plain: isPlainRow(raw)}
+	l.kind, l.text, l.margin = rowLine, raw, margin{}
+	l.plain = isPlainRow(raw)
 	if l.plain {
 		return
 	}
@@ -137,9 +138,9 @@ func (l *line) parseNumbers() bool {
 		l.kind, l.first = numberLine, first
 		return true
 	}
-	second, after, ok := cutNumber(bytes.TrimPrefix(rest, []byte(" ")))
-	if !ok || len(after) > 0 {
-		l.loose = true
+	second, after, ok := cutNumber(rest[1:])
+	l.loose = rest[0] != ' ' || !ok || len(after) > 0
+	if l.loose {
 		second, after, ok = cutNumber(bytes.TrimLeft(rest, " \t,;xX*×"))
 	}
 	if !ok || len(after) > 0 && (after[0] != ' ' || !hasWord(after)) {
