@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"slices"
+	"unicode"
 
 	"github.com/fangems/fangems/engine"
 )
@@ -56,21 +57,27 @@ func (d *drawing) reset(line int) {
 
 func (d *drawing) setSize(l *line) { d.sized, d.height, d.width = true, l.first, l.second }
 
-// addRow takes a row, in which a dot is floor.
+// addRow takes a line, in which a dot is floor.
 func (d *drawing) addRow(l *line, number int) {
+	text, margin := l.text, l.margin
+	if !l.plain {
+		text = bytes.TrimLeft(bytes.ReplaceAll(text, []byte("."), []byte(" ")), " ")
+		margin.indent += len(l.text) - len(text)
+		text = bytes.TrimRight(text, " ")
+	}
+	if d.addSquares(text, number); d.taken <= keptRows {
+		d.rows[d.taken-1].margin = margin
+	}
+}
+
+// addSquares takes a row as it is.
+func (d *drawing) addSquares(text []byte, number int) {
 	d.taken++
-	if len(d.rows) == keptRows {
+	if d.taken > keptRows {
 		return
 	}
 	d.rows = append(d.rows, row{})
-	r := &d.rows[len(d.rows)-1] // filled in place, which is faster than copying one
-	text := l.text
-	if !l.plain {
-		text = bytes.TrimLeft(bytes.ReplaceAll(text, []byte("."), []byte(" ")), " ")
-		r.margin = l.margin
-		r.margin.indent += len(l.text) - len(text)
-		text = bytes.TrimRight(text, " ")
-	}
+	r := &d.rows[d.taken-1] // filled in place, which is faster than copying one
 	r.line, r.width, r.start = number, len(text), len(d.squares)
 	d.squares = append(d.squares, text[:min(len(text), keptBytes)]...)
 	r.end = len(d.squares)
@@ -95,18 +102,22 @@ func (d *drawing) isDecoration() bool {
 	if d.taken == 1 {
 		return wallRuns(d.squares) < 2
 	}
-	edge := []byte(string(edgeOf(d.text(0))))
-	if len(bytes.Trim(d.squares, string(edge)+"#")) == 0 {
+	wall := []byte("#")
+	if d.foreign {
+		wall = []byte(string(edgeOf(d.text(0))))
+	}
+	if isWall(bytes.ReplaceAll(d.squares, wall, []byte("#"))) {
 		return d.foreign || d.taken < 3
 	}
-	// A banner has words in its frame, and no row of pieces.
+	// A banner has words set off from its frame, and nothing else that could be a piece.
 	banner := false
 	for i := range d.rows {
-		inside := bytes.ReplaceAll(d.text(i), edge, []byte("#"))
-		if !hasWord(inside) && hasPiece(inside) {
+		text := bytes.ReplaceAll(d.text(i), wall, []byte("#"))
+		if _, inside, _ := bytes.Cut(text, []byte(" ")); hasWord(inside) && wallRuns(text) <= 2 {
+			banner = true
+		} else if hasPiece(text) || bytes.ContainsFunc(text, unicode.IsLetter) {
 			return false
 		}
-		banner = banner || hasWord(inside)
 	}
 	return banner
 }

@@ -16,6 +16,7 @@ func readStrictly(input string) reading {
 const untidy = "not exactly the judge's format, so other programs may misread it: "
 
 func TestFirstDifferenceIsNamed(t *testing.T) {
+	t.Parallel()
 	long := strings.Repeat("x", 5000)
 	for _, e := range []struct{ input, place, cause string }{
 		{"\ufeff" + clean, "line 1, column 1", `expected the count "3", found a byte-order mark`},
@@ -43,6 +44,7 @@ func TestFirstDifferenceIsNamed(t *testing.T) {
 
 // Outside the ignored lines, a byte that is added or lost never goes unnoticed.
 func TestNoChangedByteEscapesAStrictReader(t *testing.T) {
+	t.Parallel()
 	for at := range len(clean) {
 		changed := []string{clean[:at] + clean[at+1:]}
 		for _, c := range " 0\t\r\n\x00\x1a\u00a0" {

@@ -71,6 +71,7 @@ func separators() []string {
 }
 
 func TestEveryLayoutInEveryTyping(t *testing.T) {
+	t.Parallel()
 	for _, e := range layouts() {
 		for _, typing := range typings() {
 			if strings.HasSuffix(e.name, "no line end") && (typing.name == "full width" || typing.name == "zero width") {
@@ -84,6 +85,7 @@ func TestEveryLayoutInEveryTyping(t *testing.T) {
 }
 
 func TestEveryLayoutInEverySaving(t *testing.T) {
+	t.Parallel()
 	for _, e := range layouts() {
 		for _, saving := range savings() {
 			t.Run(e.name+"/"+saving.name, func(t *testing.T) { read(saving.of(e.input)).expect(t, e.outline, e.message) })
@@ -92,6 +94,7 @@ func TestEveryLayoutInEverySaving(t *testing.T) {
 }
 
 func TestEveryDamageInEverySetting(t *testing.T) {
+	t.Parallel()
 	for _, e := range damages() {
 		for _, typing := range typings() {
 			for i, separator := range separators() {
@@ -106,6 +109,7 @@ func TestEveryDamageInEverySetting(t *testing.T) {
 }
 
 func TestEveryDamageAmongBareGrids(t *testing.T) {
+	t.Parallel()
 	for _, e := range damages() {
 		size, grid, _ := strings.Cut(e.input, "\n")
 		if size != "5 9" || e.name == "missing row" || e.name == "extra row" || e.name == "other walls" {
@@ -122,6 +126,7 @@ func TestEveryDamageAmongBareGrids(t *testing.T) {
 }
 
 func TestFilesThatWereSavedAlikeJoin(t *testing.T) {
+	t.Parallel()
 	for _, saving := range savings() {
 		for _, text := range []string{clean, strings.TrimSpace(clean), jsonLine(gridA) + jsonLine(gridB) + jsonLine(gridC)} {
 			read(saving.of(text)+saving.of(text)).expect(t, "ABCABC", "")
@@ -130,6 +135,7 @@ func TestFilesThatWereSavedAlikeJoin(t *testing.T) {
 }
 
 func TestOtherEncodingsAreRefusedWithTheWayToConvert(t *testing.T) {
+	t.Parallel()
 	le, be := binary.LittleEndian, binary.BigEndian
 	for _, text := range []string{clean, gridA, jsonLine(gridA)} {
 		marked := "\ufeff" + text
@@ -145,6 +151,7 @@ func TestOtherEncodingsAreRefusedWithTheWayToConvert(t *testing.T) {
 }
 
 func TestIDsKeepTheirCharactersInEverySaving(t *testing.T) {
+	t.Parallel()
 	const id = `"é上，图😀"`
 	for _, saving := range savings() {
 		if got := read(saving.of(`{"id":` + id + "," + jsonLine(gridA)[1:])); got.outline() != "A" || got.cases[0].ID != id {
@@ -154,6 +161,7 @@ func TestIDsKeepTheirCharactersInEverySaving(t *testing.T) {
 }
 
 func TestOddText(t *testing.T) {
+	t.Parallel()
 	for _, e := range []example{
 		{"stray byte in a title", "Caf\xe9\x00\n" + clean, "ABC", ""},
 		{"stray byte in another column", "name,board\ncaf\xe9,#####/#2 2#/#####\n", "C", ""},
@@ -175,6 +183,7 @@ func TestOddText(t *testing.T) {
 }
 
 func TestCompression(t *testing.T) {
+	t.Parallel()
 	bz2, err := os.ReadFile("testdata/clean.in.bz2")
 	if err != nil {
 		t.Fatal(err)
@@ -200,6 +209,7 @@ func TestCompression(t *testing.T) {
 }
 
 func TestWindowPastTheLimitIsNamed(t *testing.T) {
+	t.Parallel()
 	const firstBlock, dictionaryOf256MiB, windowOf256MiB = 12, 32, (28 - 10) << 3
 	data := []byte(inXZ(clean))
 	header := data[firstBlock:][:12] // of the first block, which ends in its checksum
@@ -212,6 +222,7 @@ func TestWindowPastTheLimitIsNamed(t *testing.T) {
 }
 
 func TestRefusals(t *testing.T) {
+	t.Parallel()
 	var archive bytes.Buffer
 	w := tar.NewWriter(&archive)
 	if err := errors.Join(w.WriteHeader(&tar.Header{Name: "1.in"}), w.Close()); err != nil {
@@ -273,6 +284,7 @@ func TestMemoryDoesNotGrowWithTheInput(t *testing.T) {
 }
 
 func TestFailureOfTheSourceIsNotTheInputsFault(t *testing.T) {
+	t.Parallel()
 	failure := errors.New("the disk is on fire")
 	for _, head := range []string{"", "3\n", clean[:60], inGzip(clean)[:30], inZstd(clean)[:30]} {
 		got := readFrom(io.MultiReader(strings.NewReader(head), iotest.ErrReader(failure)), corpus.ReadOptions{})
@@ -291,6 +303,7 @@ func (n notYet) Read([]byte) (int, error) {
 }
 
 func TestBoardIsDeliveredAsSoonAsItHasArrived(t *testing.T) {
+	t.Parallel()
 	for input, boards := range map[string]int{
 		"9\n" + sizedA: 1, sizedA + "\n" + sizedB: 2, replace(sizedA, "\n", "\r"): 1, gridA + "\n": 1,
 		jsonLine(gridA): 1, jsonLine(gridA) + jsonLine(gridB): 2, inUTF16(binary.LittleEndian, "\ufeff"+sizedA): 1,

@@ -86,6 +86,7 @@ func checkExactness(t *testing.T, input string, got reading) {
 // Whatever one slip does to the rows of a board, the others are read as they
 // were, and that one is either as it was or spoken of.
 func TestOneSlipCostsOneBoard(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 10_000 {
 		var boards [4]engine.Board
@@ -128,6 +129,7 @@ func slip(rng *rand.Rand, rows []string) []string {
 
 // A fuzzer that changes bytes is slow to find odd orders of whole lines.
 func TestAnyOrderOfLines(t *testing.T) {
+	t.Parallel()
 	pieces := []string{
 		"", "", "0", "1", "3", "3 5", "2 2", "1 1", "0 5", "5 0", "4x5", "#", "##", "###", "#####", "#####", "#####", "#1 1#", "#1 1#", "#1\t#", "#1 1", " 1 1#",
 		"#####1", "#####3 5", "##########", "#####{", "#####é", "## ##", " ###", "  #", ".#1#", "#2", "['###' '#1#'", "XXXXX", "X1 1X", "words", "# a heading", "```", "\ufeff1", "\x01\x02", "\"", "\"\"",

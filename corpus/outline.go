@@ -52,13 +52,13 @@ func (d *drawing) checkShape() *Message {
 			return d.atRow(i, tabInRow)
 		}
 	}
-	top := d.rows[0]
-	if i := slices.IndexFunc(d.rows, func(r row) bool { return !sameExtent(r, top) }); i >= 0 && d.isMeantAsRectangle() {
+	bottom := d.rows[len(d.rows)-1]
+	if i := slices.IndexFunc(d.rows, func(r row) bool { return !sameExtent(r, bottom) }); i >= 0 && d.isMeantAsRectangle() {
 		const advice = "; if this outline is meant, fill it out to a rectangle with '#'"
-		if d.rows[i].width == top.width {
+		if d.rows[i].width == bottom.width {
 			return d.atRow(i, "the row is not in line with the others"+advice)
 		}
-		return d.wrongWidth(i, top.width, advice)
+		return d.wrongWidth(i, bottom.width, advice)
 	}
 	if left, right := d.span(); !fits(d.taken, right-left) {
 		return d.faultf("the board is %d × %d, and %s", d.taken, right-left, sizeLimit)
@@ -69,22 +69,23 @@ func (d *drawing) checkShape() *Message {
 // isMeantAsRectangle tells a damaged rectangle, which is often closed too, from an outline.
 func (d *drawing) isMeantAsRectangle() bool {
 	top, bottom := d.rows[0], d.rows[len(d.rows)-1]
-	alike, equallyWide, within := 0, 0, 0
+	alike, equallyWide, within := 0, 0, 0 // rows, as against the bottom one
 	for _, r := range d.rows {
-		if sameExtent(r, top) {
+		if sameExtent(r, bottom) {
 			alike++
 		}
-		if r.width == top.width {
+		if r.width == bottom.width {
 			equallyWide++
 		}
-		if r.left() == top.left() && r.width <= top.width {
+		if r.left() == bottom.left() && r.width <= bottom.width {
 			within++
 		}
 	}
-	slipped := sameExtent(top, bottom) && 2*alike > len(d.rows)
-	collapsed := sameExtent(top, bottom) && within == len(d.rows)
+	squareSlipped := sameExtent(top, bottom) && 2*alike > len(d.rows)
+	spacesCollapsed := sameExtent(top, bottom) && within == len(d.rows)
 	misaligned := equallyWide == len(d.rows) && isWall(d.text(0)) && d.hasBottom()
-	return slipped || collapsed || misaligned
+	topRowsJoined := alike == len(d.rows)-1 && top.width >= 2*bottom.width && !isWall(d.text(0))
+	return squareSlipped || spacesCollapsed || misaligned || topRowsJoined
 }
 
 // fill returns the board with wall for what lies outside the drawing, if no piece can get there.

@@ -47,6 +47,7 @@ func samePuzzle(a, b engine.Board) bool {
 }
 
 func TestOutlinesInEveryTypingAndSetting(t *testing.T) {
+	t.Parallel()
 	want := []string{
 		"#######\n####1 #\n#   # #\n# 1   #\n#######", "#########\n#1#####1#\n#       #\n# ##### #\n#########",
 		"#####\n##1##\n#  1#\n## ##\n#####", strings.TrimSpace(gridA),
@@ -67,6 +68,7 @@ func TestOutlinesInEveryTypingAndSetting(t *testing.T) {
 }
 
 func TestOutlineMessages(t *testing.T) {
+	t.Parallel()
 	for _, e := range []example{
 		{"gap below", replace(stepped, "#######", "## ####"), "!", "line 5, column 3: a gap in the border"},
 		{"gap in a step", replace(stepped, "####1", "## #1"), "!", "line 2, column 3: a gap in the border"},
@@ -88,7 +90,7 @@ func TestOutlineMessages(t *testing.T) {
 		{"no pieces, and open", replace(stepped, "1", " ", "#######", "## ####"), "!", "line"},
 		{"one row indented", replace(gridB, "# @", " # @"), "!", "row 3: the row is not in line with the others"},
 		{"first indentation lost", strings.TrimSpace(eachLine(gridB, "    %s")), "B", ""},
-		{"slanted", "#####\n#1  #\n #  1#\n #####\n", "!", "row 3: the row is not in line with the others"},
+		{"slanted", "#####\n#1  #\n #  1#\n #####\n", "!", "row 1: the row is not in line with the others"},
 	} {
 		t.Run(e.name, func(t *testing.T) { read(e.input).expect(t, e.outline, e.message) })
 	}
@@ -117,10 +119,9 @@ func TestDrawnBoardsAreTheSamePuzzles(t *testing.T) {
 			}
 		}
 	}
-	if refused > 2*boards/5 {
+	if refused > 2*boards/100 {
 		t.Errorf("%d of %d drawings were refused", refused, 2*boards)
 	}
-	t.Log(refused)
 }
 
 func TestGameLevelsAreReadAsOutlines(t *testing.T) {
@@ -157,12 +158,15 @@ func TestNoSlipInARectangleGivesAnotherPuzzle(t *testing.T) {
 		for i := range rows {
 			rows[i] = margin + rows[i]
 		}
-		i := rng.IntN(len(rows))
-		at := rng.IntN(len(rows[i]))
-		rows[i] = rows[i][:at] + strings.Repeat(rows[i][at:at+1], 2*rng.IntN(2)) + rows[i][at+1:]
+		text := strings.Join(rows, "\n")
+		at := rng.IntN(len(text))
+		rows = strings.Split(text[:at]+strings.Repeat(text[at:at+1], 2*rng.IntN(2))+text[at+1:], "\n")
 		size := fmt.Sprintf("%d %d\n", board.Height(), board.Width())
 		for _, input := range append(forms(rows), size+strings.Join(rows, "\n")) {
-			if got := read(input); len(got.cases) != 1 || got.cases[0].Invalid == "" && !samePuzzle(got.cases[0].Board, board) {
+			got := read(input)
+			refused := got.err != nil || strings.Contains(got.outline(), "!")
+			same := len(got.cases) == 1 && samePuzzle(got.cases[0].Board, board)
+			if !refused && !same || text[at] != '\n' && len(got.cases) != 1 {
 				t.Errorf("%s\ngave %+v", input, got)
 			}
 		}

@@ -58,6 +58,9 @@ func layouts() []example {
 		{"bare in a box", gridA + "\n┌───┐\n│1 1│\n└───┘\n\n" + gridC, "A!C", "unknown character '┌'"},
 		{"outline with other walls", replace(stepped, "#", "*") + "\n" + gridC, "!C", "unknown character '*'"},
 		{"bare with letters for gems", gridA + "\n" + replace(gridC, "2", "R") + "\n" + gridC, "A!C", "unknown character 'R'"},
+		{"bare with a word of gems", gridA + "\n######\n#RGB #\n# @  #\n######\n", "A!", "unknown character 'R'"},
+		{"rows in a program", gridA + "\nboard = ['#####', '#2 2#', '#####']\n", "A!", `holds rows, but is not a record`},
+		{"title like a header, and a count", "Board\n1\n" + gridA, "A", ""},
 		{"bare on one line", gridA + "\n##### #2 2# #####\n\n" + gridC, "A!C", "line 6"},
 		{"banner of stars", "***********\n* Round 2 *\n***********\n" + bare, "ABC", ""},
 		{"size lost", between(gridB), "ABC", ""},
@@ -128,12 +131,14 @@ func damages() []example {
 }
 
 func TestLayouts(t *testing.T) {
+	t.Parallel()
 	for _, e := range layouts() {
 		t.Run(e.name, func(t *testing.T) { read(e.input).expect(t, e.outline, e.message) })
 	}
 }
 
 func TestDamagedBoards(t *testing.T) {
+	t.Parallel()
 	for _, e := range damages() {
 		t.Run(e.name, func(t *testing.T) {
 			got := read(between(e.input))
@@ -147,6 +152,7 @@ func TestDamagedBoards(t *testing.T) {
 }
 
 func TestStrict(t *testing.T) {
+	t.Parallel()
 	box := func(height, width int) string {
 		wall, floor := strings.Repeat("#", width)+"\n", "#"+strings.Repeat(" ", width-2)+"#\n"
 		return wall + "#1 1" + floor[4:] + strings.Repeat(floor, height-3) + wall

@@ -59,7 +59,7 @@ func (r *Reader) drawingsFollow() bool {
 	}
 	r.peekAfter(0, &next)
 	if l.kind == numberLine {
-		return next.kind == sizeLine
+		return next.kind == sizeLine || isWall(next.text)
 	}
 	return next.kind == rowLine
 }

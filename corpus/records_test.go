@@ -5,9 +5,12 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/fangems/fangems/corpus"
 )
 
 func TestJSON(t *testing.T) {
+	t.Parallel()
 	a, b, c := jsonLine(gridA), jsonLine(gridB), jsonLine(gridC)
 	array := "[" + replace(a+b, "\n", ",") + strings.TrimSpace(c) + "]"
 	pretty := func(text string) string {
@@ -66,6 +69,7 @@ func ids(r reading) (ids []string) {
 }
 
 func TestIDsPassThroughAsJSON(t *testing.T) {
+	t.Parallel()
 	var input strings.Builder
 	for _, id := range []string{`"a\u0000\"b"`, "12345678901234567890123", `{"set": [1, 2]}`, "null", "NaN"} {
 		input.WriteString(`{"id": ` + id + "," + jsonLine(gridC)[1:])
@@ -78,6 +82,7 @@ func TestIDsPassThroughAsJSON(t *testing.T) {
 }
 
 func TestCSV(t *testing.T) {
+	t.Parallel()
 	lines := func(grid string) string { return `"` + strings.TrimSpace(grid) + `"` }
 	slashes := func(grid string) string { return replace(strings.TrimSpace(grid), "\n", "/") }
 	list := func(grid string) string { return `"` + replace(jsonLine(grid)[9:], `"`, `""`, "}\n", `"`) }
@@ -110,6 +115,7 @@ func printedLists() []string {
 }
 
 func TestPrintedLists(t *testing.T) {
+	t.Parallel()
 	inCSV := func(list string) string { return `"` + replace(list, `"`, `""`) + "\"\n" }
 	for _, list := range printedLists() {
 		inJSON, _ := json.Marshal(map[string]string{"board": list})
@@ -123,7 +129,20 @@ func TestPrintedLists(t *testing.T) {
 	read(`{"board":{"0":["#####","#2 2#","#####"]}}`).expect(t, "!", `orient="records"`)
 }
 
+func TestRecordsAreKeptOnRequest(t *testing.T) {
+	t.Parallel()
+	const input = `{"z": [1, 2], "board": "#####/#2 2#/#####", "a": "x"}` + "\n"
+	if got := read(input); got.cases[0].Record != nil {
+		t.Errorf("got %+v unasked", got.cases[0].Record)
+	}
+	got := readFrom(strings.NewReader(input+sizedA), corpus.ReadOptions{KeepRecords: true})
+	if names := got.cases[0].Record.Names(); !slices.Equal(names, []string{"z", "board", "a"}) || got.cases[1].Record != nil {
+		t.Errorf("got %q and %+v", names, got.cases[1].Record)
+	}
+}
+
 func TestCSVWithOnlyAHeader(t *testing.T) {
+	t.Parallel()
 	for _, header := range []string{"id,board\n", "board", "\ufeff\"ID\";\"Board\"\r\n\r\n"} {
 		read(header).expect(t, "", "the CSV has only a header")
 	}

@@ -77,7 +77,11 @@ func (r *Reader) readOther(l *line) (found bool) {
 	if found {
 		r.drawing.reset(r.lines.Number() + 1)
 		r.drawing.inRecord = true
-		r.drawing.addList(string(l.text))
+		if rows, ok := splitList(string(l.text)); ok {
+			r.drawing.addRows(rows)
+		} else {
+			r.drawing.fault = r.drawing.faultf(`%s holds rows, but is not a record with a "board"`, quote(l.text))
+		}
 	}
 	r.sawText = true
 	r.lines.Skip(1)
@@ -104,7 +108,9 @@ func (r *Reader) takeSized(size *line) {
 	hasIgnoredLines := r.ignoredLine > 0 && r.ignoredLine < d.line
 	r.lines.Skip(1)
 	r.countBoard()
-	r.takeDrawing()
+	if !r.takeExactRows() {
+		r.takeDrawing()
+	}
 	if d.lacksRows() && !d.hasBottom() {
 		r.ignoredLine++ // something else may stand in the place of the bottom row
 	}
@@ -131,6 +137,27 @@ func (r *Reader) startsDrawing(i int, l *line) bool {
 	r.peekAfter(r.peekAfter(i, &second), &third)
 	fitsTop := bytes.HasPrefix(second.text, []byte(string(wall))) || utf8.RuneCount(second.text) == utf8.RuneCount(l.text)
 	return fitsTop && second.isForeignRow() && third.isForeignRow()
+}
+
+// takeExactRows spares takeDrawing the rows of a board that has arrived exactly
+// in the judge's format. They lie at known places, so no line is searched or
+// parsed. If they are no board, it takes nothing.
+func (r *Reader) takeExactRows() bool {
+	d := &r.drawing
+	text, stride := r.lines.Buffered(), d.width+1
+	if !fits(d.height, d.width) || len(text) < d.height*stride {
+		return false
+	}
+	for i := 0; i < d.height && text[i*stride+d.width] == '\n'; i++ {
+		d.addSquares(text[i*stride:][:d.width], d.line+1+i)
+	}
+	if !d.isWhole() {
+		d.taken, d.rows, d.squares = 0, d.rows[:0], d.squares[:0]
+		return false
+	}
+	r.lines.SkipBuffered(d.height*stride, d.height)
+	r.ignoredLine = r.lines.Number() + 1
+	return true
 }
 
 // takeDrawing takes the rows of one board. If they are as its size says, it
@@ -168,7 +195,7 @@ func (r *Reader) takeDrawing() {
 // as cat leaves it after a file with no last line end: "#####3".
 func (r *Reader) takeJoinedBottom(l *line) bool {
 	d := &r.drawing
-	if l.plain || d.taken != d.height-1 || len(l.text) <= d.width {
+	if d.taken != d.height-1 || len(l.text) <= d.width {
 		return false
 	}
 	raw, _ := r.lines.Peek(0)
@@ -177,7 +204,7 @@ func (r *Reader) takeJoinedBottom(l *line) bool {
 	if len(drawn)-len(rest) != d.width {
 		return false
 	}
-	d.addRow(&line{text: drawn[:d.width]}, r.lines.Number()+1)
+	d.addSquares(drawn[:d.width], r.lines.Number()+1)
 	r.lines.SkipBytes(len(raw) - len(rest))
 	r.ignoredLine = 0
 	return true

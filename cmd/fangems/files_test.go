@@ -31,9 +31,10 @@ func contentsOf(t *testing.T, path ...string) string {
 }
 
 func TestUntidyInputsBesideTheProject(t *testing.T) {
+	t.Parallel()
 	dir, ok := testserver.Shared(t, "inputs")
 	if !ok {
-		return
+		t.Skip("the untidy files, in ../shared/inputs, are not there")
 	}
 	for _, line := range strings.Split(strings.TrimSpace(contentsOf(t, dir, "expected.tsv")), "\n")[1:] {
 		columns := strings.Split(line, "\t")
@@ -51,6 +52,7 @@ func TestUntidyInputsBesideTheProject(t *testing.T) {
 }
 
 func TestStoppedRunKeepsTheOlderOutput(t *testing.T) {
+	t.Parallel()
 	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGKILL} {
 		for _, flag := range []string{"-o stdin.out", "--out-dir ."} {
 			dir := t.TempDir()
@@ -86,6 +88,7 @@ func hasUnnamedFiles(dir string) bool {
 }
 
 func TestTypedBoardGetsAHintAndItsAnswerAtOnce(t *testing.T) {
+	t.Parallel()
 	cmd := shellIn(t, t.TempDir(), "exec fangems solve --no-cache")
 	screen, err := pty.Start(cmd)
 	if err != nil {
@@ -109,6 +112,7 @@ func TestTypedBoardGetsAHintAndItsAnswerAtOnce(t *testing.T) {
 }
 
 func TestShowHasColourOnlyOnATerminalThatWantsIt(t *testing.T) {
+	t.Parallel()
 	for setting, want := range map[string]bool{"TERM=xterm": true, "NO_COLOR=1": false, "TERM=dumb": false} {
 		cmd := shellIn(t, testserver.Root(t), setting+" fangems show --no-cache examples/boards.in")
 		screen, err := pty.Start(cmd)
@@ -124,6 +128,7 @@ func TestShowHasColourOnlyOnATerminalThatWantsIt(t *testing.T) {
 }
 
 func TestPictureInTheDocsIsCurrent(t *testing.T) {
+	t.Parallel()
 	root := testserver.Root(t)
 	got, err := shellIn(t, root, "fangems show --no-cache --svg examples/boards.in").Output()
 	if err != nil || string(got) != contentsOf(t, root, "docs", "images", "solution.svg") {
@@ -132,6 +137,7 @@ func TestPictureInTheDocsIsCurrent(t *testing.T) {
 }
 
 func TestClusterTakesManyFilesAsSolveDoes(t *testing.T) {
+	t.Parallel()
 	dir := t.TempDir()
 	cmd := shellIn(t, dir, `set -e
 		fangems migrate

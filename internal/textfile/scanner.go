@@ -71,6 +71,21 @@ func (s *Scanner) Scan() ([]byte, bool) {
 	return line, ok
 }
 
+// Buffered returns the text that has arrived after the last line, if that ended
+// in LF and none is peeked at. It is valid until the next Peek.
+func (s *Scanner) Buffered() []byte {
+	if len(s.lines) > 0 || s.afterCR || s.err != nil {
+		return nil
+	}
+	return s.buffer[s.cut:]
+}
+
+// SkipBuffered passes the start of that text, which is so many lines that end in LF.
+func (s *Scanner) SkipBuffered(size, lines int) {
+	s.cut += size
+	s.number += lines
+}
+
 // Number is that of the last line that was taken or skipped, from 1.
 func (s *Scanner) Number() int { return s.number }
 
