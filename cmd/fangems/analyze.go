@@ -1,13 +1,11 @@
 package main
 
 import (
-	"cmp"
 	"context"
 
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/levels/analyze"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
@@ -16,11 +14,11 @@ import (
 type analyzeCommand struct {
 	*app
 	input  inputFlags
+	output outputFlags
 	search searchFlags
 
-	path, format, fields string
-	maxPositions         count
-	steps                bool
+	maxPositions count
+	steps        bool
 }
 
 func newAnalyzeCommand(a *app) *cobra.Command {
@@ -35,7 +33,12 @@ func newAnalyzeCommand(a *app) *cobra.Command {
   next       the length of the shortest solution after each move; null if none is left
   positions  how many can be reached
   dead       how many of those can never be cleared
-  spare      each wall or flyer whose removal leaves the same answer (only with --fields)
+
+These are worked out only if --fields names them:
+
+  spare      each wall or flyer whose removal leaves the same answer
+  cascade    the most times that gems vanish within one move of the answer
+  luck       the chance that random moves, twice as many as the shortest solution has, clear the board
 
 A figure that is out of reach is left out, and the field error says why.`,
 		Example: `  fangems analyze boards.in
@@ -49,33 +52,21 @@ A figure that is out of reach is left out, and the field error says why.`,
 	flags.Lookup("max-moves").DefValue = "0"
 	flags.Var(&c.maxPositions, "max-positions", "the most positions to explore for one board; 0 means no limit")
 	flags.BoolVar(&c.steps, "steps", false, "write a record for the position before each move of each answer")
-	registerOutput(cmd, &c.path, outputUsage)
-	flags.StringVar(&c.format, "format", "", "`NAME` of the output format: jsonl (the default) or csv")
-	flags.StringVar(&c.fields, "fields", "", "`LIST` of columns: those of solve, and solutions,next,positions,dead,spare; with --steps, step,move,next")
+	registerOutput(cmd, &c.output.path, outputUsage)
+	flags.StringVar(&c.output.format, "format", "", "the format's `NAME`: jsonl or csv (default: by the output's ending, or jsonl)")
+	flags.StringVar(&c.output.fields, "fields", "", "`LIST` of columns: those of solve, and solutions,next,positions,dead,spare,cascade,luck; with --steps, step,move,next")
 	completeWith(cmd, "format", "jsonl", "csv")
 	commandLineOnly(flags, "steps")
 	c.search.register(cmd)
 	return cmd
 }
 
-func (c *analyzeCommand) writeOptions() (options corpus.WriteOptions, err error) {
-	options.Records = corpus.AnalysisRecords
-	if c.steps {
-		options.Records = corpus.StepRecords
-	}
-	options.Format, err = corpus.ParseFormat(cmp.Or(c.format, string(corpus.JSONL)))
-	if err != nil || options.Format == corpus.Judge {
-		return options, usagef("--format: analyze writes jsonl or csv, not %.40q", c.format)
-	}
-	options.Fields, err = options.Records.ParseFields(c.fields)
-	if err != nil {
-		return options, usagef("--fields: %w", err)
-	}
-	return options, nil
-}
-
 func (c *analyzeCommand) run(ctx context.Context, args []string) error {
-	options, err := c.writeOptions()
+	records := corpus.AnalysisRecords
+	if c.steps {
+		records = corpus.StepRecords
+	}
+	options, err := c.output.optionsFor(records, corpus.JSONL)
 	if err != nil {
 		return err
 	}
@@ -83,7 +74,7 @@ func (c *analyzeCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	in, out, err := c.openFiles(ctx, args, c.input.strict, files.OutputOptions{WriteOptions: options, Path: c.path})
+	in, out, err := c.openFiles(ctx, args, c.input.strict, options)
 	if err != nil {
 		return err
 	}
@@ -92,7 +83,7 @@ func (c *analyzeCommand) run(ctx context.Context, args []string) error {
 	meter := c.meterFor(in, false)
 	defer meter.Stop()
 
-	analyzer := analyze.Analyzer{Pool: searches, Figures: analyze.FiguresFor(options), Limits: c.input.Limits, MaxPositions: int(c.maxPositions)}
+	analyzer := analyze.Analyzer{Pool: searches, Figures: analyze.FiguresFor(options.WriteOptions), Limits: c.input.Limits, MaxPositions: int(c.maxPositions)}
 	var partial int64
 	write := func(a corpus.Answer) error {
 		meter.Add()

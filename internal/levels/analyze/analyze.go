@@ -1,13 +1,15 @@
 // Package analyze tells a good puzzle from a bad one: it counts a board's
-// shortest solutions and its positions, labels its moves, and finds its spare pieces.
+// shortest solutions and its positions, labels its moves, measures its cascade and
+// its luck, and finds its spare pieces.
 //
-// One exploration of every position gives all but the spare pieces. Where that
-// is out of reach, searches still give the solutions and the labels.
+// One exploration of every position gives most of that. Where it is out of reach,
+// searches still give the solutions, the labels, and the luck of a short answer.
 package analyze
 
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/solve"
@@ -18,8 +20,8 @@ const DefaultMaxPositions = 2_000_000
 
 // Figures say which parts of a [corpus.Analysis] are wanted.
 type Figures struct {
-	Solutions, Next, Spare, Steps bool
-	Positions                     bool // and Dead
+	Solutions, Next, Spare, Steps, Cascade, Luck bool
+	Positions                                    bool // and Dead
 }
 
 // FiguresFor returns those that a writer with these options needs.
@@ -36,6 +38,8 @@ func FiguresFor(options corpus.WriteOptions) Figures {
 		Next:      slices.Contains(fields, corpus.FieldNext),
 		Positions: slices.Contains(fields, corpus.FieldPositions) || slices.Contains(fields, corpus.FieldDead),
 		Spare:     slices.Contains(fields, corpus.FieldSpare),
+		Cascade:   slices.Contains(fields, corpus.FieldCascade),
+		Luck:      slices.Contains(fields, corpus.FieldLuck),
 	}
 }
 
@@ -51,17 +55,17 @@ type Analyzer struct {
 }
 
 // Case is a [solve.Work]. A figure that is out of reach is left out, and the
-// answer's Error says why.
+// answer's Error names each limit that cost one.
 func (z *Analyzer) Case(ctx context.Context, c corpus.Case) (corpus.Answer, error) {
-	answer, _ := corpus.Inspect(c)
+	answer := corpus.Answer{Case: c}
+	solve.Inspect(&answer)
+	solve.AddKey(&answer)
 	if answer.Status == corpus.Invalid {
 		return answer, nil
 	}
 	answer.Analysis = new(corpus.Analysis)
 	s := study{Analyzer: z, answer: &answer}
 	s.run(ctx)
-	if s.failure != nil {
-		answer.Error = s.failure.Error()
-	}
+	answer.Error = strings.Join(s.causes, "; ")
 	return answer, ctx.Err()
 }

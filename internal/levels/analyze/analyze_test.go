@@ -1,6 +1,7 @@
 package analyze_test
 
 import (
+	"math/big"
 	"slices"
 	"strings"
 	"testing"
@@ -55,6 +56,7 @@ func wantLabels(t *testing.T, a corpus.Answer, plain *boardtest.Plain) {
 }
 
 func TestFiguresAgreeWithThePlainRules(t *testing.T) {
+	t.Parallel()
 	explorer := newAnalyzer(t, solve.PoolConfig{})
 	searcher := newAnalyzer(t, solve.PoolConfig{})
 	searcher.MaxPositions = 1
@@ -89,6 +91,7 @@ func plainAnswer(plain *boardtest.Plain, limit int) string {
 }
 
 func TestSpareAgreesWithThePlainRules(t *testing.T) {
+	t.Parallel()
 	z := newAnalyzer(t, solve.PoolConfig{})
 	z.Figures = analyze.Figures{Spare: true}
 	found := map[bool]int{}
@@ -125,6 +128,7 @@ func TestSpareAgreesWithThePlainRules(t *testing.T) {
 }
 
 func TestMoveLimitNeverMakesAFigureWrong(t *testing.T) {
+	t.Parallel()
 	z := newAnalyzer(t, solve.PoolConfig{})
 	z.MaxMoves = 3
 	leftOut := 0
@@ -150,14 +154,18 @@ func TestMoveLimitNeverMakesAFigureWrong(t *testing.T) {
 	}
 }
 
-func TestOtherFiguresOutliveALimit(t *testing.T) {
-	// L clears it at once, but the flyers have a great many positions.
+// manyPositions is cleared at once by L, but its flyers have a great many positions.
+func manyPositions() engine.Board {
 	rows := []string{"####################", "#1 1  @  @  @   @  #"}
 	for _, row := range boardtest.Boards(boardtest.Dense, 1, 1)[0].Rows()[1:] {
 		rows = append(rows, strings.NewReplacer("1", "@", "2", "@", "3", "@").Replace(row))
 	}
-	board := boardtest.Must(rows...)
+	return boardtest.Must(rows...)
+}
 
+func TestOtherFiguresOutliveALimit(t *testing.T) {
+	t.Parallel()
+	board := manyPositions()
 	for reason, limits := range map[string]struct {
 		memory  int64
 		timeout time.Duration
@@ -169,6 +177,91 @@ func TestOtherFiguresOutliveALimit(t *testing.T) {
 		if a.Moves != "L" || a.Analysis.Solutions == nil || a.Analysis.Positions != 0 || !strings.HasPrefix(a.Error, reason) {
 			t.Errorf("%s: got %+v and %+v", reason, a, a.Analysis)
 		}
+	}
+}
+
+func TestEachLimitThatCutsAFigureIsNamed(t *testing.T) {
+	t.Parallel()
+	// D spoils the small room for good. To prove that takes every position of the flyers in the large one.
+	rows := slices.Insert(manyPositions().Rows(), 1, "# 2  ###############", "#3 32###############", "####################")
+	z := newAnalyzer(t, solve.PoolConfig{})
+	z.Figures = analyze.Figures{Next: true, Positions: true}
+	z.MaxPositions = 10
+	z.Timeout = 300 * time.Millisecond
+	a := analyse(t, z, boardtest.Must(rows...))
+	const want = "too many positions: the board has more than 10; out of time: the analysis does not fit in 300ms"
+	if a.Moves != "L" || a.Analysis.Next != nil || a.Error != want {
+		t.Errorf("got %q, %+v and %q", a.Moves, a.Analysis, a.Error)
+	}
+}
+
+// plainLuck tries every sequence of so many moves.
+func plainLuck(b engine.Board, moves int, known map[luckOf]*big.Rat) *big.Rat {
+	switch {
+	case b.Gems() == 0:
+		return big.NewRat(1, 1)
+	case moves == 0:
+		return new(big.Rat)
+	case known[luckOf{b, moves}] != nil:
+		return known[luckOf{b, moves}]
+	}
+	sum := new(big.Rat)
+	for _, move := range "DLRU" {
+		after, _ := b.Play(string(move))
+		sum.Add(sum, plainLuck(after, moves-1, known))
+	}
+	known[luckOf{b, moves}] = sum.Quo(sum, big.NewRat(4, 1))
+	return sum
+}
+
+type luckOf struct {
+	board engine.Board
+	moves int
+}
+
+func TestLuckAgreesWithThePlainRules(t *testing.T) {
+	t.Parallel()
+	z := newAnalyzer(t, solve.PoolConfig{})
+	z.Figures = analyze.Figures{Luck: true}
+	long := 0
+	eachSmallBoard(250, 300, func(b engine.Board, plain *boardtest.Plain) {
+		length := plain.Distance[0]
+		want := plainLuck(b, 2*max(length, 0), map[luckOf]*big.Rat{})
+		for _, z.MaxPositions = range []int{0, 1} {
+			a := analyse(t, z, b)
+			if length > 8 && z.MaxPositions == 1 {
+				long++
+				if a.Analysis.Luck != nil || !strings.HasPrefix(a.Error, "too many positions") {
+					t.Fatalf("got %v and %q past the limit on\n%v", a.Analysis.Luck, a.Error, b)
+				}
+			} else if a.Error != "" || a.Analysis.Luck.Cmp(want) != 0 {
+				t.Fatalf("got %v and %q, want %v, on\n%v", a.Analysis.Luck, a.Error, want, b)
+			}
+		}
+	})
+	if long == 0 {
+		t.Error("no answer is long")
+	}
+}
+
+func TestCascade(t *testing.T) {
+	t.Parallel()
+	z := newAnalyzer(t, solve.PoolConfig{})
+	z.Figures = analyze.Figures{Cascade: true}
+	for want, rows := range [][]string{
+		{"###", "#@#", "###"},
+		{"#########", "#1 1@2 2#", "#########"}, // two pairs at once are one round
+		{"########", "#12 21 #", "########"},
+		{"#########", "#123 32 #", "#######1#", "#########"}, // in the second move of UL
+		{"###########", "#1231 1321#", "###########"},
+	} {
+		a := analyse(t, z, boardtest.Must(rows...))
+		if got := a.Analysis.Cascade; got == nil || *got != want {
+			t.Errorf("got %+v for %q, want %d, on\n%v", a.Analysis, a.Moves, want, a.Board)
+		}
+	}
+	if a := analyse(t, z, boardtest.Must("#####", "#1@1#", "#####")); a.Analysis.Cascade != nil {
+		t.Error("a board with no answer has a cascade")
 	}
 }
 

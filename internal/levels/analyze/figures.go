@@ -21,67 +21,86 @@ func wanted[P comparable](want Figures) []figure[P] {
 	if want.Steps {
 		figures = append(figures, labelSteps[P])
 	}
+	if want.Luck {
+		figures = append(figures, findLuck[P])
+	}
 	return figures
 }
 
-// countSolutions follows every shortest solution at once, a move at a time.
-// There can be more of them than 64 bits hold.
-func countSolutions[P comparable](s space[P], a *corpus.Answer) error {
-	length := len(a.Moves)
+// shortest is the length of a board's shortest solution whatever the move limit, or corpus.NoSolution.
+func shortest[P comparable](s space[P], a *corpus.Answer) (int, error) {
 	switch a.Status {
 	case corpus.Unsolvable:
-		length = corpus.NoSolution
+		return corpus.NoSolution, nil
 	case corpus.BeyondLimit:
-		var err error
-		length, err = s.distance(s.start())
-		if err != nil {
-			return err
-		}
+		return s.distance(s.start())
 	}
+	return len(a.Moves), nil
+}
+
+func countSolutions[P comparable](s space[P], a *corpus.Answer) error {
+	length, err := shortest(s, a)
+	if err != nil {
+		return err
+	}
+	a.Analysis.Solutions, err = waysToClear(s, length, 0)
+	return err
+}
+
+// findLuck divides the sequences that clear the board in twice its shortest
+// length by all that there are. One that clears it early goes on idly.
+func findLuck[P comparable](s space[P], a *corpus.Answer) error {
+	length, err := shortest(s, a)
+	if err != nil {
+		return err
+	}
+	if length > s.longestForLuck() {
+		return errNeedsExploration
+	}
+	ways, err := waysToClear(s, length, length)
+	if err != nil {
+		return err
+	}
+	all := new(big.Int).Exp(big.NewInt(int64(len(moves))), big.NewInt(2*int64(length)), nil)
+	a.Analysis.Luck = new(big.Rat).SetFrac(ways, all)
+	return nil
+}
+
+// waysToClear counts the sequences of length+extra moves after which no gem is
+// left, where length is the shortest. It follows them all at once, a move at a
+// time. There can be more of them than 64 bits hold.
+func waysToClear[P comparable](s space[P], length, extra int) (*big.Int, error) {
 	total := new(big.Int)
 	if length == corpus.NoSolution {
-		a.Analysis.Solutions = total
-		return nil
+		return total, nil
 	}
-
 	ways := map[P]*big.Int{s.start(): big.NewInt(1)}
-	for left := length - 1; left >= 0; left-- {
-		var err error
-		ways, err = advance(s, ways, left)
-		if err != nil {
-			return err
+	for left := length + extra - 1; left >= 0; left-- {
+		next := make(map[P]*big.Int, len(ways))
+		for from, n := range ways {
+			for _, to := range s.after(from) {
+				if sum, known := next[to]; known {
+					sum.Add(sum, n)
+					continue
+				}
+				if to == from && extra == 0 {
+					continue // a shortest solution wastes no move
+				}
+				inTime, err := s.clearsWithin(to, left)
+				if err != nil {
+					return nil, err
+				}
+				if inTime {
+					next[to] = new(big.Int).Set(n)
+				}
+			}
 		}
+		ways = next
 	}
 	for _, n := range ways {
 		total.Add(total, n)
 	}
-	a.Analysis.Solutions = total
-	return nil
-}
-
-// advance takes the number of ways to some positions, and returns the same for
-// the positions after them that so many more moves can clear.
-func advance[P comparable](s space[P], ways map[P]*big.Int, left int) (map[P]*big.Int, error) {
-	next := map[P]*big.Int{}
-	for from, n := range ways {
-		for _, to := range s.after(from) {
-			if sum, known := next[to]; known {
-				sum.Add(sum, n)
-				continue
-			}
-			if to == from {
-				continue
-			}
-			onPath, err := s.clearsWithin(to, left)
-			if err != nil {
-				return nil, err
-			}
-			if onPath {
-				next[to] = new(big.Int).Set(n)
-			}
-		}
-	}
-	return next, nil
+	return total, nil
 }
 
 func labelStart[P comparable](s space[P], a *corpus.Answer) error {

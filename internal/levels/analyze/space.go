@@ -4,6 +4,7 @@ package analyze
 import (
 	"context"
 	"errors"
+	"math"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
@@ -18,10 +19,17 @@ type space[P comparable] interface {
 	// distance is the length of p's shortest solution, or corpus.NoSolution.
 	distance(p P) (int, error)
 	clearsWithin(p P, limit int) (bool, error)
+	// longestForLuck is the longest solution whose luck is worth trying for.
+	longestForLuck() int
 }
 
-// explored is a space that is known whole. It never fails.
-type explored struct{ *engine.Exploration }
+// explored is a space that is known whole. It fails only when ctx ends.
+type explored struct {
+	*engine.Exploration
+	ctx context.Context
+}
+
+func (e explored) longestForLuck() int { return math.MaxInt }
 
 func (e explored) start() engine.Position { return 0 }
 
@@ -36,7 +44,7 @@ func (e explored) distance(p engine.Position) (int, error) {
 
 func (e explored) clearsWithin(p engine.Position, limit int) (bool, error) {
 	length, solvable := e.Distance(p)
-	return solvable && length <= limit, nil
+	return solvable && length <= limit, e.ctx.Err()
 }
 
 // searched is a space in which each distance takes a search.
@@ -47,7 +55,10 @@ type searched struct {
 	maxMoves int
 }
 
-var errBeyondLimit = errors.New("the distance is beyond the move limit")
+var errNeedsExploration = errors.New("searches cannot give the figure")
+
+// longestForLuck keeps the searches to about a second. Their work grows sixfold with each move of the solution.
+func (s searched) longestForLuck() int { return 8 }
 
 func (s searched) start() engine.Board { return s.board }
 
@@ -68,7 +79,7 @@ func (s searched) distance(b engine.Board) (int, error) {
 	case result.Outcome == engine.Unsolvable:
 		return corpus.NoSolution, nil
 	}
-	return 0, errBeyondLimit
+	return 0, errNeedsExploration // it is beyond the move limit
 }
 
 func (s searched) clearsWithin(b engine.Board, limit int) (bool, error) {

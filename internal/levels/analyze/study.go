@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -17,9 +19,10 @@ import (
 // A study is the analysis of one case.
 type study struct {
 	*Analyzer
-	answer  *corpus.Answer
-	failure error         // why the first missing figure is missing
-	spent   time.Duration // of the timeout, which leaves out the waits for a solver
+	answer   *corpus.Answer
+	causes   []string      // of the missing figures, each once
+	explored bool          // so the figures need no searches
+	spent    time.Duration // of the timeout, which leaves out the waits for a solver
 }
 
 // stage runs a task within the time that is left. If more stages may follow it
@@ -28,42 +31,53 @@ func (s *study) stage(ctx context.Context, more bool, task solve.Task) error {
 	if s.Timeout == 0 {
 		return s.Pool.Borrow(ctx, 0, task)
 	}
-	return s.Pool.Borrow(ctx, 0, func(ctx context.Context, solver *engine.Solver) error {
-		share := s.Timeout - s.spent
-		if more {
-			share /= 2
-		}
-		ctx, cancel := context.WithTimeout(ctx, share)
-		defer cancel()
+	share := s.Timeout - s.spent
+	if more {
+		share /= 2
+	}
+	share = max(share, time.Nanosecond) // 0 would be no limit
+	err := s.Pool.Borrow(ctx, share, func(ctx context.Context, solver *engine.Solver) error {
 		start := time.Now()
-		err := task(ctx, solver)
-		s.spent += time.Since(start)
-		if errors.Is(err, context.DeadlineExceeded) {
-			return fmt.Errorf("%s: the analysis does not fit in %v", solve.OutOfTime, s.Timeout)
-		}
-		return err
+		defer func() { s.spent += min(time.Since(start), share) }()
+		return task(ctx, solver)
 	})
+	if err != nil && strings.HasPrefix(err.Error(), solve.OutOfTime) {
+		return fmt.Errorf("%s: the analysis does not fit in %v", solve.OutOfTime, s.Timeout)
+	}
+	return err
+}
+
+// note keeps the cause of a missing figure, if there is one.
+func (s *study) note(failure error) {
+	if failure != nil && !slices.Contains(s.causes, failure.Error()) {
+		s.causes = append(s.causes, failure.Error())
+	}
 }
 
 func (s *study) run(ctx context.Context) {
 	if s.answer.Status == corpus.Pending {
-		s.failure = s.stage(ctx, false, s.solve)
+		if err := s.stage(ctx, false, s.solve); err != nil {
+			// Every figure takes at least the work of the answer.
+			s.answer.Status = corpus.GaveUp
+			s.note(err)
+			return
+		}
 	}
-	if s.failure != nil {
-		// Every figure takes at least the work of the answer.
-		s.answer.Status = corpus.GaveUp
-		return
+	if s.Cascade && s.answer.Status == corpus.Solved {
+		s.answer.Analysis.Cascade = new(Cascade(s.answer.Board, s.answer.Moves))
 	}
-	searchable := s.Solutions || s.Next || s.Steps
+	searchable := s.Solutions || s.Next || s.Steps || s.Luck
 	if searchable || s.Positions {
-		unexplored := s.stage(ctx, searchable || s.Spare, s.explore)
-		if unexplored != nil {
-			s.searchInstead(ctx, unexplored)
+		failure := s.stage(ctx, searchable || s.Spare, s.explore)
+		if s.explored || s.Positions {
+			s.note(failure)
+		}
+		if !s.explored {
+			s.searchInstead(ctx, failure)
 		}
 	}
 	if s.Spare {
-		err := s.stage(ctx, false, s.findSpare)
-		s.failure = cmp.Or(s.failure, err)
+		s.note(s.stage(ctx, false, s.findSpare))
 	}
 }
 
@@ -79,39 +93,37 @@ const searchesSuffice = 100_000
 
 func (s *study) explore(ctx context.Context, solver *engine.Solver) error {
 	most := s.MaxPositions
-	if !s.Positions && s.MaxMoves == 0 {
+	if !s.Positions && !s.Luck && s.MaxMoves == 0 {
 		most = min(cmp.Or(most, searchesSuffice), searchesSuffice)
 	}
+	var unfinished error
 	err := solver.Explore(ctx, s.answer.Board, most, func(x *engine.Exploration) {
+		s.explored = true
 		if s.Positions {
 			s.answer.Analysis.Positions = x.Positions()
 			s.answer.Analysis.Dead = x.Dead()
 		}
 		for _, figure := range wanted[engine.Position](s.Figures) {
-			_ = figure(explored{x}, s.answer) // an exploration knows every distance
+			unfinished = cmp.Or(figure(explored{x, ctx}, s.answer), unfinished)
 		}
 	})
 	if errors.Is(err, engine.ErrPositions) {
 		return fmt.Errorf("%w: the board has more than %s", err, humanize.Comma(int64(most)))
 	}
-	return err
+	return cmp.Or(err, unfinished)
 }
 
 // searchInstead finds what it can of a board that could not be explored.
 func (s *study) searchInstead(ctx context.Context, unexplored error) {
-	if s.Positions {
-		s.failure = unexplored
-	}
 	figures := wanted[engine.Board](s.Figures)
 	for i, figure := range figures {
-		err := s.stage(ctx, i < len(figures)-1 || s.Spare, func(ctx context.Context, solver *engine.Solver) error {
+		s.note(s.stage(ctx, i < len(figures)-1 || s.Spare, func(ctx context.Context, solver *engine.Solver) error {
 			err := figure(searched{ctx: ctx, solver: solver, board: s.answer.Board, maxMoves: s.MaxMoves}, s.answer)
-			if errors.Is(err, errBeyondLimit) {
+			if errors.Is(err, errNeedsExploration) {
 				return unexplored
 			}
 			return err
-		})
-		s.failure = cmp.Or(s.failure, err)
+		}))
 	}
 }
 

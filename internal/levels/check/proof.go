@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -18,9 +18,9 @@ func prove(ctx context.Context, solver *solve.Solver, unlimited corpus.Answer, l
 		answer, err = solver.One(ctx, unlimited.Case, limits)
 		switch answer.Status {
 		case corpus.GaveUp:
-			fault = "its answer is unproved: " + hint.Text(answer.Error)
+			fault = "its answer is unproved: " + progress.Advise(answer.Error)
 		case corpus.BeyondLimit:
-			fault = "its -1 is unproved: " + hint.Text(unlimited.Error)
+			fault = "its -1 is unproved: " + progress.Advise(unlimited.Error)
 		}
 		return answer, fault, err
 	}

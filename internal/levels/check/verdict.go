@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/progress"
 )
 
 // A Verdict is what one line of answers deserves. The names are in the JSON report.
@@ -87,7 +87,7 @@ func Judge(right *corpus.Answer, given Line, anyShortest bool) (verdict Verdict,
 	case text == "-1" && solved:
 		return Solvable, ""
 	case text == "-1":
-		return Unjudged, hint.Text(right.Error)
+		return Unjudged, progress.Advise(right.Error)
 	}
 	end, err := right.Board.Play(given.Text)
 	switch {
@@ -96,7 +96,7 @@ func Judge(right *corpus.Answer, given Line, anyShortest bool) (verdict Verdict,
 	case end.Gems() > 0:
 		return DoesNotClear, fmt.Sprintf("%d of %d gems left", end.Gems(), right.Board.Gems())
 	case !right.Status.Answered():
-		return Unjudged, hint.Text(right.Error)
+		return Unjudged, progress.Advise(right.Error)
 	case !solved:
 		return OverLimit, fmt.Sprintf("it clears the board, but in %d moves", len(given.Text))
 	case len(given.Text) > len(right.Moves):
