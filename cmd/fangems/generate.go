@@ -1,7 +1,6 @@
 package main
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 
@@ -10,7 +9,6 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/levels/generate"
-	"github.com/fangems/fangems/internal/progress"
 )
 
 type generateCommand struct {
@@ -20,12 +18,12 @@ type generateCommand struct {
 	limits limitFlags
 	search searchFlags
 
-	count, perLength, attempts, effort  count
-	seed                                int64
-	size                                boardSize
-	walls, gems, colours, flyers, moves span
-	exclude                             []string
-	template                            string
+	count, perLength, attempts, effort           count
+	seed                                         int64
+	size                                         boardSize
+	walls, gems, colours, flyers, moves, cascade span
+	exclude                                      []string
+	template                                     string
 
 	strict, unique, minimal, unsolvable, hardest, sort bool
 }
@@ -42,8 +40,9 @@ The same flags give the same boards on every machine. No two are the same puzzle
 in any rotation, reflection or colouring, and no gems of one colour touch. Where
 a flag takes a range A..B, each board draws its own number from it.`,
 		Example: `  fangems generate --count 50 --size 10x12 --moves 8..14 --seed 7 -o 1.in
-  fangems generate --moves 1..12 --per-length 100 --format jsonl --exclude train.jsonl
+  fangems generate --moves 1..12 --per-length 100 --exclude train.jsonl -o test.jsonl
   fangems generate --template shapes.in --moves 4..12 --unique --minimal --sort
+  fangems generate --size 12x20 --cascade 4..6
   fangems generate --count 1 --size 8x8 --hardest --max-moves 0
   fangems generate --count 1000000 | fangems solve > answers.out`,
 		Args: cobra.NoArgs,
@@ -66,6 +65,7 @@ a flag takes a range A..B, each board draws its own number from it.`,
 	c.flags.Var(&c.colours, "colours", "colours, each with at least two gems (default: 1..3)")
 	c.flags.Var(&c.flyers, "flyers", "flyers (default: up to one square in 18)")
 	c.flags.Var(&c.moves, "moves", "keep only boards whose shortest solution is this long")
+	c.flags.Var(&c.cascade, "cascade", "keep only boards on which gems vanish this many times within one move of the answer, at the most")
 	c.flags.Var(&c.perLength, "per-length", "make this many boards of each length in --moves, in place of --count")
 	c.flags.BoolVar(&c.unique, "unique", false, "keep only boards with one shortest solution")
 	c.flags.BoolVar(&c.minimal, "minimal", false, "keep only boards whose answer needs every flyer, and every wall that is not the template's")
@@ -74,12 +74,12 @@ a flag takes a range A..B, each board draws its own number from it.`,
 	c.flags.BoolVar(&c.hardest, "hardest", false, "improve each board step by step, towards the longest solution that the other flags allow")
 	c.flags.Var(&c.effort, "effort", "with --hardest, the boards to try for each")
 	c.flags.BoolVar(&c.sort, "sort", false, "write the shortest solutions first")
-	c.flags.StringArrayVar(&c.exclude, "exclude", nil, "keep out every disguise of the boards in this `FILE` or folder; may be repeated")
+	c.flags.StringArrayVar(&c.exclude, "exclude", nil, "keep out boards whose solutions share a position with those in this `FILE` or folder; may be repeated")
 	c.flags.Var(&c.attempts, "attempts", "give up after dropping this many boards in a row (default: fewer, the more pieces they have)")
 	c.flags.BoolVar(&c.strict, "strict", false, "keep the judge's promises, so that every -1 is proved")
 	registerOutput(cmd, &c.output.path, outputUsage)
-	c.flags.StringVar(&c.output.format, "format", "", "`NAME` of the output format: judge (the default), or jsonl or csv with the answers")
-	c.flags.StringVar(&c.output.fields, "fields", "", "`LIST` of columns for jsonl and csv (default: "+generate.DefaultFields+")")
+	c.flags.StringVar(&c.output.format, "format", "", "the format's `NAME`: judge, or jsonl or csv with the answers (default: by the output's ending, or judge)")
+	c.flags.StringVar(&c.output.fields, "fields", "", "`LIST` of columns for jsonl and csv, from those of analyze (default: "+generate.DefaultFields+")")
 	c.limits.register(cmd)
 	c.search.register(cmd)
 	completeWith(cmd, "format", "judge", "jsonl", "csv")
@@ -101,7 +101,7 @@ func (c *generateCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	options, err := c.output.options()
+	options, err := c.output.optionsFor(corpus.AnalysisRecords, corpus.Judge)
 	if err != nil {
 		return err
 	}
@@ -110,47 +110,19 @@ func (c *generateCommand) run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	keys, excluded, err := c.readExcluded(ctx)
+	exclusion, excluded, err := c.readExcluded(ctx, searches)
 	if err != nil {
 		return fmt.Errorf("--exclude: %w", err)
 	}
-	request.Exclude = keys
+	request.Exclude = exclusion
 	if request.MaxMoves > c.limits.MaxMoves && !request.Answers {
 		c.warnf("a board that needs more than %d moves gets -1, unless it is solved with --max-moves %d", c.limits.MaxMoves, request.MaxMoves)
 	}
 
-	// In a pipeline, the command that reads the boards draws its own bar.
-	piped := c.output.path == "" && c.console().Piped() && request.Moves == nil && !c.hardest && !c.sort
-	meter := c.startMeter(progress.Options{NoBar: piped, Unit: "boards", Total: request.Total()})
-	defer meter.Stop()
 	to, err := c.console().OpenTarget(c.output.path, append(inputs, excluded...))
 	if err != nil {
 		return err
 	}
 	defer to.Abort()
-	writer, err := generate.NewWriter(to, options.WriteOptions, request.Total())
-	if err != nil {
-		return err
-	}
-
-	var counted, tried int64
-	err = generate.Run(ctx, searches, request, generate.Output{
-		Write: writer.Write,
-		Waiting: func(made, n int64) error {
-			for ; counted < made; counted++ {
-				meter.Add()
-			}
-			tried = n
-			meter.SetNote(progress.Count(tried, "attempt"))
-			return writer.Flush()
-		},
-	})
-	if err := cmp.Or(err, writer.Flush()); err != nil {
-		return err
-	}
-	if err := to.Commit(); err != nil {
-		return err
-	}
-	meter.Finish(progress.Took(request.Total(), "board", meter.Elapsed()) + ", from " + progress.Count(tried, "attempt"))
-	return nil
+	return c.writeSet(ctx, searches, request, to, options.WriteOptions)
 }

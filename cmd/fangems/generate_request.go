@@ -6,10 +6,14 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/fangems/fangems"
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/levels/generate"
+	"github.com/fangems/fangems/internal/solve"
 )
 
 func (c *generateCommand) request(templates []engine.Board) (generate.Request, error) {
@@ -17,7 +21,7 @@ func (c *generateCommand) request(templates []engine.Board) (generate.Request, e
 		Shape: generate.Shape{
 			Height: c.size.height, Width: c.size.width,
 			Walls: c.walls.Range, Gems: c.gems.Range, Colours: c.colours.Range, Flyers: c.flyers.Range,
-			Templates: templates,
+			Cascade: c.cascade.Range, Templates: templates,
 		},
 		Seed: uint64(c.seed), Count: int(c.count), PerLength: int(c.perLength), Moves: c.moves.Range,
 		Attempts: int64(c.attempts), MaxMoves: c.limits.MaxMoves, Timeout: c.limits.Timeout,
@@ -33,18 +37,20 @@ func (c *generateCommand) request(templates []engine.Board) (generate.Request, e
 	switch {
 	case c.hardest && c.effort == 0:
 		return r, usagef("--effort is at least 1")
-	case c.unsolvable && (c.unique || c.hardest || r.Moves != nil):
-		return r, usagef("--unsolvable does not go with --moves, --unique or --hardest, which ask for a solution")
+	case c.unsolvable && (c.unique || c.hardest || r.Moves != nil || r.Cascade != nil):
+		return r, usagef("--unsolvable does not go with --moves, --cascade, --unique or --hardest, which ask for a solution")
 	case perLength && c.flags.Changed("count"):
 		return r, usagef("--per-length and --count do not go together")
 	case perLength && r.Moves == nil:
 		return r, usagef("--per-length needs the lengths to fill, such as --moves 1..12")
 	case r.Count == 0 || perLength && r.PerLength == 0:
 		return r, usagef("--count and --per-length are at least 1")
+	case r.Total() > flagLimits["count"]:
+		return r, usagef("--per-length times the lengths in --moves is at most %s", humanize.Comma(flagLimits["count"]))
 	case r.Moves != nil && r.Moves.Max == 0, perLength && r.Moves.Min == 0:
 		return r, usagef("--moves starts at 1, since every board has gems")
 	case r.Moves != nil && r.MaxMoves > 0 && r.Moves.Max > r.MaxMoves:
-		if c.flags.Changed("max-moves") {
+		if wasTyped(c.flags.Lookup("max-moves")) {
 			return r, usagef("--moves %v goes past --max-moves %d", r.Moves, r.MaxMoves)
 		}
 		r.MaxMoves = r.Moves.Max
@@ -98,16 +104,20 @@ func (c *generateCommand) readTemplates(ctx context.Context) ([]engine.Board, []
 	return templates, in.Names(), nil
 }
 
-// readExcluded returns the keys of the boards to keep out, and the names of their files.
-func (c *generateCommand) readExcluded(ctx context.Context) (map[engine.Key]struct{}, []string, error) {
+// readExcluded returns the boards to keep out, and the names of their files.
+func (c *generateCommand) readExcluded(ctx context.Context, searches *solve.Pool) (*generate.Exclusion, []string, error) {
 	if len(c.exclude) == 0 {
 		return nil, nil, nil
 	}
-	in, err := c.console().OpenInput(ctx, c.exclude, false)
+	paths, err := files.AllBoardFiles(ctx, c.exclude)
+	if err != nil {
+		return nil, nil, err
+	}
+	in, err := c.console().OpenInput(ctx, paths, false)
 	if err != nil {
 		return nil, nil, err
 	}
 	defer in.Close()
-	keys, err := generate.Keys(in.All())
-	return keys, in.Names(), err
+	exclusion, err := generate.NewExclusion(in.All(), searches, c.limits.Timeout)
+	return exclusion, in.Names(), err
 }

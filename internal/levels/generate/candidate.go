@@ -12,15 +12,17 @@ import (
 
 // A candidate is a board, and what has been found out about it.
 type candidate struct {
-	board  engine.Board // the zero Board if the draw failed
-	key    engine.Key   // not computed if the board is ruled out already
-	result engine.Result
-	suits  bool  // it is what the request asks for, unless it is a repeat
-	err    error // of a search
+	board    engine.Board // the zero Board if the draw failed
+	key      engine.Key   // not computed if the board is ruled out already
+	result   engine.Result
+	suits    bool  // it is what the request asks for, unless it is a repeat
+	excluded bool  // it shares a position with an excluded board
+	err      error // of a search
 }
 
-func (c *candidate) answer(maxMoves int) corpus.Answer {
-	answer := corpus.Answer{Case: corpus.Case{Board: c.board}, Status: corpus.Pending, Key: c.key, Source: corpus.FromSearch}
+// answer has the key as its id, which no other board of any set shares.
+func (c *candidate) answer(number, maxMoves int) corpus.Answer {
+	answer := corpus.Answer{Case: corpus.Case{Number: number, ID: `"` + c.key.String() + `"`, Board: c.board}, Status: corpus.Pending, Key: c.key, Source: corpus.FromSearch}
 	answer.Settle(c.result, 0, maxMoves, corpus.FromSearch)
 	return answer
 }
@@ -32,7 +34,8 @@ type examiner struct {
 	index    int64
 }
 
-// examine makes a candidate and searches it as deep as the request needs.
+// examine makes a candidate and searches it as deep as the request needs. What
+// it returns depends on nothing but the request and the index.
 func (r *Request) examine(ctx context.Context, searches *solve.Pool, index int64) (c candidate) {
 	if int64(r.turn(index)) >= r.Total() {
 		return c // the set is complete before this template's turn
@@ -58,15 +61,15 @@ func (e examiner) test(ctx context.Context, c *candidate) (err error) {
 		return nil
 	}
 	limit := e.MaxMoves
-	if e.Moves != nil {
-		limit = e.Moves.Max
+	if e.Moves != nil || e.Cascade != nil {
+		limit = e.MoveLimit()
 	} else if e.StrictMoves > 0 || e.Unsolvable {
 		limit = 0
 	}
-	if e.Answers || e.Moves != nil || e.StrictMoves > 0 || e.Unique || e.Minimal || e.Unsolvable || e.Sort {
+	if e.needsSearch() {
 		c.result, err = e.search(ctx, c.board, limit)
 	}
-	if err != nil || !e.accepts(c.result) {
+	if err != nil || !e.accepts(c.board, c.result) {
 		return err
 	}
 	spare := false
@@ -82,17 +85,25 @@ func (e examiner) search(ctx context.Context, b engine.Board, limit int) (engine
 	return result, err
 }
 
-func (r *Request) accepts(result engine.Result) bool {
+func (r *Request) accepts(b engine.Board, result engine.Result) bool {
 	solved := result.Outcome == engine.Solved
 	switch {
 	case r.Unsolvable:
 		return result.Outcome == engine.Unsolvable
-	case r.Unique && !isUnique(result):
+	case r.Moves != nil && (!solved || !r.Moves.has(result.Depth)):
 		return false
-	case r.Moves != nil:
-		return solved && r.Moves.has(result.Depth)
+	case r.StrictMoves > 0 && solved && result.Depth > r.StrictMoves:
+		return false
 	}
-	return r.StrictMoves == 0 || !solved || result.Depth <= r.StrictMoves
+	return r.hasQualities(b, result)
+}
+
+// hasQualities reports whether a board's answer is as the request asks, its length aside.
+func (r *Request) hasQualities(b engine.Board, result engine.Result) bool {
+	if r.Unique && !isUnique(result) {
+		return false
+	}
+	return r.Cascade == nil || result.Within(r.MaxMoves) == engine.Solved && r.Cascade.has(analyze.Cascade(b, result.Moves[0]))
 }
 
 // halfTurn mirrors both ways, which swaps D with U and L with R.
@@ -109,7 +120,7 @@ func isUnique(result engine.Result) bool {
 
 // firstSpare finds a spare flyer, or a spare wall that is not the template's.
 func (e examiner) firstSpare(ctx context.Context, c *candidate) (at engine.Point, found bool, err error) {
-	answer := c.answer(e.MaxMoves)
+	answer := c.answer(0, e.MaxMoves)
 	err = e.searches.Borrow(ctx, e.Timeout, func(ctx context.Context, solver *engine.Solver) (err error) {
 		for _, at = range analyze.Removable(c.board) {
 			if len(e.Templates) > 0 && e.Templates[e.turn(e.index)].At(at) == engine.Wall {

@@ -34,12 +34,12 @@ type climber struct {
 
 	walls, gems, colours, flyers Range
 
-	now  foothold
-	best candidate
+	current measured
+	best    candidate
 }
 
-// A foothold is a board, with the length of its solution or 0 if the request allows it none.
-type foothold struct {
+// A measured board has the length of its solution or 0 if the request allows it none.
+type measured struct {
 	grid
 	length int
 	narrow bool // see measure
@@ -61,7 +61,7 @@ func (e examiner) climb(ctx context.Context, room grid, random *splitMix) candid
 	if !sparse.fill(room, random) {
 		return candidate{}
 	}
-	c.now.grid = room
+	c.current.grid = room
 	c.best.board = room.board()
 	if err := c.run(ctx); err != nil {
 		// What was found so far depends on when the search gave up.
@@ -72,19 +72,14 @@ func (e examiner) climb(ctx context.Context, room grid, random *splitMix) candid
 
 // goal is the length at which a climb stops. Where each length has its share of the set, they take turns.
 func (e examiner) goal() int {
-	switch {
-	case e.PerLength > 0:
+	if e.PerLength > 0 {
 		return e.Moves.Min + int(e.index/e.turns()%e.lengths())
-	case e.Moves != nil:
-		return e.Moves.Max
-	case e.StrictMoves > 0:
-		return min(cmp.Or(e.MaxMoves, e.StrictMoves), e.StrictMoves)
 	}
-	return e.MaxMoves
+	return e.MoveLimit()
 }
 
 func (c *climber) run(ctx context.Context) error {
-	next := c.now.grid
+	next := c.current.grid
 	for tried := range c.Effort {
 		if err := c.try(ctx, next, c.allowedLoss(tried)); err != nil {
 			return err
@@ -116,14 +111,14 @@ func (c *climber) try(ctx context.Context, g grid, allowedLoss int) error {
 		return err
 	}
 	length := 0
-	if result.Outcome == engine.Solved && (!c.Unique || isUnique(result)) {
+	if result.Outcome == engine.Solved && c.hasQualities(board, result) {
 		length = result.Depth
 	}
-	if result.Outcome == engine.Unknown || length < c.now.length-allowedLoss || length == 0 && c.now.length > 0 {
+	if result.Outcome == engine.Unknown || length < c.current.length-allowedLoss || length == 0 && c.current.length > 0 {
 		return nil
 	}
-	c.now = foothold{grid: g, length: length, narrow: narrow}
-	if length <= c.best.result.Depth || !c.accepts(result) {
+	c.current = measured{grid: g, length: length, narrow: narrow}
+	if length <= c.best.result.Depth || !c.accepts(board, result) {
 		return nil
 	}
 	return c.record(ctx, candidate{board: board, result: result, suits: true})
@@ -142,7 +137,7 @@ func (c *climber) record(ctx context.Context, found candidate) error {
 		}
 		found.board = analyze.Without(found.board, at)
 		found.result, err = c.search(ctx, found.board, c.goal)
-		if err != nil || !c.accepts(found.result) || !c.allows(gridOf(found.board)) {
+		if err != nil || !c.accepts(found.board, found.result) || !c.allows(gridOf(found.board)) {
 			return err
 		}
 	}
@@ -154,7 +149,7 @@ func (c *climber) record(ctx context.Context, found candidate) error {
 // boards that are ever slower to search, and long solutions lie in narrow ones.
 // But where the request fixes the pieces, there may be no narrow one to be had.
 func (c *climber) measure(ctx context.Context, board engine.Board) (result engine.Result, narrow bool, err error) {
-	mayBeWide := (c.Gems != nil || c.Flyers != nil) && (c.now.length == 0 || !c.now.narrow)
+	mayBeWide := (c.Gems != nil || c.Flyers != nil) && (c.current.length == 0 || !c.current.narrow)
 	err = c.searches.Borrow(ctx, c.Timeout, func(ctx context.Context, solver *engine.Solver) (err error) {
 		result, err = solver.SearchNarrow(ctx, board, c.goal)
 		narrow = !errors.Is(err, engine.ErrPositions)
@@ -174,19 +169,18 @@ func (c *climber) measure(ctx context.Context, board engine.Board) (result engin
 func (c *climber) change() (grid, bool) {
 	const kinds = "    ###123@"
 	const patience = 10_000
-	g := grid{cells: make([]byte, len(c.now.cells)), width: c.now.width}
+	g := grid{cells: make([]byte, len(c.current.cells)), width: c.current.width}
 	for range patience {
-		copy(g.cells, c.now.cells)
+		copy(g.cells, c.current.cells)
 		for range 1 + c.random.below(3) {
 			at := c.squares[c.random.below(len(c.squares))]
 			if c.random.below(2) == 0 {
 				g.cells[at] = kinds[c.random.below(len(kinds))]
 			} else {
-				other := c.squares[c.random.below(len(c.squares))]
-				g.cells[at], g.cells[other] = g.cells[other], g.cells[at]
+				g.swap(at, c.squares[c.random.below(len(c.squares))])
 			}
 		}
-		if !bytes.Equal(g.cells, c.now.cells) && c.allows(g) {
+		if !bytes.Equal(g.cells, c.current.cells) && c.allows(g) {
 			return g, true
 		}
 	}
@@ -197,9 +191,8 @@ func (c *climber) change() (grid, bool) {
 func (c *climber) allows(g grid) bool {
 	var count ['@' + 1]int
 	for _, at := range c.squares {
-		piece := g.cells[at]
-		count[piece]++
-		if piece >= '1' && piece <= '3' && g.beside(at, piece) {
+		count[g.cells[at]]++
+		if g.touches(at) {
 			return false
 		}
 	}

@@ -1,12 +1,8 @@
-// Package generate makes sets of boards that depend on nothing but the request.
-//
-// Candidate i is drawn from the seed and i alone, and candidates are kept or
-// dropped in the order of i. So the number of cores, the kernel and the speed
-// of the machine change only how soon the set is ready.
 package generate
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"github.com/fangems/fangems/engine"
@@ -62,6 +58,13 @@ func (g grid) beside(at int, piece byte) bool {
 	return g.cells[at-1] == piece || g.cells[at+1] == piece || g.cells[at-g.width] == piece || g.cells[at+g.width] == piece
 }
 
+// touches reports whether a square holds a gem with a neighbour of its own colour.
+func (g grid) touches(at int) bool { return isGem(g.cells[at]) && g.beside(at, g.cells[at]) }
+
+func isGem(piece byte) bool { return '1' <= piece && piece <= '3' }
+
+func (g grid) swap(a, b int) { g.cells[a], g.cells[b] = g.cells[b], g.cells[a] }
+
 func (g grid) board() engine.Board {
 	text := string(g.cells)
 	rows := make([]string, 0, engine.MaxLongSide)
@@ -75,7 +78,8 @@ func (g grid) board() engine.Board {
 // fill puts pieces on a room's floor. It fails if some gem finds no square where
 // it touches none of its colour.
 func (s Shape) fill(g grid, random *splitMix) bool {
-	free := g.floor()
+	squares := g.floor()
+	free := slices.Clone(squares)
 	area := len(free)
 	wallRange, gemRange, colourRange, flyerRange := s.ranges(area)
 	gems := random.pick(gemRange, s.leastGems(), area-least(s.Walls, 0)-least(s.Flyers, 0))
@@ -114,32 +118,8 @@ func (s Shape) fill(g grid, random *splitMix) bool {
 	for range flyers {
 		place(engine.Flyer, false)
 	}
+	if s.arranges() {
+		g.arrange(squares, random.pick(*s.Cascade, 0, gems/gemsPerRound), random)
+	}
 	return true
-}
-
-// hasLoneGem reports whether some gem is the only one of its colour in its room.
-func hasLoneGem(b engine.Board) bool {
-	g := gridOf(b)
-	var found [256]int
-	var flood func(at int)
-	flood = func(at int) {
-		found[g.cells[at]]++
-		g.cells[at] = engine.Wall
-		for _, next := range g.neighbours(at) {
-			if g.cells[next] != engine.Wall {
-				flood(next)
-			}
-		}
-	}
-	for at := range g.cells {
-		if g.cells[at] == engine.Wall {
-			continue
-		}
-		clear(found[:])
-		flood(at)
-		if found['1'] == 1 || found['2'] == 1 || found['3'] == 1 {
-			return true
-		}
-	}
-	return false
 }

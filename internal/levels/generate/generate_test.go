@@ -43,6 +43,7 @@ func mustRun(t *testing.T, config solve.PoolConfig, request generate.Request) []
 }
 
 func TestBoardsHaveTheirShape(t *testing.T) {
+	t.Parallel()
 	shape := generate.Shape{Height: *span(6, 9), Width: *span(10, 10), Walls: span(3, 5), Gems: span(9, 9), Colours: span(2, 2), Flyers: span(1, 1)}
 	heights := map[int]bool{}
 	for _, a := range mustRun(t, solve.PoolConfig{}, generate.Request{Shape: shape, Count: 500}) {
@@ -60,6 +61,7 @@ func TestBoardsHaveTheirShape(t *testing.T) {
 }
 
 func TestSetIsTheSameOnAnyKernelAndJobs(t *testing.T) {
+	t.Parallel()
 	request := generate.Request{Shape: small(), Seed: 3, Moves: span(2, 9), PerLength: 15}
 	want := mustRun(t, solve.PoolConfig{Jobs: 1}, request)
 	for i, kernel := range engine.Kernels() {
@@ -82,6 +84,7 @@ func TestSetIsTheSameOnAnyKernelAndJobs(t *testing.T) {
 }
 
 func TestStrictSetHasNoLongSolution(t *testing.T) {
+	t.Parallel()
 	request := generate.Request{Shape: small(), Count: 300, Answers: true}
 	long := func(a corpus.Answer) bool { return len(a.Moves) > 5 }
 	if !slices.ContainsFunc(mustRun(t, solve.PoolConfig{}, request), long) {
@@ -93,19 +96,21 @@ func TestStrictSetHasNoLongSolution(t *testing.T) {
 }
 
 func TestNoPuzzleComesTwice(t *testing.T) {
+	t.Parallel()
 	// Two gems on a 2 × 2 floor lie on a diagonal, and both diagonals are one puzzle.
 	shape := generate.Shape{Height: *span(4, 4), Width: *span(4, 4), Walls: span(0, 0), Gems: span(2, 2), Flyers: span(0, 0)}
 	set, err := run(t.Context(), solve.PoolConfig{}, generate.Request{Shape: shape, Count: 2, Attempts: 500})
 	if len(set) != 1 || err == nil || !strings.Contains(err.Error(), "repeat") {
 		t.Fatalf("made %d: %v", len(set), err)
 	}
-	exclude := map[engine.Key]struct{}{set[0].Board.Orient(5).Canonical().Key: {}}
+	exclude := exclusionOf(t, set[0].Board.Orient(5))
 	if set, _ := run(t.Context(), solve.PoolConfig{}, generate.Request{Shape: shape, Count: 1, Attempts: 500, Exclude: exclude}); len(set) > 0 {
 		t.Error("an excluded puzzle was made")
 	}
 }
 
 func TestRunStopsWithItsContext(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	searches, _ := solve.NewPool(solve.PoolConfig{})

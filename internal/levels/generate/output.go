@@ -25,7 +25,7 @@ func NewWriter(w io.Writer, options corpus.WriteOptions, total int64) (Writer, e
 		return &judgeWriter{out: bufio.NewWriterSize(w, 64<<10), total: total}, nil
 	}
 	if options.Fields == nil {
-		options.Fields, _ = corpus.ParseFields(DefaultFields) // they are all valid
+		options.Fields, _ = options.Records.ParseFields(DefaultFields) // they are all valid
 	}
 	return corpus.NewWriter(w, options)
 }

@@ -73,6 +73,7 @@ func eachGemHasAPartner(b engine.Board) bool {
 
 // A filter must keep exactly those boards of the unfiltered set that the plain rules pick.
 func TestFiltersAgreeWithThePlainRules(t *testing.T) {
+	t.Parallel()
 	all := boardsOf(mustRun(t, solve.PoolConfig{}, generate.Request{Shape: tiny(), Count: 400}))
 	for name, filter := range map[string]struct {
 		request generate.Request
@@ -105,6 +106,7 @@ func wallsOf(b engine.Board) string {
 }
 
 func TestTemplatesTakeTurns(t *testing.T) {
+	t.Parallel()
 	shape := small()
 	shape.Templates = templates
 	for _, effort := range []int{0, 200} {
@@ -119,6 +121,7 @@ func TestTemplatesTakeTurns(t *testing.T) {
 }
 
 func TestSortKeepsTheSet(t *testing.T) {
+	t.Parallel()
 	request := generate.Request{Shape: small(), Count: 200, Answers: true, MaxMoves: 8}
 	want := mustRun(t, solve.PoolConfig{}, request)
 	request.Answers = false
@@ -139,6 +142,7 @@ func TestSortKeepsTheSet(t *testing.T) {
 }
 
 func TestHardestKeepsTheOtherFlags(t *testing.T) {
+	t.Parallel()
 	shape := generate.Shape{Height: *span(6, 6), Width: *span(7, 7), Walls: span(3, 5), Gems: span(5, 6), Colours: span(2, 2), Flyers: span(1, 1)}
 	request := generate.Request{Shape: shape, Count: 4, Effort: 600, Unique: true, Minimal: true}
 	set := mustRun(t, solve.PoolConfig{Jobs: 1}, request)
@@ -160,11 +164,28 @@ func TestHardestKeepsTheOtherFlags(t *testing.T) {
 }
 
 func TestHardestFillsEachLength(t *testing.T) {
+	t.Parallel()
 	var lengths []int
 	for _, a := range mustRun(t, solve.PoolConfig{}, generate.Request{Shape: small(), Moves: span(19, 21), PerLength: 2, Effort: 2000, Sort: true}) {
 		lengths = append(lengths, len(a.Moves))
 	}
 	if !slices.Equal(lengths, []int{19, 19, 20, 20, 21, 21}) {
 		t.Errorf("the lengths are %v", lengths)
+	}
+}
+
+func TestCascadeIsInItsRange(t *testing.T) {
+	t.Parallel()
+	long := generate.Shape{Height: *span(8, 8), Width: *span(8, 8), Cascade: span(6, 6)}
+	short, climbed := small(), small()
+	short.Cascade, climbed.Cascade = span(1, 2), span(3, 3)
+	for _, request := range []generate.Request{{Shape: long, Count: 1}, {Shape: short, Count: 20}, {Shape: climbed, Count: 2, Effort: 200}} {
+		request.MaxMoves = 18
+		for _, a := range mustRun(t, solve.PoolConfig{Jobs: 1}, request) {
+			_, touching := a.Board.Touching()
+			if rounds := analyze.Cascade(a.Board, a.Moves); touching || rounds < request.Cascade.Min || rounds > request.Cascade.Max {
+				t.Errorf("%s has %d rounds, not %v, on\n%v", a.Moves, rounds, request.Cascade, a.Board)
+			}
+		}
 	}
 }

@@ -3,7 +3,6 @@ package generate
 import (
 	"errors"
 	"fmt"
-	"iter"
 	"slices"
 	"strconv"
 	"strings"
@@ -17,25 +16,22 @@ import (
 // A selection decides, one candidate after another, which join the set.
 type selection struct {
 	*Request
-	seen        map[engine.Key]struct{}
+	seen        keySet
 	byLength    map[int]int
 	tried, kept int64
 	patience    int64 // how many candidates in a row may be dropped
 
 	early [][]candidate // for each template, the candidates that wait for its turn
 
-	// Why the candidates since the last that was kept were dropped.
-	crowded, repeated, unsuitable int64
+	// How many candidates were dropped since the last that was kept, by cause.
+	unfilled, repeated, unsuitable int64
 }
 
 // mostEarly is how many candidates may wait for the turn of their template.
 const mostEarly = 32
 
 func newSelection(r *Request) *selection {
-	s := &selection{Request: r, seen: r.Exclude, byLength: map[int]int{}, patience: r.Attempts, early: make([][]candidate, r.turns())}
-	if s.seen == nil {
-		s.seen = map[engine.Key]struct{}{}
-	}
+	s := &selection{Request: r, seen: keySet{}, byLength: map[int]int{}, patience: r.Attempts, early: make([][]candidate, r.turns())}
 	if s.patience == 0 {
 		s.patience = r.usualPatience()
 	}
@@ -45,6 +41,9 @@ func newSelection(r *Request) *selection {
 func (r *Request) usualPatience() int64 {
 	if r.Effort > 0 {
 		return 10 * r.lengths()
+	}
+	if r.arranges() {
+		return 2000 // each is arranged, which takes as long as many searches
 	}
 	// Searches are slower with more pieces, so fewer attempts keep the time to give up about the same.
 	area := r.largestArea()
@@ -79,11 +78,10 @@ func (s *selection) take(c candidate, write func(corpus.Answer) error) error {
 }
 
 func (s *selection) consider(c *candidate) (answer corpus.Answer, keep bool, err error) {
-	_, seen := s.seen[c.key]
 	switch {
 	case c.board == engine.Board{}:
-		s.crowded++
-	case seen:
+		s.unfilled++
+	case s.seen.has(c.key), c.excluded:
 		s.repeated++
 	case c.err != nil:
 		return answer, false, fmt.Errorf("candidate %d: %w; to skip it would make the set depend on this machine, so allow more or ask for smaller boards", s.tried, c.err)
@@ -92,7 +90,7 @@ func (s *selection) consider(c *candidate) (answer corpus.Answer, keep bool, err
 	default:
 		return s.keep(c), true, nil
 	}
-	if s.crowded+s.repeated+s.unsuitable >= s.patience {
+	if s.unfilled+s.repeated+s.unsuitable >= s.patience {
 		return answer, false, s.shortfall()
 	}
 	return answer, false, nil
@@ -105,11 +103,8 @@ func (s *selection) keep(c *candidate) corpus.Answer {
 	if s.Attempts == 0 {
 		s.patience = max(s.patience, 20*s.tried/s.turns()/(s.kept+1)) // 20 times the attempts that a board has taken so far
 	}
-	s.crowded, s.repeated, s.unsuitable = 0, 0, 0
-
-	answer := c.answer(s.MaxMoves)
-	answer.Number = int(s.kept)
-	return answer
+	s.unfilled, s.repeated, s.unsuitable = 0, 0, 0
+	return c.answer(int(s.kept), s.MaxMoves)
 }
 
 // shortfall says why the request cannot be met, and what might help.
@@ -120,13 +115,13 @@ func (s *selection) shortfall() error {
 		text += fmt.Sprintf("on template %d, ", s.turn(s.kept)+1)
 	}
 	switch {
-	case s.repeated == 0 && s.crowded > s.unsuitable:
+	case s.repeated == 0 && s.unfilled > s.unsuitable:
 		text += "the gems do not fit without touching; ask for fewer --gems, more --colours or a larger --size"
 	case s.PerLength > 0:
 		text += "there are too few of length " + s.openLengths() + "; narrow --moves, change --size or --gems, or raise --attempts"
 	case s.repeated > 0:
 		text += "every board that suits is a repeat, or is excluded; ask for fewer, or for a larger --size"
-	case s.Unsolvable || s.Unique || s.Minimal:
+	case s.Unsolvable || s.Unique || s.Minimal || s.Cascade != nil:
 		text += "boards of this shape seldom or never pass " + s.filters() + "; change --size, --walls or --gems, or raise --attempts"
 	default:
 		text += "boards of this shape seldom or never have such a solution; widen --moves, change --size or --gems, or raise --attempts"
@@ -137,7 +132,10 @@ func (s *selection) shortfall() error {
 // filters names the flags that a board must pass.
 func (r *Request) filters() string {
 	var names []string
-	for name, given := range map[string]bool{"--moves": r.Moves != nil, "--unique": r.Unique, "--minimal": r.Minimal, "--unsolvable": r.Unsolvable} {
+	flags := map[string]bool{
+		"--moves": r.Moves != nil, "--cascade": r.Cascade != nil, "--unique": r.Unique, "--minimal": r.Minimal, "--unsolvable": r.Unsolvable,
+	}
+	for name, given := range flags {
 		if given {
 			names = append(names, name)
 		}
@@ -159,18 +157,4 @@ func (s *selection) openLengths() string {
 		open = append(open, strconv.Itoa(length))
 	}
 	return strings.Join(open, ", ")
-}
-
-// Keys reads the puzzles of some valid cases, for [Request.Exclude].
-func Keys(cases iter.Seq2[corpus.Case, error]) (map[engine.Key]struct{}, error) {
-	keys := map[engine.Key]struct{}{}
-	for c, err := range cases {
-		if err != nil {
-			return nil, err
-		}
-		if c.Invalid == "" {
-			keys[c.Board.Canonical().Key] = struct{}{}
-		}
-	}
-	return keys, nil
 }

@@ -27,6 +27,10 @@ type Shape struct {
 	Height, Width                Range // border included
 	Walls, Gems, Colours, Flyers *Range
 
+	// Cascade, if not nil, is the most times that gems may vanish within one move
+	// of the answer. The pieces are arranged for it.
+	Cascade *Range
+
 	// Templates, if there are any, take the place of Height and Width. The boards
 	// have their walls in turn, and Walls counts only those that are added.
 	Templates []engine.Board
@@ -57,6 +61,7 @@ func floorOf(template engine.Board) int {
 const (
 	maxColours    = 3
 	gemsPerColour = 2 // at the least, since a lone gem can never vanish
+	gemsPerRound  = 2 // of a cascade, likewise
 )
 
 func least(r *Range, otherwise int) int {
@@ -66,7 +71,12 @@ func least(r *Range, otherwise int) int {
 	return r.Min
 }
 
-func (s Shape) leastGems() int { return max(least(s.Gems, 0), gemsPerColour*least(s.Colours, 1)) }
+func (s Shape) leastGems() int {
+	return max(least(s.Gems, 0), gemsPerColour*least(s.Colours, 1), gemsPerRound*least(s.Cascade, 1))
+}
+
+// arranges reports whether the pieces are arranged for a cascade once they are drawn.
+func (s Shape) arranges() bool { return least(s.Cascade, 1) > 1 }
 
 func (s Shape) mostColours() int { return or(s.Colours, Range{1, maxColours}).Max }
 
@@ -80,6 +90,10 @@ func (s Shape) Validate() error {
 		return fmt.Errorf("--size is at most %dx%d, either way round", engine.MaxShortSide, engine.MaxLongSide)
 	case least(s.Colours, 1) < 1 || s.mostColours() > maxColours:
 		return fmt.Errorf("--colours is from 1 to %d", maxColours)
+	case s.Cascade != nil && s.Cascade.Max == 0:
+		return errors.New("--cascade starts at 1, since every board has gems")
+	case s.Gems != nil && s.Gems.Max < gemsPerRound*least(s.Cascade, 0):
+		return fmt.Errorf("--gems must allow at least %d: each round of --cascade takes %d", gems, gemsPerRound)
 	case s.Gems != nil && s.Gems.Max < gems:
 		return fmt.Errorf("--gems must allow at least %d: each colour needs %d, since a lone gem can never vanish", gems, gemsPerColour)
 	}
@@ -114,6 +128,13 @@ func (s Shape) ranges(area int) (walls, gems, colours, flyers Range) {
 	if len(s.Templates) > 0 {
 		walls = Range{}
 	}
-	return or(s.Walls, walls), or(s.Gems, Range{max(area/9, 2), max(area/4, 4)}),
-		or(s.Colours, Range{1, maxColours}), or(s.Flyers, Range{0, max(area/18, 1)})
+	gems = Range{max(area/9, 2), max(area/4, 4)}
+	colours = Range{1, maxColours}
+	if s.arranges() {
+		rounds := s.Cascade.Min
+		// The gems that a cascade leaves must be cleared too, which is likelier if they are few.
+		gems = Range{gemsPerRound * rounds, gemsPerRound*min(s.Cascade.Max, 2*rounds) + 6}
+		colours.Min = min(rounds/2, maxColours)
+	}
+	return or(s.Walls, walls), or(s.Gems, gems), or(s.Colours, colours), or(s.Flyers, Range{0, max(area/18, 1)})
 }
