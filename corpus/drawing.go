@@ -30,10 +30,10 @@ type drawing struct {
 	squares []byte // of the rows, one after another
 	taken   int    // rows in all, kept or not
 
-	spacing   int      // blank lines after each row
-	foreign   bool     // its walls are not '#'
-	endsInput bool     // no line follows it
-	fault     *Message // found while it was read
+	spacing   int        // blank lines after each row
+	foreign   foreignTop // if its walls are not '#'
+	endsInput bool       // no line follows it
+	fault     *Message   // found while it was read
 
 	whole   engine.Board // if it is as its size line says
 	strings []string     // scratch for rectangle
@@ -99,23 +99,21 @@ func (d *drawing) hasBottom() bool {
 
 // isDecoration is true of a rule, a heading or a banner.
 func (d *drawing) isDecoration() bool {
-	if d.taken == 1 {
+	switch {
+	case d.foreign.wall != nil:
+		return false
+	case d.taken == 1:
 		return wallRuns(d.squares) < 2
+	case isWall(d.squares):
+		return d.taken < 3
 	}
-	wall := []byte("#")
-	if d.foreign {
-		wall = []byte(string(edgeOf(d.text(0))))
-	}
-	if isWall(bytes.ReplaceAll(d.squares, wall, []byte("#"))) {
-		return d.foreign || d.taken < 3
-	}
-	// A banner has words set off from its frame, and nothing else that could be a piece.
+	// A banner has a caption in its frame, and nothing else that could be a piece.
 	banner := false
 	for i := range d.rows {
-		text := bytes.ReplaceAll(d.text(i), wall, []byte("#"))
-		if _, inside, _ := bytes.Cut(text, []byte(" ")); hasWord(inside) && wallRuns(text) <= 2 {
+		switch text := d.text(i); {
+		case isCaption(text):
 			banner = true
-		} else if hasPiece(text) || bytes.ContainsFunc(text, unicode.IsLetter) {
+		case isPlainRow(text) && hasPiece(text), bytes.ContainsFunc(text, unicode.IsLetter):
 			return false
 		}
 	}

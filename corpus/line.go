@@ -190,30 +190,14 @@ func wallRuns(text []byte) (runs int) {
 	return runs
 }
 
-// isLabel is true of a number that heads a board, such as "#3" or "## 12".
+// isLabel is true of a short heading, such as "#3", "## A" or "No. #12".
 func isLabel(text []byte) bool {
-	return text[0] == engine.Wall && !hasWallAtEachEnd(text) && wallRuns(text) == 1 && bytes.ContainsAny(text, "0123456789")
+	numbered := text[0] == engine.Wall && bytes.ContainsAny(text, "0123456789")
+	return !hasWallAtEachEnd(text) && wallRuns(text) == 1 && (numbered || bytes.ContainsFunc(text, unicode.IsLetter))
 }
 
-// edgeOf returns what a top or bottom edge is drawn with, whatever its corners
-// are: 'X' for "XXXXX", and '-' for "+---+". It is 0 if text is no such edge.
-func edgeOf(text []byte) rune {
-	_, first := utf8.DecodeRune(text)
-	_, last := utf8.DecodeLastRune(text)
-	if len(text) <= first+last {
-		return 0
-	}
-	inner := text[first : len(text)-last]
-	edge, size := utf8.DecodeRune(inner)
-	if edge == ' ' || bytes.Count(inner, inner[:size])*size < len(inner) {
-		return 0
-	}
-	return edge
-}
-
-// isForeignRow is true of a line that could be a row if walls were another character, such as "X1 1X".
-func (l *line) isForeignRow() bool {
-	first, size := utf8.DecodeRune(l.text)
-	last, _ := utf8.DecodeLastRune(l.text)
-	return (l.kind == textLine || l.kind == numberLine) && len(l.text) > size && (first == last || edgeOf(l.text) != 0)
+// isCaption is true of words that are not packed against a wall, as letters for gems would be.
+func isCaption(text []byte) bool {
+	_, inside, _ := bytes.Cut(text, []byte(" "))
+	return hasWord(inside) && wallRuns(text) <= 2 || hasWord(text) && text[0] != engine.Wall
 }

@@ -129,14 +129,7 @@ func (r *Reader) startsDrawing(i int, l *line) bool {
 	if l.kind == rowLine {
 		return !isLabel(l.text)
 	}
-	wall := edgeOf(l.text)
-	if wall == 0 || !l.isForeignRow() {
-		return false
-	}
-	var second, third line
-	r.peekAfter(r.peekAfter(i, &second), &third)
-	fitsTop := bytes.HasPrefix(second.text, []byte(string(wall))) || utf8.RuneCount(second.text) == utf8.RuneCount(l.text)
-	return fitsTop && second.isForeignRow() && third.isForeignRow()
+	return r.startsForeign(i, l)
 }
 
 // takeExactRows spares takeDrawing the rows of a board that has arrived exactly
@@ -216,8 +209,8 @@ func (r *Reader) continuesDrawing(l *line) bool {
 	switch {
 	case d.taken == 0:
 		return l.kind == rowLine || r.startsDrawing(0, l)
-	case d.foreign:
-		return l.isForeignRow()
+	case d.foreign.wall != nil:
+		return d.foreign.hasRow(l)
 	case l.kind == rowLine:
 		// A label may stand right below a drawing. A row that has lost a square is too long for one.
 		return d.sized || !d.hasBottom() || !isLabel(l.text) || len(l.text)+l.margin.padding+1 >= d.rows[len(d.rows)-1].width
@@ -247,7 +240,9 @@ func (r *Reader) takeRow(l *line) {
 	d := &r.drawing
 	number := r.lines.Number() + 1
 	if d.taken == 0 {
-		d.foreign = l.kind != rowLine
+		if l.kind != rowLine {
+			d.foreign = newForeignTop(l.text)
+		}
 		d.spacing = r.spacing()
 	}
 	if d.sized {

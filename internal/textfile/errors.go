@@ -17,7 +17,7 @@ const Convert = "save each file as UTF-8, or convert it with `iconv -f ENCODING 
 
 // Causes of a [ContentError].
 var (
-	ErrBinary  = errors.New("binary data, or text in another encoding: " + Convert)
+	ErrBinary   = errors.New("binary data, or text in another encoding: " + Convert)
 	ErrTooLarge = errors.New("the input is too large")
 )
 

@@ -3,6 +3,7 @@ package textfile
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"slices"
 	"unicode/utf8"
@@ -118,7 +119,7 @@ func (s *Scanner) cutLine() {
 			}
 		}
 		switch {
-		case length > MaxLineLength || length > 0 && s.readErr == io.EOF:
+		case length > MaxLineLength || length > 0 && errors.Is(s.readErr, io.EOF):
 			s.cut += length
 			s.addLine(rest, controls)
 			return
