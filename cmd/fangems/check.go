@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/levels/check"
 	"github.com/fangems/fangems/internal/progress"
@@ -17,8 +18,9 @@ type checkCommand struct {
 	search searchFlags
 	cache  cacheFlags
 
-	exact, loose, anyShortest, json bool
-	verdicts, path                  string
+	exact, loose, anyShortest, samples, json bool
+	answerField, by, verdicts, path          string
+	limitGiven                               bool
 }
 
 func newCheckCommand(a *app) *cobra.Command {
@@ -31,22 +33,28 @@ judge's promises, and search each -1 to the end to find any that is false.
 With --exact, also fail a file that differs from the judge's format by a byte.
 
 With answers, give a verdict for each and a score. They are lines, JSON Lines or
-CSV, and join the boards by id if both have one. BOARDS may be a folder of .in
-files, and each of ANSWERS then a folder of .out files with the same names: the
-scores come as one table.
+CSV, and records join the boards by id, or else by file and case. BOARDS may be a
+folder of .in files, and each of ANSWERS then a folder of .out files with the
+same names: the scores come as one table.
 
 The exit code is 3 if any board or answer is at fault.`,
 		Example: `  fangems check --strict tests/*.in
   fangems check boards.in answers.out
-  fangems check --loose set.jsonl replies.csv
+  fangems check --loose --samples --by length set.jsonl replies.csv
   fangems check --any-shortest --json tests submissions/*`,
-		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			c.limitGiven = cmd.Flags().Changed("max-moves")
+			return c.run(cmd.Context(), args)
+		},
 	}
 	flags := cmd.Flags()
-	flags.BoolVar(&c.exact, "exact", false, "--strict, and any byte that differs from the judge's format is a fault")
-	flags.BoolVar(&c.loose, "loose", false, "read answers in any letter case, with separators, as words or after \"Case #N:\"")
+	flags.BoolVar(&c.exact, "exact", false, "--strict, and any byte of a test that differs from the judge's format is a fault; answers are plain lines")
+	flags.BoolVar(&c.loose, "loose", false, "read answers as people and models write them: words, arrows, lists, or the last that a reply marks")
+	flags.BoolVar(&c.samples, "samples", false, "answers that share an id are tries at one board; report pass@k")
+	flags.StringVar(&c.answerField, "answer-field", "", "`NAME` of the key or column that holds the answers (default: moves, or else status)")
+	flags.StringVar(&c.by, "by", "", "break the scores down by this `FIELD`: length, or a column of the boards")
 	flags.BoolVar(&c.anyShortest, "any-shortest", false, "accept every shortest solution, not only the alphabetically first")
-	flags.BoolVar(&c.json, "json", false, "write the report as one JSON object")
+	flags.BoolVar(&c.json, "json", false, "write the report as one JSON object, as for an output that ends in .json")
 	flags.StringVar(&c.verdicts, "verdicts", "", "`WHICH` lines get their verdict listed: all, wrong or none (default: all, but none above a folder's table)")
 	registerOutput(cmd, &c.path, "write the report to this `FILE`, which appears whole or not at all")
 	completeWith(cmd, "verdicts", "all", "wrong", "none")
@@ -69,9 +77,18 @@ func (c *checkCommand) options(boards, answers []string) (check.Options, error) 
 	options := check.Options{
 		Submissions: answers, Limits: c.input.Limits, Verdicts: c.verdicts,
 		Strict: c.input.strict || c.exact, Exact: c.exact, Loose: c.loose, AnyShortest: c.anyShortest,
+		Samples: c.samples, AnswerField: c.answerField, By: c.by, OwnLengths: !c.limitGiven,
 	}
-	if !slices.Contains([]string{"", "all", "wrong", "none"}, c.verdicts) {
+	c.json = c.json || files.FormatOf(c.path) == corpus.JSONL
+	switch {
+	case !slices.Contains([]string{"", "all", "wrong", "none"}, c.verdicts):
 		return options, usagef("--verdicts: want all, wrong or none")
+	case files.FormatOf(c.path) == corpus.CSV:
+		return options, usagef("-o: check writes text or JSON, not CSV")
+	case c.exact && (c.loose || c.samples || c.answerField != ""):
+		return options, usagef("--exact takes only plain lines as answers, so it does not go with --loose, --samples or --answer-field: use --strict")
+	case len(answers) == 0 && (c.samples || c.answerField != "" || c.by != ""):
+		return options, usagef("--by, --samples and --answer-field need a file of answers after the boards")
 	}
 	if len(answers) > 0 {
 		options.Root = boards[0]

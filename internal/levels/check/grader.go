@@ -1,9 +1,10 @@
 package check
 
 import (
-	"cmp"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
+	"fmt"
 	"slices"
 
 	"github.com/fangems/fangems/corpus"
@@ -11,68 +12,60 @@ import (
 	"github.com/fangems/fangems/internal/solve"
 )
 
-// shownAnswer is the most of a line that a report repeats.
-const shownAnswer = 200
-
 // Options say what to check, and how.
 type Options struct {
 	Root        string   // the first argument that named boards
 	Submissions []string // each a file of answers, or a folder with one for each test
 	Limits      solve.Limits
+	OwnLengths  bool   // the move limit rises for a board whose record has a longer "length"
 	Strict      bool   // search each -1 to the end
-	Exact       bool   // a difference from the judge's format is a fault
+	Exact       bool   // a difference from the judge's format is a fault, and answers are plain lines
 	Loose       bool   // read answers as people and models write them
 	AnyShortest bool   // alphabetical order does not matter
+	Samples     bool   // the records of one board are tries at it
+	AnswerField string // of the records, in place of "moves" and "status"
+	By          string // "length" or a column of the boards, to break the scores down by
 	Verdicts    string // "none" lists no verdict, "wrong" all but the right ones, and anything else all
 }
 
-// A Grader reads every submission's answers in step with the boards, so that
-// each board is searched once and nothing is kept of it.
+// A Grader judges every submission in step with the boards, so that each board is searched once.
 type Grader struct {
 	Summary Summary // complete after Run
 
 	options Options
 	in      *files.Input
-	sources [][]files.Source // by submission and then by test
-	open    []*paper         // by submission, for the current test; nil where there is none
-	test    int              // -1 before the first
+	solver  *solve.Solver
+	report  *Report
 
-	compared map[string]bool // the .out files that were compared with their .ans
+	sources [][]files.Source // by submission: one for each test, or one for all
+	judges  []*fileJudge     // by submission; nil where it has no answers to this test
+	test    int              // -1 before the first
+	waiting []*solvedCase    // for the end of their test, since which records are theirs is not yet certain
+
+	hasColumn bool // some board has the field of Options.By
 }
 
 // NewGrader finds the submissions' files, and opens none yet.
 func NewGrader(console files.Console, in *files.Input, options Options) (*Grader, error) {
 	tests := in.Names()
-	g := &Grader{options: options, in: in, open: make([]*paper, len(options.Submissions)), test: -1, compared: map[string]bool{}}
-	g.Summary = Summary{Tests: make([]Test, len(tests)), Submissions: []Submission{}}
+	g := &Grader{options: options, in: in, judges: make([]*fileJudge, len(options.Submissions)), test: -1}
+	g.Summary = Summary{Submissions: []Submission{}, by: options.By}
+	for range tests {
+		g.Summary.Tests = append(g.Summary.Tests, Test{messages: new(files.MessageLog), digest: sha256.New()})
+	}
 	for _, name := range options.Submissions {
-		sources, err := console.FindAnswers(name, options.Root, tests)
+		sources, err := findAnswers(console, name, options.Root, tests)
 		if err != nil {
 			return nil, err
 		}
-		submission := Submission{Score: Score{Name: name}, Verdicts: map[Verdict]int{}, messages: new(files.MessageLog)}
-		for _, test := range tests {
-			submission.Tests = append(submission.Tests, Score{Name: test})
-		}
 		g.sources = append(g.sources, sources)
-		g.Summary.Submissions = append(g.Summary.Submissions, submission)
+		g.Summary.Submissions = append(g.Summary.Submissions, newSubmission(name, tests))
 	}
-	for i := range tests {
-		g.Summary.Tests[i].messages = new(files.MessageLog)
+	if len(options.Submissions) > 0 {
+		in.Options.KeepRecords = true
 	}
 	in.Intercept(g.noteMessage)
 	return g, nil
-}
-
-// noteMessage keeps what the reader says of a test. It runs beside grade, so it leaves the counts alone.
-func (g *Grader) noteMessage(input int, m corpus.Message) corpus.Message {
-	test := &g.Summary.Tests[input]
-	if m.Untidy {
-		m.Warning = !g.options.Exact
-		test.Difference = corpus.Message{Line: m.Line, Column: m.Column, Cause: m.Cause}.String()
-	}
-	test.messages.Report(m)
-	return m
 }
 
 // reporter prints messages, and keeps them for the JSON report.
@@ -104,42 +97,34 @@ func (g *Grader) Searches() bool { return g.options.Strict || len(g.sources) > 0
 // Run writes every case that is worth a mention to the report, and calls
 // counted for each case. The caller finishes the report.
 func (g *Grader) Run(ctx context.Context, solver *solve.Solver, report *Report, counted func()) error {
+	g.solver, g.report = solver, report
 	defer g.closeAnswers()
-	err := g.eachAnswer(ctx, solver, report.Flush, func(a corpus.Answer, fault string) error {
+	err := g.eachAnswer(ctx, func(a corpus.Answer, fault string) error {
 		counted()
 		if err := g.advance(ctx, a.Input); err != nil {
 			return err
 		}
-		return g.grade(&a, fault, report)
+		return g.admit(ctx, g.newCase(a, fault))
 	})
 	if err != nil {
-		return err
-	}
-	if err := report.Flush(); err != nil { // so that the last messages follow the verdicts
 		return err
 	}
 	if err := g.advance(ctx, len(g.Summary.Tests)); err != nil {
 		return err
 	}
-	for i, file := range g.in.Files() {
-		test := &g.Summary.Tests[i]
-		g.compareTwins(ctx, file.Name, false, g.reporter("", test.messages))
-		test.File = file
-		test.Warnings = test.messages.Warnings()
-		if g.options.Exact && test.Difference != "" {
-			test.Faults++
-		}
+	if g.options.By != "" && !g.hasColumn {
+		return fmt.Errorf("--by: no board has a column %.40q", g.options.By)
 	}
+	g.finishTests()
 	for i := range g.Summary.Submissions {
-		submission := &g.Summary.Submissions[i]
-		submission.Warnings = submission.messages.Warnings()
+		g.Summary.Submissions[i].finish()
 	}
 	return nil
 }
 
 // eachAnswer passes on each case with as much of its answer as the check needs,
 // and with the promise that its board breaks, if any.
-func (g *Grader) eachAnswer(ctx context.Context, solver *solve.Solver, flush func() error, take func(a corpus.Answer, fault string) error) error {
+func (g *Grader) eachAnswer(ctx context.Context, take func(a corpus.Answer, fault string) error) error {
 	if !g.Searches() {
 		for c, err := range g.in.All() {
 			if err != nil {
@@ -152,47 +137,63 @@ func (g *Grader) eachAnswer(ctx context.Context, solver *solve.Solver, flush fun
 		return nil
 	}
 	limits := g.options.Limits
-	if !g.options.Strict {
-		return solver.Run(ctx, g.in, limits, solve.Output{Flush: flush, Write: func(a corpus.Answer) error { return take(a, "") }})
-	}
-	return solver.Run(ctx, g.in, solve.Limits{Timeout: limits.Timeout}, solve.Output{Flush: flush, Write: func(unlimited corpus.Answer) error {
-		answer, fault, err := prove(ctx, solver, unlimited, limits)
+	write := func(a corpus.Answer) (err error) {
+		if length := ownLength(&a.Case); g.options.OwnLengths && a.Status == corpus.BeyondLimit && length > limits.MaxMoves {
+			a, err = g.solver.One(ctx, a.Case, solve.Limits{MaxMoves: length, Timeout: limits.Timeout})
+		}
 		if err != nil {
 			return err
 		}
-		return take(answer, fault)
-	}})
+		return take(a, "")
+	}
+	if g.options.Strict {
+		limits.MaxMoves = 0
+		write = func(unlimited corpus.Answer) error {
+			answer, fault, err := prove(ctx, g.solver, unlimited, g.options.Limits)
+			if err != nil {
+				return err
+			}
+			return take(answer, fault)
+		}
+	}
+	return g.solver.Run(ctx, g.in, limits, solve.Output{Write: write, Flush: g.report.Flush})
 }
 
-// grade counts one case, and reports it if it has a fault or a verdict to list.
-func (g *Grader) grade(a *corpus.Answer, fault string, report *Report) error {
-	fault = cmp.Or(a.Invalid, fault)
-	if fault != "" {
-		g.Summary.Tests[a.Input].Faults++
+// admit grades a case, unless it must wait for the end of its test.
+func (g *Grader) admit(ctx context.Context, c *solvedCase) error {
+	g.Summary.Tests[c.Input].count(c)
+	waits := len(g.waiting) > 0
+	for _, j := range g.judges {
+		certain := j.announce(c)
+		waits = waits || !certain
 	}
+	if waits {
+		g.waiting = append(g.waiting, c)
+		return nil
+	}
+	return g.grade(ctx, c)
+}
+
+// grade scores the answers to one case, and reports it if it has a fault or a verdict to list.
+func (g *Grader) grade(ctx context.Context, c *solvedCase) error {
 	var listed []Answer
-	for i := range g.open {
-		answer, err := g.judge(i, a)
+	for i := range g.judges {
+		answers, err := g.score(ctx, i, c)
 		if err != nil {
 			return err
 		}
-		submission := &g.Summary.Submissions[i]
-		submission.count(a.Input, answer.Verdict)
-		if g.options.Verdicts == "none" || g.options.Verdicts == "wrong" && answer.Verdict == Right {
-			continue
-		}
-		if len(answer.Given) > shownAnswer {
-			answer.Given = answer.Given[:shownAnswer] + "..."
-		}
-		answer.Submission = submission.Name
-		listed = append(listed, answer)
+		listed = append(listed, slices.DeleteFunc(answers, g.unlisted)...)
 	}
-	if fault == "" && listed == nil {
+	if c.fault == "" && len(listed) == 0 {
 		return nil
 	}
-	c := &Case{File: a.File, Number: a.Number, ID: json.RawMessage(a.ID), Line: a.Line, Fault: fault, Answers: listed, printed: a.Invalid != ""}
-	if a.Status.Answered() {
-		c.Expected = new(a.JudgeLine())
+	entry := &Case{File: c.File, Number: c.Number, ID: json.RawMessage(c.ID), Line: c.Line, Fault: c.fault, Answers: listed, printed: c.Invalid != ""}
+	if c.Status.Answered() {
+		entry.Expected = new(c.JudgeLine())
 	}
-	return report.write(c)
+	return g.report.write(entry)
+}
+
+func (g *Grader) unlisted(a Answer) bool {
+	return g.options.Verdicts == "none" || g.options.Verdicts == "wrong" && a.Verdict == Right
 }

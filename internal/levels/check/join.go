@@ -1,202 +1,188 @@
 package check
 
 import (
-	"bufio"
-	"bytes"
-	"encoding/json"
-	"fmt"
-	"io"
+	"cmp"
+	"iter"
 	"maps"
-	"math"
-	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
-	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/files/atomicfile"
+	"github.com/fangems/fangems/engine"
 )
 
-const (
-	// maxExtra is where reading stops after the last case, so that a program
-	// that never stops printing does not stop the check.
-	maxExtra = 1_000_000
-	// maxWaiting is the most answers that may come before their cases.
-	maxWaiting = 10_000_000
-)
+// An identity is what a record says of the board that it belongs to, as text.
+type identity struct {
+	id, file, number string
+	key              engine.Key
+}
 
-// A join finds each case's answer in a file: by id if both sides have ids, and
-// otherwise in order. It holds only the answers that came before their cases.
+// An entry is a record, and what has become of it.
+type entry struct {
+	*reply
+	claimed bool // some board has just its id, or its case
+	taken   bool
+}
+
+type joinKey struct{ file, name string }
+
+// A join finds each board's records: by id if both have one, or else by file
+// and case, or else in order.
 type join struct {
-	file *answerFile
+	entries []entry
+	samples bool // a board takes all of its records, and not the first that is left
 
-	decided, byID bool
-	passed        int // invalid cases that took no answer before that was decided
+	hasIDs, hasNumbers, hasFiles bool
+	namesTests                   bool // the records' files are those of the boards
+	boardsHaveIDs                bool
 
-	waiting map[string][]Line // by joinKey
-	held    int
-	used    keyLog
+	byID, byPlainID, byNumber map[joinKey][]*entry
+	numbering                 numbering
+	inOrder                   int // how many entries have been passed in order
+}
+
+func newJoin(records []*reply, tests []string, samples bool) *join {
+	j := &join{samples: samples, entries: make([]entry, len(records))}
+	testOf := matchFiles(records, tests)
+	j.namesTests = len(testOf) > 0
+	for i, r := range records {
+		j.entries[i].reply = r
+		r.file = cmp.Or(testOf[r.file], r.file)
+		j.hasIDs = j.hasIDs || r.id != ""
+		j.hasNumbers = j.hasNumbers || r.number != ""
+		j.hasFiles = j.hasFiles || r.file != ""
+	}
+	j.byID = j.index(func(r *reply) joinKey { return j.idKey(r.file, r.id) })
+	j.byPlainID = j.index(func(r *reply) joinKey {
+		if plainID(r.id) == r.id {
+			return joinKey{} // byID has it
+		}
+		return j.idKey(r.file, plainID(r.id))
+	})
+	return j
+}
+
+// matchFiles says which test each of the records' files is. They may have been
+// named from another folder, so one that has a test's name and no rival is that test.
+func matchFiles(records []*reply, tests []string) map[string]string {
+	named := map[string]bool{}
+	for _, r := range records {
+		named[r.file] = true
+	}
+	testOf := map[string]string{}
+	for _, shorten := range []func(string) string{filepath.Clean, filepath.Base} {
+		filesOf, testsOf := groupBy(maps.Keys(named), shorten), groupBy(slices.Values(tests), shorten)
+		for name, files := range filesOf {
+			if len(files) == 1 && len(testsOf[name]) == 1 {
+				testOf[files[0]] = testsOf[name][0]
+			}
+		}
+	}
+	return testOf
+}
+
+func groupBy(paths iter.Seq[string], name func(string) string) map[string][]string {
+	groups := map[string][]string{}
+	for path := range paths {
+		groups[name(path)] = append(groups[name(path)], path)
+	}
+	return groups
+}
+
+// index leaves out the records whose key has no name.
+func (j *join) index(keyOf func(*reply) joinKey) map[joinKey][]*entry {
+	index := map[joinKey][]*entry{}
+	for i := range j.entries {
+		if key := keyOf(j.entries[i].reply); key.name != "" {
+			index[key] = append(index[key], &j.entries[i])
+		}
+	}
+	return index
+}
+
+func (j *join) idKey(file, id string) joinKey {
+	if !j.namesTests {
+		file = ""
+	}
+	return joinKey{file, id}
 }
 
 var wholeFloat = regexp.MustCompile(`^-?\d+\.0$`)
 
-// joinKey is an id without what a trip through CSV or a data frame may change:
-// its type, the apostrophe before a formula, and the ".0" of a column with gaps.
-func joinKey(id string) string {
+// plainID is an id without what a trip through CSV or a data frame may add: the
+// apostrophe before a formula, and the ".0" of a column with gaps.
+func plainID(id string) string {
 	if strings.HasSuffix(id, ".0") && wholeFloat.MatchString(id) {
 		return strings.TrimSuffix(id, ".0")
 	}
 	return strings.TrimLeft(id, "' ")
 }
 
-func caseKey(c *corpus.Case) string {
-	id, _ := jsonText(json.RawMessage(c.ID))
-	return joinKey(id)
+// announce tells of a board before its records are taken. It reports whether
+// they are certain. If not, the rest of its test must be announced first: a
+// later board may have the very id that is only like this one's, or may show
+// that the records' ids are not to be ignored.
+func (j *join) announce(c *solvedCase) (certain bool) {
+	if c.id == "" {
+		return j.boardsHaveIDs || !j.hasIDs || j.hasNumbers
+	}
+	j.boardsHaveIDs = true
+	exact, found := j.byID[j.idKey(c.File, c.id)]
+	claim(exact)
+	return found || len(j.alike(c)) == 0
 }
 
-// take returns a case's answer. Cases that share an id, or have none, take theirs in order.
-func (j *join) take(c *corpus.Case) (Line, error) {
-	if !j.file.carriesIDs {
-		line, _ := j.file.next()
-		return line, nil
-	}
-	key := caseKey(c)
-	if key == "" && (!j.decided || j.byID) {
-		first, _ := j.file.peek()
-		if c.Invalid != "" && first.id != "" {
-			j.passed++ // its id may have been lost with the rest of its record
-			return Line{}, nil
-		}
-		if !j.decided && c.Invalid == "" {
-			j.decide(j.file.someLackIDs())
-		}
-	} else if !j.decided {
-		j.decide(true)
-	}
-	if j.byID {
-		return j.find(key)
-	}
-	line, _ := j.file.next()
-	return line, nil
-}
-
-func (j *join) decide(byID bool) {
-	j.decided = true
-	j.byID = byID
-	if byID {
-		j.waiting = map[string][]Line{}
+func claim(entries []*entry) {
+	if len(entries) > 0 && entries[0].claimed {
 		return
 	}
-	for range j.passed {
-		j.file.next()
+	for _, e := range entries {
+		e.claimed = true
 	}
 }
 
-func (j *join) find(key string) (Line, error) {
-	if lines := j.waiting[key]; len(lines) > 0 {
-		j.waiting[key] = lines[1:]
-		if len(lines) == 1 {
-			delete(j.waiting, key)
-		}
-		j.held--
-		return lines[0], j.used.add(key)
-	}
-	for j.held < maxWaiting {
-		line, ok := j.file.next()
-		if !ok {
-			return Line{}, nil
-		}
-		other := joinKey(line.id)
-		if other == key {
-			return line, j.used.add(key)
-		}
-		j.waiting[other] = append(j.waiting[other], line)
-		j.held++
-	}
-	return Line{}, fmt.Errorf("more than %d answers come before that to id %.40q: put them in the order of the boards", maxWaiting, key)
+// alike returns the records whose id is like a board's, and is no other board's.
+func (j *join) alike(c *solvedCase) []*entry {
+	key := j.idKey(c.File, plainID(c.id))
+	return slices.DeleteFunc(slices.Concat(j.byID[key], j.byPlainID[key]), func(e *entry) bool { return e.claimed })
 }
 
-// A leftover is an answer that no case took.
-type leftover struct {
-	Line
-	repeated bool // a case took another with its id
-}
-
-// finish returns the answers that are left and not blank, in the file's order.
-func (j *join) finish() ([]leftover, error) {
-	lines := slices.Concat(slices.Collect(maps.Values(j.waiting))...)
-	slices.SortFunc(lines, func(a, b Line) int { return a.number - b.number })
-	for range maxExtra {
-		line, ok := j.file.next()
-		if !ok {
-			break
+// take returns a board's records, and says what they were looked up by: "id", "case" or "" for their order.
+func (j *join) take(c *solvedCase) (replies []*reply, by string, err error) {
+	switch {
+	case c.id != "" && j.hasIDs:
+		key := j.idKey(c.File, c.id)
+		if _, found := j.byID[key]; !found {
+			j.byID[key] = j.alike(c)
 		}
-		if line.Text != "" || line.id != "" {
-			lines = append(lines, Line{id: line.id, number: line.number, damaged: line.damaged})
-		}
+		return j.takeFrom(j.byID, key), "id", nil
+	case j.hasNumbers:
+		key, err := j.numberKey(c)
+		return j.takeFrom(j.byNumber, key), "case", err
 	}
-	used := map[string]bool{}
-	for _, line := range lines {
-		used[joinKey(line.id)] = false
-	}
-	if err := j.used.mark(used); err != nil {
-		return nil, err
-	}
-	left := make([]leftover, len(lines))
-	for i, line := range lines {
-		left[i] = leftover{Line: line, repeated: used[joinKey(line.id)]}
-	}
-	return left, nil
-}
-
-// maxKeysInMemory is the bytes of a keyLog past which it goes to a scratch file.
-const maxKeysInMemory = 1 << 20
-
-// A keyLog remembers the ids that cases have taken, to tell a repeated id from an unknown one.
-type keyLog struct {
-	recent  []byte // quoted, a line each
-	scratch *atomicfile.File
-}
-
-func (l *keyLog) add(key string) (err error) {
-	l.recent = append(strconv.AppendQuote(l.recent, key), '\n')
-	if len(l.recent) < maxKeysInMemory {
-		return nil
-	}
-	if l.scratch == nil {
-		l.scratch, err = atomicfile.Scratch(os.TempDir())
-		if err != nil {
-			return err
+	for j.inOrder < len(j.entries) {
+		e := &j.entries[j.inOrder]
+		j.inOrder++
+		if e.id == "" || !j.boardsHaveIDs {
+			e.taken = true
+			return []*reply{e.reply}, "", nil
 		}
 	}
-	_, err = l.scratch.Write(l.recent)
-	l.recent = l.recent[:0]
-	return err
+	return nil, "", nil
 }
 
-// mark sets those of the keys that are in the log.
-func (l *keyLog) mark(keys map[string]bool) error {
-	if len(keys) == 0 {
-		return nil
+// takeFrom lets boards that share a key take its records in order.
+func (j *join) takeFrom(index map[joinKey][]*entry, key joinKey) (replies []*reply) {
+	entries := index[key]
+	claim(entries)
+	if len(entries) > 0 && !j.samples {
+		index[key] = entries[1:]
+		entries = entries[:1]
 	}
-	var all io.Reader = bytes.NewReader(l.recent)
-	if l.scratch != nil {
-		all = io.MultiReader(io.NewSectionReader(l.scratch, 0, math.MaxInt64), all)
+	for _, e := range entries {
+		e.taken = true
+		replies = append(replies, e.reply)
 	}
-	lines := bufio.NewScanner(all)
-	lines.Buffer(nil, math.MaxInt32)
-	for lines.Scan() {
-		key, _ := strconv.Unquote(lines.Text()) // add quoted it
-		if _, ok := keys[key]; ok {
-			keys[key] = true
-		}
-	}
-	return lines.Err()
-}
-
-func (l *keyLog) close() {
-	if l.scratch != nil {
-		l.scratch.Abort()
-	}
+	return replies
 }

@@ -1,172 +1,136 @@
 package check
 
 import (
-	"encoding/csv"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"io"
-	"maps"
-	"slices"
+	"cmp"
+	"strconv"
 	"strings"
+	"unique"
+
+	"github.com/dustin/go-humanize"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/record"
+	"github.com/fangems/fangems/internal/textfile"
 )
 
-// fromRecord makes an answer of a record's cells.
-func fromRecord(id, status, moves string, hasMoves bool) Line {
-	line := Line{Text: trim(moves), id: id, hasMoves: hasMoves}
-	switch answer := (corpus.Answer{Status: corpus.Status(strings.ToLower(trim(status)))}); answer.Status {
-	case corpus.Unsolvable, corpus.BeyondLimit, corpus.GaveUp, corpus.Pending, corpus.Invalid:
-		line.Text = answer.JudgeLine()
-		line.Present = true
-	default:
-		line.Present = hasMoves || answer.Status == corpus.Solved
-		line.mute = line.Text == "" && answer.Status != corpus.Solved
-	}
-	return line
-}
+// A file's records are held in at most maxHeld bytes, at recordCost each beside its text.
+const (
+	maxHeld    = 1 << 30
+	recordCost = 250
+)
 
-func (f *answerFile) fromJSON(text []byte) Line {
-	var record struct{ ID, Status, Moves json.RawMessage }
-	if err := json.Unmarshal(text, &record); err != nil {
-		return Line{Text: string(text), Present: true, damaged: true}
-	}
-	if f.keys == nil {
-		var all map[string]json.RawMessage
-		_ = json.Unmarshal(text, &all) // it was just parsed
-		f.keys = append([]string{}, slices.Sorted(maps.Keys(all))...)
-	}
-	id, _ := jsonText(record.ID)
-	status, _ := jsonText(record.Status)
-	moves, hasMoves := jsonText(record.Moves)
-	if strings.HasPrefix(string(record.Moves), `{"0":`) {
-		return fromRecord(id, status, "", false)
-	}
-	// A null shows the key, as a data frame writes it, but is no answer.
-	line := fromRecord(id, status, moves, hasMoves)
-	line.hasMoves = record.Moves != nil
-	return line
-}
+func (o *Options) answerField() string { return cmp.Or(o.AnswerField, "moves") }
 
-// jsonText returns a JSON value as a cell of CSV has it, and reports whether it is there and not null.
-func jsonText(value json.RawMessage) (text string, ok bool) {
-	switch {
-	case len(value) == 0 || string(value) == "null":
-		return "", false
-	case value[0] == '"':
-		_ = json.Unmarshal(value, &text) // it is valid JSON
-		return text, true
-	case value[0] == '{' || value[0] == '[':
-		compact, _ := json.Marshal(value) // likewise
-		return string(compact), true
-	}
-	return string(value), true
-}
-
-// A lineReader gives a file's lines to a parser one at a time, so that the
-// file's line number is that of the record just parsed.
-type lineReader struct {
-	file *answerFile
-	rest string
-}
-
-func (r *lineReader) Read(p []byte) (int, error) {
-	if r.rest == "" {
-		line, ok := r.file.line()
-		if !ok {
-			return 0, io.EOF
+// startRecords returns nil unless records start at the next line.
+func startRecords(lines *textfile.Scanner, field string) (reader *record.Reader) {
+	reader = record.Start(lines, func(names []string) bool {
+		has := func(name string) bool { return record.Index(names, name) >= 0 }
+		identified := len(names) > 1 && (has("id") || has("case") || has("status"))
+		if reader != nil { // a row, unless another table was joined on
+			return has(field) && (identified || len(names) == 1)
 		}
-		r.rest = line + "\n"
-	}
-	n := copy(p, r.rest)
-	r.rest = r.rest[n:]
-	return n, nil
-}
-
-// newJSONStream decodes records that span lines, or are the items of an array.
-func (f *answerFile) newJSONStream() func() (Line, bool) {
-	decoder := json.NewDecoder(&lineReader{file: f})
-	opening := strings.HasPrefix(trim(f.unread[len(f.unread)-1]), "[")
-	return func() (Line, bool) {
-		if opening {
-			_, _ = decoder.Token() // a fault shows again below
-			opening = false
-		}
-		if !decoder.More() {
-			_, _ = decoder.Token() // the closing bracket, if there is one
-		}
-		var record json.RawMessage
-		err := decoder.Decode(&record)
-		if err == nil {
-			return f.fromJSON(record), true
-		}
-		if !errors.Is(err, io.EOF) {
-			f.fault = fmt.Errorf("not JSON: %w", err)
-		}
-		return Line{}, false
-	}
-}
-
-func newCSVReader(from io.Reader, separator rune) *csv.Reader {
-	reader := csv.NewReader(from)
-	reader.Comma = separator
-	reader.FieldsPerRecord = -1
-	reader.LazyQuotes = true
-	reader.TrimLeadingSpace = separator != '\t'
+		return has(field) || identified // without the field, it was still meant for answers
+	})
 	return reader
 }
 
-func columnNames(cells []string) []string {
-	names := make([]string, len(cells))
-	for i, cell := range cells {
-		names[i] = strings.ToLower(trim(cell))
-	}
-	return names
+// A recordList turns the records of one file into replies.
+type recordList struct {
+	options *Options
+	replies []*reply
+	size    int
+
+	first    record.Record
+	hasField bool // some record has the field of the answers
+
+	// A record with no moves is answered by its status, as solve writes it. But
+	// where replies were put into the rows of a data set, the statuses are the
+	// set's. That shows where one contradicts the moves beside it.
+	statuses     map[*reply]corpus.Status
+	contradicted bool
 }
 
-// csvSeparator reports whether a line is the header of a table of answers, or of one that was meant for it.
-func csvSeparator(line string) (separator rune, ok bool) {
-	for _, separator := range ",;\t" {
-		cells, _ := newCSVReader(strings.NewReader(line), separator).Read() // with lazy quotes any text is a record
-		names := columnNames(cells)
-		known := func(name string) bool { return name == "id" || name == "case" || name == "status" }
-		if slices.Contains(names, "moves") || len(names) > 1 && slices.ContainsFunc(names, known) {
-			return separator, true
+// readRecords reads all that is left of the file. What came before is a title.
+func (f *answerFile) readRecords(reader *record.Reader, options *Options) error {
+	list := recordList{options: options, statuses: map[*reply]corpus.Status{}}
+	for list.size <= maxHeld {
+		if next, ok := reader.Next(nil); ok {
+			list.add(next)
+		} else if _, isFence := f.lines.Scan(); !isFence {
+			break
 		}
 	}
-	return 0, false
+	f.ahead = nil
+	f.records = list.replies
+	switch {
+	case list.size > maxHeld:
+		return contentErrorf("its records need more than the limit of %s: split the file, or give the answers as lines", humanize.IBytes(maxHeld))
+	case len(list.replies) == 0 && reader.Header() != nil:
+		return cmp.Or(f.err(), contentErrorf("the CSV has only a header, and no records"))
+	case len(list.replies) == 0:
+		return cmp.Or(f.err(), contentErrorf("it holds no records"))
+	}
+	return list.finish()
 }
 
-// newCSVTable decodes the records below a header.
-func (f *answerFile) newCSVTable(separator rune) func() (Line, bool) {
-	reader := newCSVReader(&lineReader{file: f}, separator)
-	return func() (Line, bool) {
-		for {
-			cells, err := reader.Read()
-			if err != nil {
-				return Line{}, false // with lazy quotes only the end of the lines is an error
-			}
-			if f.keys == nil || slices.Contains(cells, "moves") && slices.Equal(columnNames(cells), f.keys) {
-				f.keys = columnNames(cells)
-			} else if len(f.keys) == 1 || trim(strings.Join(cells, "")) != "" {
-				return f.fromCSV(cells), true
-			}
-		}
+func (l *recordList) add(from record.Record) {
+	text := func(name string) string {
+		field, _ := from.Get(name)
+		return trim(field.Text())
 	}
+	if len(l.replies) == 0 {
+		l.first = from
+	}
+	answer, hasField := from.Get(l.options.answerField())
+	l.hasField = l.hasField || hasField
+	r := newReply(trim(answer.Text()), from.Line, l.options.Loose)
+	id, _ := from.Get("id")
+	r.identity = identity{id: strings.Clone(id.Text()), file: unique.Make(text("file")).Value(), number: strings.Clone(plainID(text("case")))}
+	r.key, _ = engine.ParseKey(text("key")) // the zero Key is no board's
+
+	status := corpus.Status(strings.ToLower(text("status")))
+	switch {
+	case from.Fault != "":
+		r.form = formDamaged
+		r.shown = from.Fault
+	case r.shown == "" && (!answer.JSON || answer.Null()):
+		r.form = formNoAnswer
+		l.statuses[r] = status
+	}
+	l.contradicted = l.contradicted || contradicts(status, text("length"), trim(answer.Text()))
+	l.replies = append(l.replies, r)
+	l.size += recordCost + len(r.shown) + len(r.text) + len(r.id)
 }
 
-func (f *answerFile) fromCSV(cells []string) Line {
-	cell := func(name string) string {
-		if i := slices.Index(f.keys, name); i >= 0 && i < len(cells) {
-			return cells[i]
+// contradicts reports whether a status and a length cannot be those of some moves.
+func contradicts(status corpus.Status, length, moves string) bool {
+	if status == corpus.Solved {
+		return moves == "-1" || length != "" && plainID(length) != strconv.Itoa(len(moves))
+	}
+	return status.Answered() && moves != "" && moves != "-1"
+}
+
+// finish lets the statuses answer, if they may. It fails if the records hold no answers.
+func (l *recordList) finish() error {
+	onlyUnsolved := len(l.statuses) == len(l.replies)
+	for r, status := range l.statuses {
+		line := (&corpus.Answer{Status: status}).JudgeLine()
+		onlyUnsolved = onlyUnsolved && isPlain(line)
+		if l.options.AnswerField == "" && !l.contradicted && (isPlain(line) || status == corpus.Solved) {
+			r.shown, r.text, r.form = line, line, formPlain
 		}
-		return ""
 	}
-	moves, column := cell("moves"), slices.Index(f.keys, "moves")
-	if column >= 0 && len(cells) > len(f.keys) && trim(strings.Join(cells[len(f.keys):], "")) != "" {
-		// Separators that lack their quotes must not cut an answer down to its first move.
-		moves = strings.Join(cells[column:], ",")
+	field := l.options.answerField()
+	answer, _ := l.first.Get(field)
+	switch names := l.first.Names(); {
+	case strings.HasPrefix(answer.Text(), `{"0":`):
+		return contentErrorf(`%q is a whole column, not one answer: in pandas, save with orient="records"`, field)
+	case l.hasField, onlyUnsolved && l.options.AnswerField == "":
+		return nil
+	case l.first.Fault != "":
+		return contentErrorf("line %d: %s", l.first.Line, l.first.Fault)
+	default:
+		return contentErrorf("the records have no %q; their keys are %.40q, and --answer-field picks one", field, names[:min(len(names), 20)])
 	}
-	return fromRecord(cell("id"), cell("status"), moves, column >= 0)
 }

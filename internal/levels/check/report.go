@@ -5,13 +5,24 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
-	"slices"
 	"strconv"
 	"strings"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/progress"
 )
+
+// A Case is what there is to say of one board.
+type Case struct {
+	File     string          `json:"file"`
+	Number   int             `json:"case"`
+	ID       json.RawMessage `json:"id,omitempty"`
+	Line     int             `json:"line"`
+	Fault    string          `json:"fault,omitempty"`    // of the board
+	Expected *string         `json:"expected,omitempty"` // the right answer, if it is known
+	Answers  []Answer        `json:"answers,omitempty"`
+
+	printed bool // the reader has reported the fault already
+}
 
 // A Report writes the cases as they come, and then the summary: as text, or as one JSON object.
 type Report struct {
@@ -46,7 +57,7 @@ func (r *Report) write(c *Case) error {
 		if len(c.ID) > 0 {
 			fmt.Fprintf(r.out, " (id %s)", c.ID)
 		}
-		fmt.Fprintf(r.out, ": %s", a.Verdict.Words())
+		fmt.Fprintf(r.out, ": %s", a.Verdict.words())
 		if a.Verdict != Right && a.Given != "" {
 			fmt.Fprintf(r.out, ": got %s", printable(a.Given))
 		}
@@ -99,102 +110,4 @@ func (r *Report) Finish(s *Summary) error {
 	}
 	fmt.Fprintf(r.out, "\n],\"ok\":%t,%s\n", s.OK(), data[1:])
 	return r.Flush()
-}
-
-func (r *Report) writeSummary(s *Summary) {
-	for _, test := range s.Tests {
-		state := "ok"
-		if test.Faults+test.Missing > 0 {
-			state = listCounts([]namedCount{{"at fault", test.Faults}, {"missing", test.Missing}})
-		} else if len(s.Submissions) > 0 {
-			continue
-		}
-		fmt.Fprintf(r.out, "%s: %s, %s\n", test.Name, progress.Count(int64(test.Cases), "board"), state)
-	}
-	switch {
-	case len(s.Submissions) == 0:
-	case r.named:
-		if r.cases > 0 {
-			fmt.Fprintln(r.out)
-		}
-		r.writeTable(s)
-	default:
-		only := &s.Submissions[0]
-		var counts []namedCount
-		for _, verdict := range Verdicts()[1:] {
-			counts = append(counts, namedCount{verdict.Words(), only.Verdicts[verdict]})
-		}
-		counts = append(counts, namedCount{"extra lines", only.Extra})
-		fmt.Fprintf(r.out, "score: %d/%d right", only.Right, only.Total)
-		if rest := listCounts(counts); rest != "" {
-			fmt.Fprintf(r.out, " (%s)", rest)
-		}
-		fmt.Fprintln(r.out)
-	}
-}
-
-type namedCount struct {
-	name string
-	n    int
-}
-
-// listCounts lists those that are not 0, as in "missing: 2, not judged: 1".
-func listCounts(counts []namedCount) string {
-	var parts []string
-	for _, c := range counts {
-		if c.n > 0 {
-			parts = append(parts, fmt.Sprintf("%s: %d", c.name, c.n))
-		}
-	}
-	return strings.Join(parts, ", ")
-}
-
-func (s Score) cell() string {
-	if s.Error != "" {
-		return "error"
-	}
-	cell := fmt.Sprintf("%d/%d", s.Right, s.Total)
-	if s.Extra > 0 {
-		cell += fmt.Sprintf(" +%d extra", s.Extra)
-	}
-	return cell
-}
-
-// writeTable puts whichever there are more of, tests or submissions, down the side.
-func (r *Report) writeTable(s *Summary) {
-	lines := [][]string{{""}}
-	for _, test := range s.Tests {
-		lines[0] = append(lines[0], test.Name)
-	}
-	// The verdicts that some submission got stand between the tests and the score.
-	wrong := slices.DeleteFunc(Verdicts()[1:], func(v Verdict) bool {
-		return !slices.ContainsFunc(s.Submissions, func(u Submission) bool { return u.Verdicts[v] > 0 })
-	})
-	for _, verdict := range wrong {
-		lines[0] = append(lines[0], verdict.Words())
-	}
-	lines[0] = append(lines[0], "score")
-	for _, submission := range s.Submissions {
-		line := []string{submission.Name}
-		for _, score := range submission.Tests {
-			line = append(line, score.cell())
-		}
-		for _, verdict := range wrong {
-			line = append(line, strconv.Itoa(submission.Verdicts[verdict]))
-		}
-		lines = append(lines, append(line, submission.cell()))
-	}
-	if len(s.Tests) >= len(s.Submissions) {
-		turned := make([][]string, len(lines[0]))
-		for _, line := range lines {
-			for i, cell := range line {
-				turned[i] = append(turned[i], cell)
-			}
-		}
-		lines = turned
-		lines[0][0] = "test"
-	} else {
-		lines[0][0] = "submission"
-	}
-	fmt.Fprint(r.out, progress.Table(lines))
 }

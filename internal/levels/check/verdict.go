@@ -26,13 +26,11 @@ const (
 	Unjudged     Verdict = "unjudged"   // the board is invalid, or its search gave up
 )
 
-// Verdicts lists them in the order of a report.
-func Verdicts() []Verdict {
-	return []Verdict{Right, DoesNotClear, NotShortest, NotFirst, Solvable, OverLimit, Missing, Unreadable, Unjudged}
-}
+// otherVerdicts are all but Right, in the order of a report.
+var otherVerdicts = []Verdict{DoesNotClear, NotShortest, NotFirst, Solvable, OverLimit, Missing, Unreadable, Unjudged}
 
-// Words says the verdict to a person.
-func (v Verdict) Words() string {
+// words says the verdict to a person.
+func (v Verdict) words() string {
 	switch v {
 	case DoesNotClear:
 		return "does not clear the board"
@@ -51,18 +49,6 @@ func (v Verdict) Words() string {
 	}
 }
 
-// A Line is one answer of a submission.
-type Line struct {
-	Text    string // without the spaces around it
-	Present bool   // false past the end of the file
-
-	number   int    // where it ends in its file
-	id       string // of its record, as text
-	hasMoves bool   // its record has that key
-	mute     bool   // its record has neither moves nor a status that explains it
-	damaged  bool   // it starts like a JSON record, and is none
-}
-
 // unanswered reports whether a line is one that solve writes for a case with no answer.
 func unanswered(text string) bool {
 	return text == string(corpus.GaveUp) || text == string(corpus.Pending) || text == string(corpus.Invalid)
@@ -73,36 +59,60 @@ func isPlain(text string) bool {
 	return text != "" && strings.Trim(text, "DLRU") == "" || text == "-1" || unanswered(text)
 }
 
-// Judge holds a line against the right answer. The note, if any, says more
-// about a wrong one. With anyShortest, alphabetical order does not matter.
-func Judge(right *corpus.Answer, given Line, anyShortest bool) (verdict Verdict, note string) {
-	solved := right.Status == corpus.Solved
-	switch text := given.Text; {
-	case right.Status == corpus.Invalid:
-		return Unjudged, "the board is invalid"
-	case given.Present && right.Status.Answered() && text == right.JudgeLine():
-		return Right, ""
-	case !given.Present, text == "", unanswered(text):
-		return Missing, ""
-	case text == "-1" && solved:
-		return Solvable, ""
-	case text == "-1":
-		return Unjudged, progress.Advise(right.Error)
-	}
-	end, err := right.Board.Play(given.Text)
+// An Answer is the verdict on what a submission gave for a case.
+type Answer struct {
+	Submission string  `json:"submission"`
+	Verdict    Verdict `json:"verdict"`
+	Given      string  `json:"given"`
+	Note       string  `json:"note,omitempty"`
+
+	// These are nil unless moves were given.
+	Length   *int `json:"length,omitempty"`
+	GemsLeft *int `json:"gems_left,omitempty"`
+}
+
+// clears reports whether the answer counts towards the score and leaves no gem.
+func (a *Answer) clears() bool { return a.Verdict != Unjudged && a.GemsLeft != nil && *a.GemsLeft == 0 }
+
+// judge holds a line in the judge's format against the right answer to a valid
+// board. With anyShortest, alphabetical order does not matter.
+func judge(right *corpus.Answer, line string, anyShortest bool) Answer {
+	isRight := right.Status.Answered() && line == right.JudgeLine()
 	switch {
-	case err != nil:
-		return DoesNotClear, err.Error()
-	case end.Gems() > 0:
-		return DoesNotClear, fmt.Sprintf("%d of %d gems left", end.Gems(), right.Board.Gems())
-	case !right.Status.Answered():
-		return Unjudged, progress.Advise(right.Error)
-	case !solved:
-		return OverLimit, fmt.Sprintf("it clears the board, but in %d moves", len(given.Text))
-	case len(given.Text) > len(right.Moves):
-		return NotShortest, fmt.Sprintf("%d moves, not %d", len(given.Text), len(right.Moves))
-	case anyShortest:
-		return Right, ""
+	case isRight && right.Status == corpus.Solved:
+		return Answer{Verdict: Right, Length: new(len(line)), GemsLeft: new(0)}
+	case isRight:
+		return Answer{Verdict: Right}
+	case line == "", unanswered(line):
+		return Answer{Verdict: Missing}
+	case line == "-1" && right.Status == corpus.Solved:
+		return Answer{Verdict: Solvable}
+	case line == "-1":
+		return Answer{Verdict: Unjudged, Note: progress.Advise(right.Error)}
 	}
-	return NotFirst, ""
+	return judgeMoves(right, line, anyShortest)
+}
+
+// judgeMoves plays moves that are not the right answer.
+func judgeMoves(right *corpus.Answer, moves string, anyShortest bool) Answer {
+	end, err := right.Board.Play(moves)
+	if err != nil {
+		return Answer{Verdict: DoesNotClear, Note: err.Error()}
+	}
+	a := Answer{Length: new(len(moves)), GemsLeft: new(end.Gems())}
+	switch {
+	case end.Gems() > 0:
+		a.Verdict, a.Note = DoesNotClear, fmt.Sprintf("%d of %d gems left", end.Gems(), right.Board.Gems())
+	case !right.Status.Answered():
+		a.Verdict, a.Note = Unjudged, progress.Advise(right.Error)
+	case right.Status != corpus.Solved:
+		a.Verdict, a.Note = OverLimit, fmt.Sprintf("it clears the board, but in %d moves", len(moves))
+	case len(moves) > len(right.Moves):
+		a.Verdict, a.Note = NotShortest, fmt.Sprintf("%d moves, not %d", len(moves), len(right.Moves))
+	case anyShortest:
+		a.Verdict = Right
+	default:
+		a.Verdict = NotFirst
+	}
+	return a
 }
