@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/fangems/fangems/engine/internal/puzzle"
 )
 
 // The characters of a board. Gems are '1', '2' and '3'.
@@ -15,10 +17,8 @@ const (
 
 // The largest board, border included, is MaxShortSide × MaxLongSide either way round.
 const (
-	MaxShortSide = 18
-	MaxLongSide  = 34
-
-	maxCells = MaxShortSide * MaxLongSide
+	MaxShortSide = puzzle.MaxShortSide // 18
+	MaxLongSide  = puzzle.MaxLongSide  // 34
 )
 
 // A Board is a valid position: a rectangle of walls, floor, gems and flyers
@@ -123,7 +123,7 @@ func (b Board) Gems() int {
 // Touching finds the first gem that has a neighbour of its own colour.
 func (b Board) Touching() (Point, bool) {
 	for i := range len(b.cells) {
-		if c := b.cells[i]; isGem(c) && (b.cells[i+1] == c || b.cells[i+b.width] == c) {
+		if c := b.cells[i]; puzzle.IsGem(c) && (b.cells[i+1] == c || b.cells[i+b.width] == c) {
 			return b.point(i), true
 		}
 	}
@@ -149,4 +149,4 @@ func (b Board) Inspect() (Result, bool) {
 
 func (b Board) point(i int) Point { return Point{Row: i / b.width, Column: i % b.width} }
 
-func isGem(c byte) bool { return c-'1' < 3 }
+func (b Board) grid() puzzle.Grid { return puzzle.Grid{Cells: b.cells, Width: b.width} }

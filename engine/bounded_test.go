@@ -3,6 +3,7 @@ package engine_test
 import (
 	"errors"
 	"slices"
+	"sync"
 	"testing"
 
 	"github.com/fangems/fangems/engine"
@@ -36,11 +37,11 @@ func plainLayers(b engine.Board, most int) (layeredBoard, bool) {
 		var next []engine.Board
 		for _, from := range layer {
 			for _, move := range []string{"D", "L", "R", "U"} {
-				to := play(from, move)
+				to := boardtest.Play(from, move)
 				if to.Gems() == 0 {
 					return found, true
 				}
-				if _, seen := paths[to]; !seen && !hasLoneGem(to) {
+				if _, seen := paths[to]; !seen && (to.Gems() == from.Gems() || !boardtest.HasLoneGem(to)) {
 					paths[to] = paths[from] + move
 					next = append(next, to)
 				}
@@ -52,32 +53,34 @@ func plainLayers(b engine.Board, most int) (layeredBoard, bool) {
 }
 
 // layeredBoards has some with layers so wide that a search without bounds would cut them short.
-func layeredBoards(t *testing.T) (boards []layeredBoard) {
-	t.Helper()
-	wide := 0
+var layeredBoards = sync.OnceValue(func() (boards []layeredBoard) {
 	for _, b := range slices.Concat(boardtest.Boards(boardtest.Level, 60, 8), boardtest.Boards(boardtest.Judge, 60, 8)) {
 		b = b.Canonical().Board // it has no room without a gem
-		if b.Gems() == 0 || hasLoneGem(b) {
+		if b.Gems() == 0 || boardtest.HasLoneGem(b) {
 			continue
 		}
 		if layered, ok := plainLayers(b, 20_000); ok {
 			boards = append(boards, layered)
-			if slices.Max(layered.layers) > 4000 {
-				wide++
-			}
 		}
 	}
-	if wide == 0 {
-		t.Error("no board has a very wide layer")
-	}
 	return boards
-}
+})
 
 func TestBoundsCountPositionsAsThePlainRulesDo(t *testing.T) {
+	t.Parallel()
 	const wideLayer = 512
-	boards := layeredBoards(t)
-	engine.DiveFrom(t, 2) // a bounded search must not dive even so
+	boards := layeredBoards()
+	wide := 0
+	for _, layered := range boards {
+		if slices.Max(layered.layers) > 3*wideLayer {
+			wide++
+		}
+	}
+	if wide != 4 {
+		t.Errorf("%d boards have a layer that is expanded in parts, want 4", wide)
+	}
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		diveFrom(s, 2) // a bounded search must not dive even so
 		for _, layered := range boards {
 			whole := search(t, s, layered.board, 0)
 			unturned := whole
@@ -109,6 +112,7 @@ func checkBounded(t *testing.T, b engine.Board, got engine.Result, err error, wa
 }
 
 func TestABriefSearchKeepsToTheMoveLimit(t *testing.T) {
+	t.Parallel()
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
 		seen := map[engine.Outcome]int{}
 		for i, b := range mixedBoards(9) {

@@ -6,6 +6,8 @@ import (
 	"encoding/hex"
 	"fmt"
 	"math/bits"
+
+	"github.com/fangems/fangems/engine/internal/puzzle"
 )
 
 // keyTag opens the hashed text. Stored data depends on every key, so neither
@@ -42,7 +44,7 @@ type Canonical struct {
 // sealed rooms that hold no gem. Of the forms left it takes the one with the
 // fewest rows, and of those the least in the order of the binary form.
 func (b Board) Canonical() Canonical {
-	var rooms, first, second [maxCells]byte
+	var rooms, first, second [puzzle.MaxCells]byte
 	bounds := b.gemRooms(&rooms)
 
 	var (
@@ -76,7 +78,7 @@ func (b Board) Canonical() Canonical {
 	return Canonical{Key: Key(sum[:len(Key{})]), Board: board, Orientation: chosen.inverse()}
 }
 
-var allWall = bytes.Repeat([]byte{Wall}, maxCells)
+var allWall = bytes.Repeat([]byte{Wall}, puzzle.MaxCells)
 
 // rowMasks have a bit for each column of each row.
 type rowMasks [MaxLongSide]uint64
@@ -87,7 +89,7 @@ var squareKinds = [256]byte{Floor: 1, Flyer: 1, '1': 3, '2': 3, '3': 3}
 // gemRooms writes the codes of the squares that some gem can reach into rooms,
 // where the rest stay wall, and returns the smallest view that holds them.
 // What a square holds cannot be predicted, so nothing branches on it.
-func (b Board) gemRooms(rooms *[maxCells]byte) view {
+func (b Board) gemRooms(rooms *[puzzle.MaxCells]byte) view {
 	var open, reached rowMasks
 	height := b.Height()
 	for r := 1; r < height-1; r++ {
@@ -168,7 +170,7 @@ func (p *palette) name(code byte) byte {
 
 // recolour writes the codes that v sees into form, named by a palette. It stops
 // early and reports false unless the form is less than least, or least is empty.
-func recolour(form []byte, rooms *[maxCells]byte, v view, least []byte) ([]byte, bool) {
+func recolour(form []byte, rooms *[puzzle.MaxCells]byte, v view, least []byte) ([]byte, bool) {
 	colours := palette{names: [8]byte{wallCode, floorCode, flyerCode, unnamed, unnamed, unnamed}, next: firstGemCode}
 	less := len(least) == 0
 	form = form[:v.rows*v.columns]

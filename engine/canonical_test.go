@@ -15,6 +15,7 @@ import (
 
 // Stored data depends on these. They must never change.
 func TestGoldenKeys(t *testing.T) {
+	t.Parallel()
 	form := walled("2|@| |2|3").Canonical()
 	if want := walled("1@ 12"); form.Board != want {
 		t.Fatalf("got\n%v", form.Board)
@@ -38,6 +39,7 @@ func TestGoldenKeys(t *testing.T) {
 }
 
 func TestWhatTheKeyIgnores(t *testing.T) {
+	t.Parallel()
 	key := walled("1 @| #1").Canonical().Key
 	for inside, same := range map[string]bool{
 		"#####|#1 @#|# #1#":   true,  // extra wall
@@ -58,11 +60,12 @@ func TestWhatTheKeyIgnores(t *testing.T) {
 }
 
 func TestCanonicalIsTheLeastDisguise(t *testing.T) {
+	t.Parallel()
 	for _, b := range boardtest.Boards(boardtest.Wild(18, 34), 40, 1) {
 		form := b.Canonical()
-		least, _ := form.Board.MarshalBinary()
+		least, _ := form.Board.AppendBinary(nil)
 		for _, disguise := range boardtest.Disguises(form.Board) {
-			if other, _ := disguise.MarshalBinary(); string(other) < string(least) || disguise.Canonical().Key != form.Key {
+			if other, _ := disguise.AppendBinary(nil); string(other) < string(least) || disguise.Canonical().Key != form.Key {
 				t.Fatalf("this comes before its canonical form, or has another key:\n%v", disguise)
 			}
 		}
@@ -108,6 +111,7 @@ func plainRooms(b engine.Board) engine.Board {
 
 // Few gems among many walls leave winding rooms, and sealed ones.
 func TestCanonicalKeepsJustWhatGemsCanReach(t *testing.T) {
+	t.Parallel()
 	rng := rand.New(rand.NewPCG(1, 2))
 	for range 500 {
 		height, width := 1+rng.IntN(engine.MaxShortSide-2), 1+rng.IntN(engine.MaxLongSide-2)
@@ -128,6 +132,7 @@ func TestCanonicalKeepsJustWhatGemsCanReach(t *testing.T) {
 }
 
 func TestParseKey(t *testing.T) {
+	t.Parallel()
 	key := walled("1 1").Canonical().Key
 	if got, err := engine.ParseKey(strings.ToUpper(key.String())); err != nil || got != key {
 		t.Errorf("got %v, %v", got, err)

@@ -9,6 +9,9 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/engine/internal/memory"
+	"github.com/fangems/fangems/engine/internal/search/breadth"
+	"github.com/fangems/fangems/engine/internal/search/dive"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
@@ -30,11 +33,12 @@ func (c *fickleCores) Return() { c.out.Add(-1) }
 
 // The outcome must be the same too: a dive may not lose a proof that there is no solution.
 func TestDiveAgreesWithBreadthFirstSearch(t *testing.T) {
+	t.Parallel()
 	boards := slices.Concat(boardtest.Boards(boardtest.Judge, 150, 1), boardtest.Boards(boardtest.Wild(8, 12), 100, 2),
 		boardtest.Boards(boardtest.Dense, 4, 3))
 	limits := []int{13, 12, 8, 11}
-	engine.DiveFrom(t, math.MaxInt)
 	plain := newSolver(t, engine.Options{})
+	diveFrom(plain, math.MaxInt)
 	var want []engine.Result
 	for i, b := range boards {
 		want = append(want, search(t, plain, b, limits[i%len(limits)]))
@@ -42,6 +46,7 @@ func TestDiveAgreesWithBreadthFirstSearch(t *testing.T) {
 
 	for _, kernel := range engine.Kernels() {
 		t.Run(kernel, func(t *testing.T) {
+			t.Parallel()
 			cores := new(fickleCores)
 			s := newSolver(t, engine.Options{Kernel: kernel, Cores: cores})
 			dived := map[engine.Outcome]int{}
@@ -49,14 +54,14 @@ func TestDiveAgreesWithBreadthFirstSearch(t *testing.T) {
 			for i, b := range boards {
 				b = thickWalled(b)
 				limit := limits[i%len(limits)]
-				engine.DiveFrom(t, []int{2, 9, 70, 600, 5}[i%5])
-				engine.PutOffDivesUpTo([]int{0, 1 << 15, 1 << 22}[i%3])
+				from := breadth.Thresholds{Layer: []int{2, 9, 70, 600, 5}[i%5], Bytes: []int{0, 1 << 15, 1 << 22}[i%3]}
+				s.General().DiveFrom = from
 				if got := search(t, s, b, limit); got != want[i] {
 					t.Fatalf("limit %d: got %+v, want %+v for\n%v", limit, got, want[i], b)
 				}
-				if s.States() > int64(s.Stored()) {
+				if s.States() > stored(s) {
 					dived[want[i].Outcome]++
-					if s.PutOffADive() {
+					if layer(s, s.General().Graph.Depth()-1) >= from.Layer { // it could have started sooner
 						putOff++
 					}
 				}
@@ -72,29 +77,34 @@ func TestDiveAgreesWithBreadthFirstSearch(t *testing.T) {
 	}
 }
 
-// A dive that counts too many witnesses would take an unsolvable board for one beyond the limit.
-func TestWitnessesAreNewStatesOfTheirLayer(t *testing.T) {
+// A dive with too large a sample would take an unsolvable board for one beyond the limit.
+func TestASampleIsNewStatesOfItsLayer(t *testing.T) {
+	t.Parallel()
 	const limit = 12
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+		diveFrom(s, math.MaxInt)
+		general := s.General()
+		dives := dive.Search{Budget: general.Budget, Player: general.Player, Graph: &general.Graph, Progress: &general.Progress}
+		defer dives.Release()
 		all, many := 0, 0
 		for _, b := range boardtest.Boards(boardtest.Judge, 200, 5) {
 			b = thickWalled(b)
-			engine.DiveFrom(t, math.MaxInt)
 			if search(t, s, b, limit).Outcome != engine.BeyondLimit {
 				continue
 			}
-			width := s.Layer(limit - 2)
-			engine.DiveFrom(t, 10)
-			s.ForgetDive()
-			search(t, s, b, limit)
-			left := s.Witnesses()
-			if left > width {
-				t.Fatalf("%d witnesses are left of a layer of %d for\n%v", left, width, b)
+			width := layer(s, limit-2)
+			general.Graph.Layers = general.Graph.Layers[:6] // as they were after four moves
+			d, err := dives.Start(1, limit)
+			if err != nil {
+				t.Fatal(err)
 			}
-			if left == width {
+			if tails, err := d.Finish(t.Context(), true); len(tails) > 0 || err != nil || d.Sampled() > width {
+				t.Fatalf("got %v, %v and a sample of %d from a layer of %d for\n%v", tails, err, d.Sampled(), width, b)
+			}
+			if d.Sampled() == width {
 				all++
 			}
-			if left >= 100 {
+			if d.Sampled() >= 100 {
 				many++
 			}
 		}
@@ -105,6 +115,7 @@ func TestWitnessesAreNewStatesOfTheirLayer(t *testing.T) {
 }
 
 func TestDiveNeedsLittleMemoryAndSharesItsWork(t *testing.T) {
+	t.Parallel()
 	boards, answers := readCorpus(t, "dense20")
 	hardest := boards[9]
 	const bytes = 16 << 20
@@ -114,11 +125,16 @@ func TestDiveNeedsLittleMemoryAndSharesItsWork(t *testing.T) {
 	if got := judgeLine(search(t, s, hardest, 18), 18); got != answers[9] {
 		t.Errorf("got %s, want %s", got, answers[9])
 	}
-	if s.States() < 5*int64(s.Stored()) || cores.lent.Load() == 0 || cores.out.Load() != 0 {
-		t.Errorf("it stored %d of %d states, borrowed %d cores and kept %d", s.Stored(), s.States(), cores.lent.Load(), cores.out.Load())
+	if cores.lent.Load() == 0 || cores.out.Load() != 0 {
+		t.Errorf("it borrowed %d cores and kept %d", cores.lent.Load(), cores.out.Load())
 	}
-	if s.Held()+budget.Free() != bytes {
-		t.Errorf("it holds %d and leaves %d of %d bytes", s.Held(), budget.Free(), bytes)
+	// A bounded search stores its layers whole, as one with no dive would have to.
+	whole := newSolver(t, engine.Options{Budget: engine.NewBudget(2 * bytes)})
+	if _, err := whole.SearchBriefly(t.Context(), hardest, 18, math.MaxInt); !errors.Is(err, engine.ErrMemory) {
+		t.Errorf("with no dive and twice the memory: got %v, want ErrMemory", err)
+	}
+	if s.Held()+budget.Shared().Free() != bytes {
+		t.Errorf("it holds %d and leaves %d of %d bytes", s.Held(), budget.Shared().Free(), bytes)
 	}
 }
 
@@ -134,6 +150,7 @@ func (c *cancellingCores) Borrow() bool {
 }
 
 func TestAnInterruptedDiveProvesNothing(t *testing.T) {
+	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
 	cores := &cancellingCores{cancel: cancel}
@@ -145,6 +162,7 @@ func TestAnInterruptedDiveProvesNothing(t *testing.T) {
 }
 
 func TestOnlyACrowdedSearchBlamesOthers(t *testing.T) {
+	t.Parallel()
 	boards, _ := readCorpus(t, "dense20")
 	budget := engine.NewBudget(1 << 20)
 	first, second := newSolver(t, engine.Options{Budget: budget}), newSolver(t, engine.Options{Budget: budget})
@@ -169,17 +187,20 @@ func (c polledContext) Err() error {
 
 // A search that is refused a dive's memory goes on breadth-first, and may fail when the neighbour has long gone.
 func TestANeighbourIsBlamedAfterItHasGone(t *testing.T) {
+	t.Parallel()
 	const bytes = 4 << 20
 	// search has a neighbour until it has gone so deep.
-	search := func(b engine.Board, neighbour int64, depth int) error {
+	search := func(b engine.Board, neighbour int, depth int) error {
 		budget := engine.NewBudget(bytes)
-		s := newSolver(t, engine.Options{Budget: budget, Kernel: "portable"})
+		s := newSolver(t, engine.Options{Budget: budget})
 		defer s.Release()
-		budget.Hold(neighbour)
+		account := &memory.Account{Budget: budget.Shared()}
+		var held memory.Arena[byte]
+		held.Reserve(account, neighbour)
+		defer held.Release(account)
 		_, err := s.Search(polledContext{t.Context(), func() {
 			if s.Depth() >= depth {
-				budget.Hold(-neighbour)
-				neighbour = 0
+				held.Release(account)
 			}
 		}}, b, 14)
 		return err
@@ -191,7 +212,7 @@ func TestANeighbourIsBlamedAfterItHasGone(t *testing.T) {
 			continue
 		}
 		for depth := 9; depth <= 11; depth++ {
-			for _, neighbour := range []int64{bytes / 2, bytes * 5 / 8} {
+			for _, neighbour := range []int{bytes / 2, bytes * 5 / 8} {
 				if err := search(b, neighbour, depth); errors.Is(err, engine.ErrCrowded) {
 					crowded++
 				} else if err != nil {

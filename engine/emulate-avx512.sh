@@ -13,12 +13,14 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 mkdir -p "$work"/{root/engine,disc}
 
-CGO_ENABLED=0 GOOS=linux GOARCH=amd64 go test -C "$project/engine" -c -o "$work/root/engine/test"
+CGO_ENABLED=0 GOOS=linux GOARCH=amd64 go test -C "$project/engine" -c -o "$work/root/engine/" ./...
 cp -r "$project/testdata" "$(command -v busybox)" "$work/root"
 cd "$work"
 cat >root/init <<INIT
 #!/busybox sh
-cd /engine && ./test -test.v $*
+cd /engine
+for test in *.test; do ./\$test -test.v $* || echo FAIL; done
+echo DONE
 /busybox sleep 1
 /busybox poweroff -f
 INIT
@@ -46,4 +48,4 @@ echo continue >commands
 TERM=xterm timeout 30m script -qc "bochs -q -f bochsrc -rc commands" screen </dev/null >/dev/null || true
 
 grep -av '=== RUN' serial || cat screen
-grep -aq -- '--- PASS: .*/avx512' serial && grep -aq '^PASS' serial
+grep -aq -- '--- PASS: .*/avx512' serial && ! grep -aq '^FAIL' serial && grep -aq '^DONE' serial

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"math"
+
+	"github.com/fangems/fangems/engine/internal/puzzle"
 )
 
 // The binary forms here are stored in memos, batches and tasks. They never change.
@@ -33,11 +35,6 @@ var (
 // squares inside the border, row after row, three to a byte in base 6 with the
 // digits "# @123". It never fails.
 func (b Board) AppendBinary(data []byte) ([]byte, error) { return b.appendBinary(data), nil }
-
-// MarshalBinary returns what [Board.AppendBinary] appends. It never fails.
-func (b Board) MarshalBinary() ([]byte, error) {
-	return b.appendBinary(make([]byte, 0, 3+len(b.cells)/3)), nil
-}
 
 func (b Board) appendBinary(data []byte) []byte {
 	height := b.Height()
@@ -71,7 +68,7 @@ func (b *Board) UnmarshalBinary(data []byte) error {
 	if !fits(height, width) || (height == 0) != (width == 0) || len(groups) != (inner+2)/3 {
 		return errDamagedBoard
 	}
-	var codes, squares [maxCells]byte
+	var codes, squares [puzzle.MaxCells]byte
 	for i, group := range groups {
 		if group >= 6*6*6 {
 			return errDamagedBoard
@@ -104,16 +101,11 @@ func (r Result) AppendBinary(data []byte) ([]byte, error) {
 			if n%4 == 0 {
 				data = append(data, 0)
 			}
-			data[len(data)-1] |= (moveCodes[moves[i]] - 1) << (n % 4 * 2)
+			data[len(data)-1] |= (puzzle.MoveCodes[moves[i]] - 1) << (n % 4 * 2)
 			n++
 		}
 	}
 	return data, nil
-}
-
-// MarshalBinary returns what [Result.AppendBinary] appends.
-func (r Result) MarshalBinary() ([]byte, error) {
-	return r.AppendBinary(make([]byte, 0, 4+2*len(r.Moves[0])))
 }
 
 // UnmarshalBinary reads what [Result.AppendBinary] wrote.
@@ -137,10 +129,10 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	if result.Outcome != Solved && result.checkShape() != nil {
 		return errDamagedResult
 	}
-	var buffer [Orientations * judgeLimit]byte
+	var buffer [Orientations * usualMoves]byte
 	letters := buffer[:0]
 	for _, four := range packed {
-		letters = append(letters, directions[four&3], directions[four>>2&3], directions[four>>4&3], directions[four>>6])
+		letters = append(letters, puzzle.Letters[four&3], puzzle.Letters[four>>2&3], puzzle.Letters[four>>4&3], puzzle.Letters[four>>6])
 	}
 	all := string(letters)
 	for o := range result.Moves {
@@ -149,6 +141,3 @@ func (r *Result) UnmarshalBinary(data []byte) error {
 	*r = result
 	return nil
 }
-
-// moveCodes holds one more than each move's place in directions, and 0 for any other byte.
-var moveCodes = [256]byte{'D': 1, 'L': 2, 'R': 3, 'U': 4}

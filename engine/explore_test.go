@@ -36,6 +36,7 @@ func wantPlain(t *testing.T, x *engine.Exploration, plain *boardtest.Plain) {
 }
 
 func TestExploreAgreesWithThePlainRules(t *testing.T) {
+	t.Parallel()
 	boards := slices.Concat(
 		boardtest.Boards(boardtest.Level, 150, 1),
 		boardtest.Boards(boardtest.Judge, 60, 2),
@@ -66,6 +67,7 @@ func TestExploreAgreesWithThePlainRules(t *testing.T) {
 }
 
 func TestSearchNarrowStopsAtTheSameBoardsOnEveryKernel(t *testing.T) {
+	t.Parallel()
 	boards := boardtest.Boards(boardtest.Judge, 100, 5)
 	var first []engine.Board
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
@@ -88,6 +90,7 @@ func TestSearchNarrowStopsAtTheSameBoardsOnEveryKernel(t *testing.T) {
 }
 
 func TestExploreKeepsItsLimits(t *testing.T) {
+	t.Parallel()
 	unread := func(*engine.Exploration) { t.Error("an unfinished exploration was read") }
 	s := newSolver(t, engine.Options{Budget: engine.NewBudget(1 << 20)})
 	small := boardtest.Must("#######", "#1 @ 1#", "#######") // the start, L and R

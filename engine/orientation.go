@@ -1,12 +1,14 @@
 package engine
 
+import "github.com/fangems/fangems/engine/internal/puzzle"
+
 // An Orientation is one of the eight rotations and reflections of a board,
 // numbered 0 to 7. Bit 0 mirrors left and right, bit 1 mirrors top and bottom,
 // and then bit 2 swaps rows with columns. Stored results depend on the numbers.
 type Orientation uint8
 
 // Orientations is the number of orientations.
-const Orientations = 8
+const Orientations = puzzle.Orientations // 8
 
 const (
 	mirrorColumns Orientation = 1 << iota
@@ -53,6 +55,3 @@ func (v view) orient(o Orientation) view {
 func (o Orientation) inverse() Orientation {
 	return [Orientations]Orientation{0, 1, 2, 3, 4, 6, 5, 7}[o]
 }
-
-// turnedMoves[o][i] is what directions[i] becomes when its board takes orientation o.
-var turnedMoves = [Orientations]string{"DLRU", "DRLU", "ULRD", "URLD", "RUDL", "RDUL", "LUDR", "LDUR"}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/engine/internal/search/breadth"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
@@ -24,7 +25,7 @@ func plainSearch(b engine.Board, limit, states int) (engine.Outcome, string) {
 		var next []engine.Board
 		for _, from := range layer {
 			for _, move := range []string{"D", "L", "R", "U"} {
-				to := play(from, move)
+				to := boardtest.Play(from, move)
 				if to.Gems() == 0 {
 					return engine.Solved, paths[from] + move
 				}
@@ -39,14 +40,6 @@ func plainSearch(b engine.Board, limit, states int) (engine.Outcome, string) {
 		layer = next
 	}
 	return engine.Unsolvable, ""
-}
-
-func play(b engine.Board, moves string) engine.Board {
-	b, err := b.Play(moves)
-	if err != nil {
-		panic(err)
-	}
-	return b
 }
 
 func newSolver(t testing.TB, opts engine.Options) *engine.Solver {
@@ -71,9 +64,29 @@ func search(t testing.TB, s *engine.Solver, b engine.Board, limit int) engine.Re
 func onEveryKernel(t *testing.T, test func(*testing.T, *engine.Solver)) {
 	t.Helper()
 	for _, kernel := range engine.Kernels() {
-		t.Run(kernel, func(t *testing.T) { test(t, newSolver(t, engine.Options{Kernel: kernel})) })
+		t.Run(kernel, func(t *testing.T) {
+			t.Parallel()
+			test(t, newSolver(t, engine.Options{Kernel: kernel}))
+		})
 	}
 }
+
+// diveFrom makes a solver dive from any layer of so many states, and put off no dive.
+func diveFrom(s *engine.Solver, layer int) { s.General().DiveFrom = breadth.Thresholds{Layer: layer} }
+
+// layer is the number of states that the last general search stored at a depth. Up to
+// two moves short of a solution or of the limit, it is the same on every kernel.
+func layer(s *engine.Solver, depth int) int {
+	g := &s.General().Graph
+	if depth < 0 || depth > g.Depth() {
+		return 0
+	}
+	first, end := g.Layer(depth)
+	return end - first
+}
+
+// stored is the number of states in the graph of the last general search.
+func stored(s *engine.Solver) int64 { return int64(s.General().Graph.Count) }
 
 // readCorpus reads a bundled corpus, which is tidy, without the corpus package.
 func readCorpus(t testing.TB, name string) (boards []engine.Board, answers []string) {

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+
+	"github.com/fangems/fangems/engine/internal/puzzle"
 )
 
 // An Outcome is what a search proved. Giving up proves nothing, so it is an
@@ -70,19 +72,22 @@ func (r Result) Replay(b Board) error {
 	return replay(b, r.Moves[:])
 }
 
+// usualMoves sizes the buffers that spare most answers an allocation.
+const usualMoves = 18
+
 // replay checks the solutions of the first few orientations.
 func replay(b Board, solutions []string) error {
 	var (
-		cells  [maxCells]byte
+		cells  [puzzle.MaxCells]byte
 		pieces [64]piece
-		buffer [Orientations * judgeLimit]byte
+		buffer [Orientations * usualMoves]byte
 	)
 	turned := buffer[:0] // the solutions one after another, each as moves on b
 	for o, moves := range solutions {
 		earlier := turned
-		back := turnedMoves[Orientation(o).inverse()]
+		back := puzzle.Turned[Orientation(o).inverse()]
 		for i := range len(moves) {
-			turned = append(turned, back[moveCodes[moves[i]]-1])
+			turned = append(turned, back[puzzle.MoveCodes[moves[i]]-1])
 		}
 		// The orientations mostly share a few paths, and each is played once.
 		path := turned[len(earlier):]
@@ -124,7 +129,7 @@ func (r Result) checkShape() error {
 			return fmt.Errorf("orientation %d has %d moves, not %d", o, len(moves), length)
 		}
 		for i := range len(moves) {
-			if moveCodes[moves[i]] == 0 {
+			if puzzle.MoveCodes[moves[i]] == 0 {
 				return fmt.Errorf("orientation %d: %w", o, checkMoves(moves))
 			}
 		}

@@ -16,6 +16,7 @@ var (
 )
 
 func TestWithin(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		result engine.Result
 		limit  int
@@ -32,6 +33,7 @@ func TestWithin(t *testing.T) {
 }
 
 func TestKnowledgeOnlyGrows(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		next, old engine.Result
 		want      bool
@@ -47,6 +49,7 @@ func TestKnowledgeOnlyGrows(t *testing.T) {
 }
 
 func TestReplayChecksEveryOrientation(t *testing.T) {
+	t.Parallel()
 	boards, _ := readCorpus(t, "published20")
 	good := search(t, newSolver(t, engine.Options{}), boards[0], 18)
 	for o := range good.Moves {
@@ -62,14 +65,15 @@ func TestReplayChecksEveryOrientation(t *testing.T) {
 
 // Stored data depends on these. They must never change.
 func TestGoldenEncodings(t *testing.T) {
+	t.Parallel()
 	for want, result := range map[string]engine.Result{"030284ed8e4d": solvedIn2, "01ac02": beyond(300), "0200": unsolvable} {
 		var back engine.Result
-		data, err := result.MarshalBinary()
+		data, err := result.AppendBinary(nil)
 		if err != nil || hex.EncodeToString(data) != want || back.UnmarshalBinary(data) != nil || back != result {
 			t.Errorf("%+v: got %x, %v, and back %+v", result, data, err, back)
 		}
 	}
-	if data, _ := walled("1 |@#|23").MarshalBinary(); hex.EncodeToString(data) != "0504741d" {
+	if data, _ := walled("1 |@#|23").AppendBinary(nil); hex.EncodeToString(data) != "0504741d" {
 		t.Errorf("got %x", data)
 	}
 }
@@ -77,7 +81,7 @@ func TestGoldenEncodings(t *testing.T) {
 func FuzzDecode(f *testing.F) {
 	for _, b := range append(boardtest.Boards(boardtest.Wild(18, 34), 20, 1), engine.Board{}, boardtest.Must("#")) {
 		var back engine.Board
-		data, _ := b.MarshalBinary()
+		data, _ := b.AppendBinary(nil)
 		if err := back.UnmarshalBinary(data); err != nil || back != b {
 			f.Fatalf("got %v and\n%v\nwant\n%v", err, back, b)
 		}
@@ -96,7 +100,7 @@ func FuzzDecode(f *testing.F) {
 		}
 		var r engine.Result
 		if r.UnmarshalBinary(data) == nil {
-			if _, err := r.MarshalBinary(); err != nil {
+			if _, err := r.AppendBinary(nil); err != nil {
 				t.Errorf("decoded a malformed result: %v", err)
 			}
 		}

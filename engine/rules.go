@@ -4,13 +4,13 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/fangems/fangems/engine/internal/kernel"
+	"github.com/fangems/fangems/engine/internal/puzzle"
 )
 
 // This file is the rules, written once and plainly. Every fast path is tested
 // against it, and every solution is replayed under it.
-
-// directions lists the moves in alphabetical order. Move 3-i is the opposite of move i.
-const directions = "DLRU"
 
 // A Slide is the path of one piece.
 type Slide struct{ From, To Point }
@@ -76,7 +76,7 @@ func (b Board) Steps(move byte) ([]Step, error) {
 
 func checkMoves(moves string) error {
 	for i, move := range moves {
-		if !strings.ContainsRune(directions, move) {
+		if !strings.ContainsRune(puzzle.Letters, move) {
 			return fmt.Errorf("move %d is %q, not one of D, L, R and U", i+1, move)
 		}
 	}
@@ -110,7 +110,9 @@ func newGame(b Board, cells []byte, pieces []piece) game {
 func (g game) board() Board { return Board{cells: string(g.cells), width: g.width} }
 
 // step is the distance from a cell to the next in the direction of a move.
-func (g game) step(move byte) int { return [...]int{g.width, -1, 1, -g.width}[moveCodes[move]-1] }
+func (g game) step(move byte) int {
+	return [...]int{g.width, -1, 1, -g.width}[puzzle.MoveCodes[move]-1]
+}
 
 // play makes one move: slide and vanish, until nothing vanishes.
 func (g game) play(move byte) game {
@@ -131,7 +133,7 @@ func (g game) slide(move byte) {
 	for i, p := range g.pieces {
 		empty := 0
 		for ahead := int(p.at) + step; g.cells[ahead] != Wall; ahead += step {
-			empty += oneIf(g.cells[ahead] == Floor)
+			empty += kernel.OneIf(g.cells[ahead] == Floor)
 		}
 		g.pieces[i].to = p.at + int16(empty*step)
 	}
@@ -164,5 +166,5 @@ func (g game) vanish() game {
 }
 
 func (g game) cleared() bool {
-	return !slices.ContainsFunc(g.pieces, func(p piece) bool { return isGem(p.kind) })
+	return !slices.ContainsFunc(g.pieces, func(p piece) bool { return puzzle.IsGem(p.kind) })
 }

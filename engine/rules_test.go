@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/engine/internal/puzzle"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
@@ -19,6 +20,7 @@ func walled(inside string) engine.Board {
 }
 
 func TestMoves(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct{ name, before, moves, after string }{
 		{"a cascade is one move", "1 2 21", "L", "      "},
 		{"walls block", "1 # 2 ", "R", " 1#  2"},
@@ -32,7 +34,7 @@ func TestMoves(t *testing.T) {
 		{"touching gems that slide apart stay", "11|# ", "D", "1 |#1"},
 		{"up and down", "1| |2", "DU", "1|2| "},
 	} {
-		if got := play(walled(c.before), c.moves); got != walled(c.after) {
+		if got := boardtest.Play(walled(c.before), c.moves); got != walled(c.after) {
 			t.Errorf("%s: got\n%v", c.name, got)
 		}
 	}
@@ -42,6 +44,7 @@ func TestMoves(t *testing.T) {
 }
 
 func TestSteps(t *testing.T) {
+	t.Parallel()
 	at := func(column int) engine.Point { return engine.Point{Row: 1, Column: column} }
 	slide := func(from, to int) engine.Slide { return engine.Slide{From: at(from), To: at(to)} }
 	want := []engine.Step{
@@ -55,11 +58,12 @@ func TestSteps(t *testing.T) {
 }
 
 func TestMovesTurnWithTheBoard(t *testing.T) {
+	t.Parallel()
 	for _, b := range boardtest.Boards(boardtest.Wild(8, 12), 50, 1) {
-		for o, turned := range engine.TurnedMoves {
+		for o, turned := range puzzle.Turned {
 			o := engine.Orientation(o)
 			for i, move := range "DLRU" {
-				if play(b, string(move)).Orient(o) != play(b.Orient(o), turned[i:i+1]) {
+				if boardtest.Play(b, string(move)).Orient(o) != boardtest.Play(b.Orient(o), turned[i:i+1]) {
 					t.Fatalf("%c does not become %c in orientation %d of\n%v", move, turned[i], o, b)
 				}
 			}
@@ -68,6 +72,7 @@ func TestMovesTurnWithTheBoard(t *testing.T) {
 }
 
 func TestInvalidBoards(t *testing.T) {
+	t.Parallel()
 	wall := func(height, width int) []string { return slices.Repeat([]string{strings.Repeat("#", width)}, height) }
 	for want, rows := range map[string][]string{
 		"the board has no squares":                    nil,
@@ -93,6 +98,7 @@ func TestInvalidBoards(t *testing.T) {
 }
 
 func TestInspect(t *testing.T) {
+	t.Parallel()
 	for inside, want := range map[string]engine.Outcome{
 		" @ ": engine.Solved, "1 1 2": engine.Unsolvable, "1 1 1": engine.Unknown,
 	} {

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/engine/internal/bundle"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
@@ -28,6 +29,7 @@ func judgeLine(r engine.Result, limit int) string {
 }
 
 func TestCorpora(t *testing.T) {
+	t.Parallel()
 	for _, name := range []string{"published20", "modest200"} {
 		boards, answers := readCorpus(t, name)
 		onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
@@ -41,6 +43,7 @@ func TestCorpora(t *testing.T) {
 }
 
 func TestUnsolvableIsNotBeyondLimit(t *testing.T) {
+	t.Parallel()
 	boards, _ := readCorpus(t, "published20")
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
 		for _, n := range []int{3, 13, 15} {
@@ -62,6 +65,7 @@ func TestUnsolvableIsNotBeyondLimit(t *testing.T) {
 }
 
 func TestSearchAgreesWithAPlainOne(t *testing.T) {
+	t.Parallel()
 	var solvers []*engine.Solver
 	for _, kernel := range engine.Kernels() {
 		solvers = append(solvers, newSolver(t, engine.Options{Kernel: kernel}))
@@ -93,6 +97,7 @@ func TestSearchAgreesWithAPlainOne(t *testing.T) {
 // Near its limit a wide search drops states, which must change no answer and
 // must never pass for a proof that there is none.
 func TestEveryLimitAgreesWithADeeperSearch(t *testing.T) {
+	t.Parallel()
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
 		wide := 0
 		for _, b := range slices.Concat(mixedBoards(2), boardtest.Boards(boardtest.Judge, 60, 3)) {
@@ -100,7 +105,7 @@ func TestEveryLimitAgreesWithADeeperSearch(t *testing.T) {
 			if deep.Outcome != engine.Solved {
 				continue
 			}
-			if s.States() > 2000 {
+			if _, err := s.SearchNarrow(t.Context(), b, max(deep.Depth-1, 1)); errors.Is(err, engine.ErrPositions) {
 				wide++
 			}
 			for limit := max(deep.Depth-3, 1); limit <= deep.Depth+1; limit++ {
@@ -113,13 +118,14 @@ func TestEveryLimitAgreesWithADeeperSearch(t *testing.T) {
 				}
 			}
 		}
-		if wide < 3 {
-			t.Errorf("only %d searches were wide", wide)
+		if wide != 9 {
+			t.Errorf("%d boards have a wide layer two moves before their end, want 9", wide)
 		}
 	})
 }
 
 func TestUnsolvableHoldsAtAnyDepth(t *testing.T) {
+	t.Parallel()
 	s, proved := newSolver(t, engine.Options{}), 0
 	for i, b := range mixedBoards(4) {
 		if search(t, s, b, 1+i%12).Outcome != engine.Unsolvable {
@@ -139,6 +145,7 @@ func TestUnsolvableHoldsAtAnyDepth(t *testing.T) {
 }
 
 func TestOneSearchAnswersAllDisguises(t *testing.T) {
+	t.Parallel()
 	s, solved := newSolver(t, engine.Options{}), 0
 	for _, b := range slices.Concat(boardtest.Boards(boardtest.Level, 30, 5), boardtest.Boards(boardtest.Wild(6, 7), 60, 5)) {
 		form := b.Canonical()
@@ -163,10 +170,15 @@ func TestOneSearchAnswersAllDisguises(t *testing.T) {
 
 // The search of one orientation, which the corpora check, is the reference here.
 func TestWideSearchesAnswerAllOrientations(t *testing.T) {
+	t.Parallel()
 	dense, answers := readCorpus(t, "dense20")
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
-		if got := search(t, s, dense[15], 13).Moves[0]; got != answers[15] || s.States() < 5000 {
-			t.Fatalf("got %q in %d states, want %s from a search large enough to scout", got, s.States(), answers[15])
+		if got := search(t, s, dense[15], 13).Moves[0]; got != answers[15] {
+			t.Fatalf("got %q, want %s", got, answers[15])
+		}
+		// So many states are expanded in parts, with looks for a goal between them.
+		if got := layer(s, len(answers[15])-2); got != 3183 {
+			t.Errorf("%d states are two moves before the end, want 3183", got)
 		}
 		for _, b := range append(boardtest.Boards(boardtest.Judge, 40, 6), dense[15]) {
 			all := search(t, s, b, 13)
@@ -180,27 +192,36 @@ func TestWideSearchesAnswerAllOrientations(t *testing.T) {
 }
 
 // With keys of zero, the hash ignores a word whenever half of it is empty.
+// All solvers share the keys, so this test runs alone.
 func TestEqualHashesAreNotEqualStates(t *testing.T) {
 	boards := boardtest.Boards(boardtest.Level, 200, 7)
-	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+	for _, name := range engine.Kernels() {
+		s := newSolver(t, engine.Options{Kernel: name})
+		// A goal ends the last layer at a point that depends on the hash.
+		inWholeLayers := func() int {
+			_, end := s.General().Graph.Layer(s.General().Graph.Depth())
+			return end
+		}
 		for _, b := range boards {
 			b = thickWalled(b)
 			if _, known := b.Inspect(); known {
 				continue
 			}
 			want := search(t, s, b, 18)
-			states := s.InWholeLayers()
-			keys := engine.SetHashKeys([25]uint64{})
+			states := inWholeLayers()
+			keys := bundle.HashKeys
+			clear(bundle.HashKeys[:])
 			got := search(t, s, b, 18)
-			engine.SetHashKeys(keys)
-			if got != want || s.InWholeLayers() != states {
-				t.Fatalf("got %+v in %d states, want %+v in %d for\n%v", got, s.InWholeLayers(), want, states, b)
+			bundle.HashKeys = keys
+			if got != want || inWholeLayers() != states {
+				t.Fatalf("%s: got %+v in %d states, want %+v in %d for\n%v", name, got, inWholeLayers(), want, states, b)
 			}
 		}
-	})
+	}
 }
 
 func TestLargestBoards(t *testing.T) {
+	t.Parallel()
 	rows := slices.Repeat([]string{"#" + strings.Repeat(" ", 32) + "#"}, 18)
 	rows[0], rows[17] = strings.Repeat("#", 34), strings.Repeat("#", 34)
 	rows[1] = "#1" + strings.Repeat(" ", 29) + "@2#"
@@ -232,10 +253,11 @@ func (c *countdown) Err() error {
 }
 
 func TestSearchStopsOnItsContext(t *testing.T) {
+	t.Parallel()
 	boards, answers := readCorpus(t, "dense20")
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
 		got, err := s.Search(&countdown{t.Context(), 20}, boards[0], 0)
-		if !errors.Is(err, context.Canceled) || got != (engine.Result{}) || s.States() > 20*int64(s.Lanes()) {
+		if !errors.Is(err, context.Canceled) || got != (engine.Result{}) || s.States() > 20*int64(s.General().Player.Lanes()) {
 			t.Errorf("got %+v and %v after %d states", got, err, s.States())
 		}
 		if got := search(t, s, boards[14], 18).Moves[0]; got != answers[14] {
@@ -258,6 +280,7 @@ func (c tardy) Done() <-chan struct{} {
 }
 
 func TestSearchDoesNotWaitForALateTimer(t *testing.T) {
+	t.Parallel()
 	ctx, end := context.WithCancel(t.Context())
 	defer end()
 	if got, err := newSolver(t, engine.Options{}).Search(tardy{ctx, end}, walled("1 1"), 18); err == nil {
@@ -266,6 +289,7 @@ func TestSearchDoesNotWaitForALateTimer(t *testing.T) {
 }
 
 func TestSearchKeepsToItsBudget(t *testing.T) {
+	t.Parallel()
 	hard, _ := readCorpus(t, "dense20")
 	easy, answers := readCorpus(t, "published20")
 	const bytes = 1 << 20
@@ -276,11 +300,11 @@ func TestSearchKeepsToItsBudget(t *testing.T) {
 	if !errors.Is(err, engine.ErrMemory) || got != (engine.Result{}) {
 		t.Errorf("got %+v and %v, want ErrMemory", got, err)
 	}
-	if s.Held() > bytes || s.Held() < bytes/3 || s.Held()+budget.Free() != bytes {
-		t.Errorf("it holds %d and leaves %d of %d bytes", s.Held(), budget.Free(), bytes)
+	if s.Held() > bytes || s.Held() < bytes/3 || s.Held()+budget.Shared().Free() != bytes {
+		t.Errorf("it holds %d and leaves %d of %d bytes", s.Held(), budget.Shared().Free(), bytes)
 	}
-	if s.Release(); s.Held() != 0 || budget.Free() != bytes {
-		t.Errorf("after Release it holds %d and leaves %d of %d bytes", s.Held(), budget.Free(), bytes)
+	if s.Release(); s.Held() != 0 || budget.Shared().Free() != bytes {
+		t.Errorf("after Release it holds %d and leaves %d of %d bytes", s.Held(), budget.Shared().Free(), bytes)
 	}
 	if got := search(t, s, easy[0], 18).Moves[0]; got != answers[0] {
 		t.Errorf("the next search gave %q, want %s", got, answers[0])
@@ -288,6 +312,7 @@ func TestSearchKeepsToItsBudget(t *testing.T) {
 }
 
 func TestNegativeLimit(t *testing.T) {
+	t.Parallel()
 	if _, err := newSolver(t, engine.Options{}).Search(t.Context(), boardtest.Must("#####", "#1 1#", "#####"), -1); err == nil {
 		t.Error("a limit of -1 was accepted")
 	}

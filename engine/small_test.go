@@ -18,26 +18,9 @@ func thickWalled(b engine.Board) engine.Board {
 	return boardtest.Must(rows...)
 }
 
-func TestSmallMovesAgreeWithThePlainRules(t *testing.T) {
-	boards := boardtest.Boards(boardtest.Wild(10, 10), 3000, 1)
-	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
-		for _, b := range boards {
-			if b.Gems() == 0 {
-				continue
-			}
-			b = b.Canonical().Board // it has no room without a gem
-			after, vanished := s.PlaySmall(b)
-			for i, move := range "DLRU" {
-				if want := play(b, string(move)); after[i] != want || vanished[i] != (want.Gems() < b.Gems()) {
-					t.Fatalf("%c from\n%v\ngave %v and\n%v\nwant\n%v", move, b, vanished[i], after[i], want)
-				}
-			}
-		}
-	})
-}
-
 // The boards lie on both sides of the largest small size, and some outgrow the small search.
 func TestSmallSearchAgreesWithTheGeneralOne(t *testing.T) {
+	t.Parallel()
 	boards := slices.Concat(boardtest.Boards(boardtest.Level, 600, 2), boardtest.Boards(boardtest.Wild(11, 11), 600, 3))
 	for _, b := range boardtest.Boards(boardtest.Judge, 1500, 4) {
 		if min(b.Height(), b.Width()) >= 9 && max(b.Height(), b.Width()) <= 11 {

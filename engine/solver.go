@@ -5,7 +5,12 @@ import (
 	"fmt"
 	"math"
 	"runtime"
-	"time"
+
+	"github.com/fangems/fangems/engine/internal/bundle"
+	"github.com/fangems/fangems/engine/internal/kernel"
+	"github.com/fangems/fangems/engine/internal/search"
+	"github.com/fangems/fangems/engine/internal/search/breadth"
+	"github.com/fangems/fangems/engine/internal/search/small"
 )
 
 // Options configure a [Solver].
@@ -27,21 +32,26 @@ type Cores interface {
 // A Solver searches one board at a time, and reuses its memory from one to the
 // next. It is not safe for concurrent use: make one for each goroutine.
 type Solver struct {
-	search *search
-	small  *smallSearch // made on first use
+	kernel  *kernel.Kernel
+	general *breadth.Search
+	small   *small.Search // made on first use
 }
+
+// Kernels lists the slide kernels that this machine can run, fastest first.
+// They are among "avx512", "avx2" and "portable", and all give the same results.
+func Kernels() []string { return kernel.Names() }
 
 // NewSolver fails if this machine cannot run the kernel.
 func NewSolver(opts Options) (*Solver, error) {
-	k, err := findKernel(opts.Kernel)
+	k, err := kernel.Find(opts.Kernel)
 	if err != nil {
 		return nil, err
 	}
 	if opts.Budget == nil {
 		opts.Budget = NewBudget(math.MaxInt64)
 	}
-	s := &Solver{search: &search{budget: &account{Budget: opts.Budget}, cores: opts.Cores, bundle: bundle{widest: k}}}
-	runtime.AddCleanup(s, (*search).release, s.search)
+	s := &Solver{kernel: k, general: breadth.New(k, opts.Budget.shared, opts.Cores)}
+	runtime.AddCleanup(s, (*breadth.Search).Release, s.general)
 	return s, nil
 }
 
@@ -51,84 +61,86 @@ func NewSolver(opts Options) (*Solver, error) {
 //
 // The error is ctx's, or [ErrMemory]. Neither says anything about the board.
 func (s *Solver) Search(ctx context.Context, b Board, limit int) (Result, error) {
-	return s.solve(ctx, b, limit, Orientations, bounds{})
+	return s.solve(ctx, b, search.Request{Limit: limit, Orientations: Orientations})
 }
 
 // SearchUnturned is [Solver.Search] for the board only as it lies, which is
 // quicker. Of a solution it gives only Moves[0], so its result cannot be stored.
 func (s *Solver) SearchUnturned(ctx context.Context, b Board, limit int) (Result, error) {
-	return s.solve(ctx, b, limit, 1, bounds{})
+	return s.solve(ctx, b, search.Request{Limit: limit, Orientations: 1})
 }
 
-// solve gives the answers of the first few orientations.
-func (s *Solver) solve(ctx context.Context, b Board, limit, orientations int, most bounds) (result Result, err error) {
+// ErrPositions is the error of a search or an exploration that found more positions than it was allowed.
+var ErrPositions = search.ErrPositions
+
+// SearchNarrow is [Solver.Search], but fails with [ErrPositions] rather than go on
+// from some hundreds of positions at one distance from the start.
+func (s *Solver) SearchNarrow(ctx context.Context, b Board, limit int) (Result, error) {
+	return s.solve(ctx, b, search.Request{Limit: limit, Orientations: Orientations, Bounds: search.Bounds{Layer: search.WideLayer}})
+}
+
+// SearchBriefly is [Solver.SearchUnturned], but fails with [ErrPositions] rather than
+// try a further move once it has reached so many positions. That is the same on every machine.
+func (s *Solver) SearchBriefly(ctx context.Context, b Board, limit, positions int) (Result, error) {
+	return s.solve(ctx, b, search.Request{Limit: limit, Orientations: 1, Bounds: search.Bounds{States: max(positions, 1)}})
+}
+
+func (s *Solver) solve(ctx context.Context, b Board, r search.Request) (Result, error) {
 	defer runtime.KeepAlive(s) // its cleanup would unmap the memory in use
-	s.search.progress.states.Store(0)
-	if limit < 0 {
-		return Result{}, fmt.Errorf("the move limit is %d, and must be 0 or more", limit)
+	s.general.Progress.States.Store(0)
+	if r.Limit < 0 {
+		return Result{}, fmt.Errorf("the move limit is %d, and must be 0 or more", r.Limit)
 	}
 	if result, ok := b.Inspect(); ok {
 		return result, nil
 	}
-	s.search.deadline = time.Time{}
-	if deadline, ok := ctx.Deadline(); ok {
-		s.search.deadline = deadline
-	}
-	if err := s.search.interrupted(ctx); err != nil {
-		return Result{}, err
-	}
-
-	s.search.bounds = most
-	if b.isSmall() {
-		result, err = s.solveSmall(b, limit, orientations)
-	}
-	if result.Outcome == Unknown && err == nil {
-		s.search.progress.states.Store(1)
-		result, err = s.search.run(ctx, b, limit, orientations)
-	}
+	r.Board = b.grid()
+	found, err := s.run(ctx, r)
+	result := Result{Outcome: Outcome(found.Outcome), Depth: found.Depth}
 	if result.Outcome != Solved {
 		return result, err
 	}
-	if err := replay(b, result.Moves[:orientations]); err != nil {
-		return Result{}, fmt.Errorf("the %s kernel is at fault: %w", s.search.bundle.widest.name, err)
+	for o := range r.Orientations {
+		result.Moves[o] = found.Moves[o*found.Depth:][:found.Depth]
+	}
+	if err := replay(b, result.Moves[:r.Orientations]); err != nil {
+		return Result{}, fmt.Errorf("the %s kernel is at fault: %w", s.kernel.Name, err)
 	}
 	return result, nil
 }
 
-// solveSmall returns the zero Result if the board needs the general search after all.
-func (s *Solver) solveSmall(b Board, limit, orientations int) (Result, error) {
-	if s.small == nil {
-		s.small = newSmallSearch()
+// run gives a board to the small search if it fits, and otherwise, or once it outgrows that, to the general one.
+func (s *Solver) run(ctx context.Context, r search.Request) (search.Result, error) {
+	if err := bundle.Interrupted(ctx); err != nil {
+		return search.Result{}, err
 	}
-	small := s.small
-	small.board.reset(b)
-	outcome, err := small.run(s.search.bundle.widest, limit, s.search.bounds, orientations == 1)
-	s.search.progress.states.Store(int64(small.count))
-	switch outcome {
-	case Solved:
-		t := &s.search.tracer
-		return t.answers(small.paths(), t.goalTails(small.goals), len(small.layers)-1, orientations), nil
-	case BeyondLimit:
-		return Result{Outcome: BeyondLimit, Depth: limit}, nil
-	default:
-		return Result{Outcome: outcome}, err
+	if small.Fits(r.Board) {
+		if s.small == nil {
+			s.small = small.New(s.kernel)
+		}
+		found, err := s.small.Run(r)
+		s.general.Progress.States.Store(int64(s.small.States()))
+		if found.Outcome != search.Unknown || err != nil {
+			return found, err
+		}
 	}
+	return s.general.Run(ctx, r)
 }
 
 // States is the number of states that the last search reached, or that the
 // present one has so far. Any goroutine may call it at any time.
-func (s *Solver) States() int64 { return s.search.progress.states.Load() }
+func (s *Solver) States() int64 { return s.general.Progress.States.Load() }
 
 // Depth is the length of the solutions that a long search is looking for at
 // present. Any goroutine may call it at any time.
-func (s *Solver) Depth() int { return int(s.search.progress.depth.Load()) }
+func (s *Solver) Depth() int { return int(s.general.Progress.Depth.Load()) }
 
 // Held is how many bytes of its budget the solver keeps for its next search.
-func (s *Solver) Held() int64 { return s.search.budget.held }
+func (s *Solver) Held() int64 { return s.general.Budget.Held() }
 
 // Release gives what the solver holds back to its budget and to the system.
 // The solver stays usable.
 func (s *Solver) Release() {
-	s.search.release()
+	s.general.Release()
 	runtime.KeepAlive(s)
 }

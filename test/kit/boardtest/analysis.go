@@ -24,7 +24,7 @@ func Explore(b engine.Board, most int) (*Plain, bool) {
 			continue
 		}
 		for _, move := range [...]string{"D", "L", "R", "U"} {
-			board, _ := p.Boards[from].Play(move) // they are all moves
+			board := Play(p.Boards[from], move)
 			to, seen := numbers[board]
 			if !seen {
 				to = len(p.Boards)

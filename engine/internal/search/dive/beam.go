@@ -1,0 +1,78 @@
+package dive
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/fangems/fangems/engine/internal/bundle"
+	"github.com/fangems/fangems/engine/internal/kernel"
+	"github.com/fangems/fangems/engine/internal/puzzle"
+)
+
+// beamWidth is as many states as a level is sure to hold the successors of.
+const beamWidth = (levelRoom - kernel.MaxLanes) / 3
+
+// Scout looks for a solution with a beam, which follows only the states that seem
+// easiest. That is quick, and often finds a shortest one, which spares the dive from
+// searching deeper. Each call starts from the easiest roots that are left.
+func (d *Dive) Scout(ctx context.Context) error {
+	v := &d.lead
+	taken := min(len(d.roots), beamWidth)
+	v.prefix = 0
+	v.loadRoots(d.roots[:taken])
+	d.roots = d.roots[taken:]
+	for i := range d.moves() {
+		l := &v.levels[i]
+		if d.depth+i == d.sample.depth {
+			d.sample.add(l.states[:len(l.toTry)*d.Graph.Words], d.Graph.Words)
+		}
+		if v.choice(i) == bundle.AllMoves {
+			l.narrow(d.Graph.Words)
+		}
+		if err := v.empty(ctx, i); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// maxDifficulty is more than any state has.
+const maxDifficulty = puzzle.MaxSquares + 9
+
+// difficulty guesses how far a state is from being cleared. It counts the gems, and
+// counts twice those of a colour with just three, which must all vanish at once.
+func difficulty(state []uint64) uint16 {
+	const firstBits = 0x1249249249249249 // of each square
+	var lows, highs, threes int
+	for _, word := range state {
+		lows += bits.OnesCount64(word & (firstBits << 1))
+		highs += bits.OnesCount64(word & (firstBits << 2))
+		threes += bits.OnesCount64(word & (word >> 1) & (firstBits << 1))
+	}
+	triples := kernel.OneIf(lows-threes == 3) + kernel.OneIf(highs-threes == 3) + kernel.OneIf(threes == 3)
+	return uint16(lows + highs - threes + 3*triples)
+}
+
+// narrow leaves moves to try from only the beamWidth states of least difficulty.
+func (l *level) narrow(words int) {
+	if len(l.toTry) <= beamWidth {
+		return
+	}
+	var (
+		difficulties [levelRoom]uint16
+		with         [maxDifficulty]int32 // how many states have each difficulty, and then how many of those may stay
+	)
+	for i := range l.toTry {
+		difficulties[i] = difficulty(l.states[i*words:][:words])
+		with[difficulties[i]]++
+	}
+	room := int32(beamWidth)
+	for n := range with {
+		with[n] = min(with[n], room)
+		room -= with[n]
+	}
+	for i := range l.toTry {
+		with[difficulties[i]]--
+		l.toTry[i] *= puzzle.MoveSet(kernel.OneIf(with[difficulties[i]] >= 0))
+	}
+}

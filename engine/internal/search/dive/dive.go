@@ -1,0 +1,163 @@
+// Package dive goes on from the last whole layer of a search, depth-first and with
+// no table. It plays repeated states again, but where layers grow fast few states
+// are repeats, and storing one costs more than playing it. Its memory is small
+// and fixed, and its roots can be shared out among cores.
+package dive
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/fangems/fangems/engine/internal/bundle"
+	"github.com/fangems/fangems/engine/internal/graph"
+	"github.com/fangems/fangems/engine/internal/memory"
+	"github.com/fangems/fangems/engine/internal/puzzle"
+	"github.com/fangems/fangems/engine/internal/search"
+)
+
+// Cores lends idle cores, as package engine documents.
+type Cores interface {
+	Borrow() bool
+	Return()
+}
+
+// A Search starts dives from a graph, and keeps their memory for the next.
+type Search struct {
+	Budget   *memory.Account
+	Player   *bundle.Player
+	Graph    *graph.Graph
+	Progress *search.Progress
+	Cores    Cores // may be nil
+
+	lead  diver
+	order order
+}
+
+// Release gives the memory of the dives back.
+func (s *Search) Release() {
+	s.lead.release(s.Budget)
+	s.order.release(s.Budget)
+}
+
+// A Dive tries every path within its bound that the breadth-first search would, and
+// lowers the bound at each better solution. So it ends with every answer that is wanted.
+type Dive struct {
+	*Search
+	depth    int            // of the roots, which are the last whole layer
+	roots    []uint32       // those that no beam has started from, and then those that no diver has claimed
+	prefixes []graph.Prefix // of each state of the graph
+
+	best     atomic.Int64 // the score to match
+	sample   sample
+	sampling bool // the sample is needed, since the dive may end the search with no solution
+
+	mu    sync.Mutex    // guards roots too
+	tails []search.Tail // of the shortest solutions so far
+	idle  []*diver      // those of helpers that have left
+	err   error         // a helper's
+}
+
+// Start readies a dive for the solutions of up to reach moves. The error is [memory.ErrMemory].
+func (s *Search) Start(orientations, reach int) (*Dive, error) {
+	prefixes, err := s.Graph.Prefixes(s.Budget, orientations)
+	if err != nil {
+		return nil, err
+	}
+	d := &Dive{Search: s, depth: s.Graph.Depth(), prefixes: prefixes}
+	d.best.Store(score(reach, graph.LastPrefix))
+	d.sample.depth = reach - 2
+	s.Player.Widen()
+	first, end := s.Graph.Layer(d.depth)
+	if !s.order.reserve(s.Budget, end-first) || !s.lead.join(d, s.Player) {
+		return nil, memory.ErrMemory
+	}
+	d.roots = s.order.byDifficulty(s.Graph, first, end)
+	return d, nil
+}
+
+// Finish returns the tails of the solutions that are wanted, if there are any.
+// It is told whether the dive reaches the move limit.
+func (d *Dive) Finish(ctx context.Context, toLimit bool) ([]search.Tail, error) {
+	// The more moves the dive has to make, the more beams are worth their cost.
+	for n := 1; len(d.roots) > 0 && n < 1<<d.moves()/32; n++ {
+		if err := d.Scout(ctx); err != nil {
+			return nil, err
+		}
+	}
+	if len(d.tails) == 0 {
+		if !toLimit {
+			return nil, nil
+		}
+		d.sampling = true
+		d.sample.removeStored(d.Graph)
+	}
+	first, end := d.Graph.Layer(d.depth)
+	d.roots = d.order.sort(first, d.prefixes[first:end])
+	err := d.share(ctx)
+	return d.tails, err
+}
+
+// Bound is the length of the shortest solution so far, or else the dive's reach.
+func (d *Dive) Bound() int { return d.bound(0) }
+
+// Sampled is how many states are sure to be in the layer two moves short of
+// the limit, once a dive to there has found no solution.
+func (d *Dive) Sampled() int { return d.sample.size() }
+
+// score ranks a solution by its length and then its prefix. The lowest is the best.
+func score(moves int, own graph.Prefix) int64 {
+	return int64(moves)<<(2*graph.PrefixMoves) | int64(own)
+}
+
+// bound is the length of the longest solution with some prefix that is still worth finding.
+func (d *Dive) bound(own graph.Prefix) int {
+	return int((d.best.Load() - int64(own)) >> (2 * graph.PrefixMoves))
+}
+
+// moves is the most moves that are still worth making from any root.
+func (d *Dive) moves() int { return d.Bound() - d.depth }
+
+// solve records a solution with so many moves in all.
+func (d *Dive) solve(t search.Tail, moves int) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	own := d.prefixes[t.State]
+	if moves > d.bound(own) {
+		return
+	}
+	if moves < d.Bound() {
+		d.tails = d.tails[:0]
+	}
+	d.best.Store(score(moves, own))
+	if len(d.tails) == cap(d.tails) {
+		d.tails = firstTails(d.tails, moves-d.depth)
+		d.tails = slices.Grow(d.tails, len(d.tails))
+	}
+	d.tails = append(d.tails, t)
+}
+
+// firstTails keeps, of each root's tails of n moves, those that come first in
+// some orientation. So a board with countless solutions needs little memory.
+func firstTails(tails []search.Tail, n int) []search.Tail {
+	slices.SortFunc(tails, func(a, b search.Tail) int { return cmp.Compare(a.State, b.State) })
+	kept := tails[:0]
+	for len(tails) > 0 {
+		end := 1
+		for end < len(tails) && tails[end].State == tails[0].State {
+			end++
+		}
+		firsts := make([]search.Tail, 0, puzzle.Orientations)
+		for o := range puzzle.Orientations {
+			first := slices.MinFunc(tails[:end], func(a, b search.Tail) int { return cmp.Compare(a.Turned(o, n), b.Turned(o, n)) })
+			if !slices.Contains(firsts, first) {
+				firsts = append(firsts, first)
+			}
+		}
+		kept = append(kept, firsts...)
+		tails = tails[end:]
+	}
+	return kept
+}

@@ -1,5 +1,0 @@
-//go:build !amd64 || purego
-
-package engine
-
-func vectorKernels() []*kernel { return nil }
