@@ -2,9 +2,11 @@ package engine
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/fangems/fangems/engine/internal/kernel"
 	"github.com/fangems/fangems/engine/internal/puzzle"
 )
 
@@ -68,6 +70,41 @@ func NewBoard(rows ...string) (Board, error) {
 	return Board{cells: strings.Join(rows, ""), width: width}, nil
 }
 
+// NewBoardFromSquares is [NewBoard] for rows that lie one after another. It keeps no reference to them.
+func NewBoardFromSquares(width int, squares []byte) (Board, error) {
+	if width < 1 {
+		return NewBoard()
+	}
+	if b := (Board{cells: string(squares), width: width}); b.valid() {
+		return b, nil
+	}
+	var rows []string
+	for row := range slices.Chunk(squares, width) {
+		rows = append(rows, string(row))
+	}
+	return NewBoard(rows...)
+}
+
+// valid is NewBoard's checks, with no branch on a square and no word of what is wrong.
+func (b Board) valid() bool {
+	height := b.Height()
+	if height == 0 || height*b.width != len(b.cells) || !fits(height, b.width) {
+		return false
+	}
+	var faults byte
+	for i := range len(b.cells) {
+		faults |= cellCode(b.cells[i]) & 0x80 // an unknown character has the code 0xff
+	}
+	bottom := b.cells[len(b.cells)-b.width:]
+	for c := range len(bottom) {
+		faults |= (b.cells[c] ^ Wall) | (bottom[c] ^ Wall)
+	}
+	for i := b.width; i < len(b.cells); i += b.width {
+		faults |= (b.cells[i-1] ^ Wall) | (b.cells[i] ^ Wall)
+	}
+	return faults == 0
+}
+
 func fits(height, width int) bool {
 	return min(height, width) <= MaxShortSide && max(height, width) <= MaxLongSide
 }
@@ -122,8 +159,10 @@ func (b Board) Gems() int {
 
 // Touching finds the first gem that has a neighbour of its own colour.
 func (b Board) Touching() (Point, bool) {
-	for i := range len(b.cells) {
-		if c := b.cells[i]; puzzle.IsGem(c) && (b.cells[i+1] == c || b.cells[i+b.width] == c) {
+	for i := b.width; i < len(b.cells)-b.width; i++ {
+		// What a square holds cannot be predicted, so the three tests share one branch.
+		c := b.cells[i]
+		if kernel.OneIf(puzzle.IsGem(c))&(kernel.OneIf(b.cells[i+1] == c)|kernel.OneIf(b.cells[i+b.width] == c)) != 0 {
 			return b.point(i), true
 		}
 	}

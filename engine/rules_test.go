@@ -2,6 +2,7 @@ package engine_test
 
 import (
 	"errors"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -93,6 +94,24 @@ func TestInvalidBoards(t *testing.T) {
 	for _, rows := range [][]string{wall(18, 34), wall(34, 18), wall(1, 1)} {
 		if b, err := engine.NewBoard(rows...); err != nil || !slices.Equal(b.Rows(), rows) {
 			t.Errorf("%d rows: got %v", len(rows), err)
+		}
+	}
+}
+
+func TestSquaresMakeTheSameBoardAsRows(t *testing.T) {
+	t.Parallel()
+	rng := rand.New(rand.NewPCG(1, 0))
+	for _, b := range boardtest.Boards(boardtest.Wild(6, 7), 2000, 1) {
+		squares := []byte(strings.Join(b.Rows(), ""))
+		squares[rng.IntN(len(squares))] = "# 1@x\x00"[rng.IntN(6)]
+		squares = squares[:len(squares)-rng.IntN(10)/9]
+		var rows []string
+		for row := range slices.Chunk(squares, b.Width()) {
+			rows = append(rows, string(row))
+		}
+		want, wantErr := engine.NewBoard(rows...)
+		if got, err := engine.NewBoardFromSquares(b.Width(), squares); got != want || !reflect.DeepEqual(err, wantErr) {
+			t.Fatalf("%q: got %v, want %v", rows, err, wantErr)
 		}
 	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/engine/internal/bundle"
+	"github.com/fangems/fangems/engine/internal/kernel"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
@@ -264,6 +265,23 @@ func TestSearchStopsOnItsContext(t *testing.T) {
 			t.Errorf("the next search gave %q, want %s", got, answers[14])
 		}
 	})
+}
+
+func TestALongSearchPauses(t *testing.T) {
+	t.Parallel()
+	boards, _ := readCorpus(t, "dense20")
+	pauses := int64(0)
+	s := newSolver(t, engine.Options{Pause: func() { pauses++ }})
+	search(t, s, boards[15], 13)
+	if pauses < s.States()/(2*kernel.MaxLanes) {
+		t.Errorf("a search paused %d times in %d states", pauses, s.States())
+	}
+	pauses = 0
+	const positions = 20_000
+	err := s.Explore(t.Context(), boards[15], positions, func(*engine.Exploration) {})
+	if !errors.Is(err, engine.ErrPositions) || pauses < positions/kernel.MaxLanes {
+		t.Errorf("an exploration paused %d times, and gave %v", pauses, err)
+	}
 }
 
 // tardy is past its deadline, but ends only once someone waits for it.

@@ -18,6 +18,9 @@ type Options struct {
 	Kernel string  // one of [Kernels]; "" and "auto" pick the fastest
 	Budget *Budget // nil means no limit
 	Cores  Cores   // nil means that a search uses only the goroutine that calls it
+	// Pause, if not nil, is called about once a millisecond or more during a long search or
+	// exploration, on the goroutine that called that. It may block, to lend the core out.
+	Pause func()
 }
 
 // Cores lends idle cores to a hard search, which runs a goroutine on each for
@@ -51,6 +54,7 @@ func NewSolver(opts Options) (*Solver, error) {
 		opts.Budget = NewBudget(math.MaxInt64)
 	}
 	s := &Solver{kernel: k, general: breadth.New(k, opts.Budget.shared, opts.Cores)}
+	s.general.Player.Pause = opts.Pause
 	runtime.AddCleanup(s, (*breadth.Search).Release, s.general)
 	return s, nil
 }

@@ -11,6 +11,8 @@ import (
 
 // A Player plays the moves on one board at a time.
 type Player struct {
+	Pause func() // if not nil, is called before each bundle, and may block
+
 	widest     *kernel.Kernel
 	workspaces [kernel.MaxWidth + 1]*kernel.Workspace // by the kernel's width; made on first use
 	layout     layout
@@ -67,6 +69,14 @@ func (p *Player) Play(states []uint64, lists [4][]puzzle.Link) *Bundle {
 	}
 	b.move(states)
 	return b
+}
+
+// Yield lets the player's owner pause it, and then returns ctx's error.
+func (p *Player) Yield(ctx context.Context) error {
+	if p.Pause != nil {
+		p.Pause()
+	}
+	return Interrupted(ctx)
 }
 
 // Interrupted returns ctx's error.

@@ -23,7 +23,7 @@ func (p *Player) Expand(ctx context.Context, from *Source, first, end int, chose
 	q := &from.queues
 	b := &p.bundle
 	play := func() error {
-		if err := Interrupted(ctx); err != nil {
+		if err := p.Yield(ctx); err != nil {
 			return err
 		}
 		b.move(*from.States)

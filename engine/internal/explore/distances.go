@@ -47,7 +47,7 @@ func (e *explorer) measure(ctx context.Context) (Map, error) {
 		}
 	}
 	for next := 0; next < len(queue); next++ {
-		if next%(1<<16) == 0 && ctx.Err() != nil {
+		if next%(1<<12) == 0 && e.player.Yield(ctx) != nil {
 			return Map{}, ctx.Err()
 		}
 		to := queue[next]

@@ -47,7 +47,7 @@ func (e *explorer) discover(ctx context.Context, board puzzle.Grid, maxPositions
 		if e.waiting == [4]int{} {
 			return nil
 		}
-		if err := ctx.Err(); err != nil {
+		if err := e.player.Yield(ctx); err != nil {
 			return err
 		}
 		if err := e.playBundle(); err != nil {
