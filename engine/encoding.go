@@ -36,6 +36,11 @@ var (
 // digits "# @123". It never fails.
 func (b Board) AppendBinary(data []byte) ([]byte, error) { return b.appendBinary(data), nil }
 
+// MarshalBinary returns what [Board.AppendBinary] appends. It never fails.
+func (b Board) MarshalBinary() ([]byte, error) {
+	return b.appendBinary(make([]byte, 0, 3+len(b.cells)/3)), nil
+}
+
 func (b Board) appendBinary(data []byte) []byte {
 	height := b.Height()
 	data = append(data, byte(height), byte(b.width))
