@@ -25,6 +25,18 @@ func levelsIn() map[string]string {
 	return map[string]string{"judge": judge.String(), "jsonl": jsonl.String(), "csv": csv}
 }
 
+func TestExactBoardAllocatesOnlyItself(t *testing.T) {
+	reader := corpus.NewReader(&endless{text: levelsIn()["judge"]}, corpus.ReadOptions{})
+	allocations := testing.AllocsPerRun(2000, func() {
+		if c, err := reader.Next(); err != nil || c.Invalid != "" {
+			t.Fatal(err, c.Invalid)
+		}
+	})
+	if allocations > 1 {
+		t.Errorf("a board takes %v allocations", allocations)
+	}
+}
+
 // An operation is one board.
 func BenchmarkReader(b *testing.B) {
 	for _, format := range []string{"judge", "jsonl", "csv"} {

@@ -2,8 +2,8 @@ package corpus
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
-	"slices"
 	"unicode"
 
 	"github.com/fangems/fangems/engine"
@@ -35,8 +35,7 @@ type drawing struct {
 	endsInput bool       // no line follows it
 	fault     *Message   // found while it was read
 
-	whole   engine.Board // if it is as its size line says
-	strings []string     // scratch for rectangle
+	whole engine.Board // if it is as its size line says
 }
 
 // A row is a line of a drawing, from its first square that is not floor to its last.
@@ -52,7 +51,7 @@ func (r row) left() int { return r.margin.indent }
 func (r row) right() int { return r.margin.indent + r.width }
 
 func (d *drawing) reset(line int) {
-	*d = drawing{line: line, rows: d.rows[:0], squares: d.squares[:0], strings: d.strings}
+	*d = drawing{line: line, rows: d.rows[:0], squares: d.squares[:0]}
 }
 
 func (d *drawing) setSize(l *line) { d.sized, d.height, d.width = true, l.first, l.second }
@@ -137,15 +136,18 @@ func (d *drawing) board() (engine.Board, *Message) {
 	return d.outline()
 }
 
-// rectangle reads the rows without their margins.
+// rectangle reads the rows without their margins, if they are equally wide.
 func (d *drawing) rectangle() (engine.Board, error) {
-	squares := string(d.squares)
-	d.strings = slices.Grow(d.strings[:0], len(d.rows))
+	width := d.rows[0].width
 	for i := range d.rows {
-		d.strings = append(d.strings, squares[d.rows[i].start:d.rows[i].end])
+		if d.rows[i].width != width {
+			return engine.Board{}, errUneven
+		}
 	}
-	return engine.NewBoard(d.strings...)
+	return engine.NewBoardFromSquares(width, d.squares)
 }
+
+var errUneven = errors.New("the rows are not equally wide")
 
 func fits(height, width int) bool {
 	return min(height, width) <= engine.MaxShortSide && max(height, width) <= engine.MaxLongSide

@@ -60,7 +60,7 @@ func layouts() []example {
 		{"other walls with a gap", "XXXXX\nX1 1\nX # X\nXXXXX\n\n" + gridC, "!C", "unknown character 'X'"},
 		{"outlines with other walls", replace(horned+"\n"+diamond, "#", "X") + "\n" + gridC, "!!C", "unknown character 'X'"},
 		{"answers after the boards", clean + "L\nLDL\nLU\n", "ABC", ""},
-		{"ruled headings", "-----\n2031-1\n-----\n" + gridA + "=====\nNo. 2\n=====\n# B\n" + gridB + "No. #3\n" + gridC, "ABC", ""},
+		{"ruled headings", "-----\n2031-1\n-----\n" + gridA + "=====\nNo. 2\n=====\n# B\n" + gridB + "\nNo. #3\n" + gridC, "ABC", ""},
 		{"bare with letters for gems", gridA + "\n" + replace(gridC, "2", "R") + "\n" + gridC, "A!C", "unknown character 'R'"},
 		{"bare with a word of gems", gridA + "\n######\n#RGB #\n# @  #\n######\n", "A!", "unknown character 'R'"},
 		{"rows in a program", gridA + "\nboard = ['#####', '#2 2#', '#####']\n", "A!", `holds rows, but is not a record`},
