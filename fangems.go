@@ -45,7 +45,7 @@ type Options struct {
 	MaxMoves int           // the longest solution to look for, up to math.MaxInt32; 0 means no limit
 	Timeout  time.Duration // for one board; 0 means no limit
 
-	Jobs   int    // searches at once, up to 4,096; 0 means one for each core
+	Jobs   int    // searches at once, up to 1,024; 0 means one for each core
 	Memory int64  // bytes for all searches together; 0 means half of what the machine or container allows
 	Kernel string // one of engine.Kernels; "" means the fastest
 

@@ -15,7 +15,7 @@ import (
 )
 
 // MaxJobs is the most slots that a pool may have.
-const MaxJobs = 4096
+const MaxJobs = 1024
 
 // A solver keeps its memory for the next board, which spares it page faults. It
 // does not if that is more than leastKept and more than its part of a thirty-second

@@ -149,7 +149,7 @@ func TestHelpersKeepWithinTheSlots(t *testing.T) {
 func TestJobsHaveALimit(t *testing.T) {
 	t.Parallel()
 	newPool(t, PoolConfig{Jobs: MaxJobs})
-	if _, err := NewPool(PoolConfig{Jobs: MaxJobs + 1}); err == nil || !strings.Contains(err.Error(), "to 4096") {
+	if _, err := NewPool(PoolConfig{Jobs: MaxJobs + 1}); err == nil || !strings.Contains(err.Error(), "to 1024") {
 		t.Errorf("got %v, want the limit named", err)
 	}
 }

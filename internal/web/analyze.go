@@ -2,8 +2,8 @@ package web
 
 import (
 	"cmp"
-	"context"
 	"math"
+	"net/http"
 	"strconv"
 	"sync"
 
@@ -15,8 +15,8 @@ import (
 const (
 	// analysisMemory is for all the analyses of a server whose searches run on a cluster.
 	analysisMemory = 512 << 20
-	// unansweredTrailer counts the cases that have no steps because they are invalid or were given up.
-	unansweredTrailer = "Fangems-Unanswered"
+	// unansweredHeader counts the cases that have no steps because they are invalid or were given up.
+	unansweredHeader = "Fangems-Unanswered"
 )
 
 // A poolOwner is a [Backend] that searches in this process. Analyses share its jobs and its memory.
@@ -38,7 +38,8 @@ func newAnalyses(s *Server) analyses {
 }
 
 func (s analyses) serve(x *exchange, q *query) (err error) {
-	r := boardsRequest{Server: s.Server, read: s.readOptions(q)}
+	read := s.readOptions(q)
+	partial := q.flag("partial", false)
 	options := q.analysisOptions()
 	analyzer := &analyze.Analyzer{
 		Figures:      analyze.FiguresFor(options),
@@ -52,30 +53,32 @@ func (s analyses) serve(x *exchange, q *query) (err error) {
 	if err != nil {
 		return err
 	}
-	r.upload, err = x.openBody(s.config.MaxBody)
+	out, err := newAnswerReply(x, options)
 	if err != nil {
 		return err
 	}
-	r.out, err = newAnswerReply(x, options)
+	cases, err := s.receiveCases(x, read, partial)
 	if err != nil {
 		return err
 	}
 
-	unanswered := 0
+	stepless := 0
 	write := func(a corpus.Answer) error {
-		if !a.Status.Answered() {
-			unanswered++
+		if options.Records == corpus.StepRecords && !a.Status.Answered() {
+			stepless++
 		}
-		return r.out.writer.Write(a)
+		return out.writer.Write(a)
 	}
 	stream := solve.NewSolver(analyzer.Pool, nil, nil).Shared()
-	err = r.withCases(r.upload, func(ctx context.Context, cases corpus.Cases) error {
-		return stream.Each(ctx, cases, analyzer.Case, solve.Output{Write: write, Flush: r.out.flush})
-	})
-	if options.Records == corpus.StepRecords && unanswered > 0 {
-		r.out.addHeader(unansweredTrailer, strconv.Itoa(unanswered))
+	err = stream.Each(x.request.Context(), cases, analyzer.Case, solve.Output{Write: write, Flush: out.flush})
+	if err == nil && stepless > 0 {
+		if !partial {
+			return out.end(problemf(http.StatusUnprocessableEntity,
+				"%d of the cases have no steps, being invalid or given up: ask without steps for the reasons, or add the parameter partial to do without them", stepless))
+		}
+		x.setHeaderOrTrailer(unansweredHeader, strconv.Itoa(stepless))
 	}
-	return r.out.end(err)
+	return out.end(err)
 }
 
 func (q *query) analysisOptions() corpus.WriteOptions {

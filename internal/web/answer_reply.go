@@ -8,26 +8,17 @@ import (
 	"github.com/fangems/fangems/corpus"
 )
 
-const (
-	jsonLinesType = "application/x-ndjson"
-	// missingHeader counts the boards that the input promised and lacked, which get no line.
-	missingHeader = "Fangems-Missing"
-	// Each warningHeader holds one of the reader's warnings. They stop at
-	// warningsBytes, since nginx by default refuses a reply with 4 KiB of headers.
-	warningHeader = "Fangems-Warning"
-	warningsBytes = 2 << 10
-)
+const jsonLinesType = "application/x-ndjson"
 
 // An answerReply streams answers. It begins with its first answer, so any
 // failure before that still gets its own status.
 //
-// HTTP/1.0, which nginx speaks by default, cannot tell a cut from an end and has
-// no trailers. There the reply is held until it is whole, and sent with its length.
+// HTTP/1.0, which nginx speaks by default, cannot tell a cut from an end.
+// There the reply is held until it is whole, and sent with its length.
 type answerReply struct {
 	x      *exchange
 	writer *corpus.Writer
 	held   *spool // nil unless it is HTTP/1.0
-	noted  bool
 }
 
 // newAnswerReply returns a reply whose end must be called once anything is written.
@@ -35,7 +26,7 @@ func newAnswerReply(x *exchange, options corpus.WriteOptions) (reply *answerRepl
 	reply = &answerReply{x: x}
 	var to io.Writer = x
 	if !x.request.ProtoAtLeast(1, 1) {
-		reply.held = newSpool()
+		reply.held = x.newSpool()
 		to = reply.held
 	}
 	reply.writer, err = corpus.NewWriter(to, options)
@@ -69,9 +60,6 @@ func (r *answerReply) flush() error {
 // end passes on err. A reply that has begun gets its last answers first, so
 // that it never stops in the middle of a line.
 func (r *answerReply) end(err error) error {
-	if r.held != nil {
-		defer r.held.close()
-	}
 	if err != nil && r.x.status == 0 {
 		return err
 	}
@@ -81,42 +69,7 @@ func (r *answerReply) end(err error) error {
 	if err != nil || r.held == nil {
 		return err
 	}
-	r.held.finish(nil)
 	r.x.Header().Set("Content-Length", strconv.FormatInt(r.held.size, 10))
 	_, err = io.Copy(r.x, r.held.reader())
 	return err
-}
-
-// noteInput says what the reader found lacking or odd, in headers, or in
-// trailers if it is too late for those. Only the first call counts.
-func (r *answerReply) noteInput(cases loggedReader) {
-	if r.noted {
-		return
-	}
-	r.noted = true
-	r.noteMissing(cases.Files())
-	room := warningsBytes
-	for _, warning := range cases.log.Warnings() {
-		quoted := strconv.QuoteToASCII(warning)
-		room -= len(warningHeader) + len(quoted)
-		if room < 0 {
-			r.addHeader(warningHeader, `"and more, which a batch would list"`)
-			return
-		}
-		r.addHeader(warningHeader, quoted)
-	}
-}
-
-func (r *answerReply) noteMissing(files []corpus.File) {
-	if missing := countMissing(files); missing > 0 {
-		r.addHeader(missingHeader, strconv.Itoa(missing))
-	}
-}
-
-// addHeader adds a trailer if the reply has begun.
-func (r *answerReply) addHeader(name, value string) {
-	if r.x.status != 0 {
-		name = http.TrailerPrefix + name
-	}
-	r.x.Header().Add(name, value)
 }

@@ -32,6 +32,7 @@ type Backend interface {
 // Batches is a [batch.Service], or something that adds to one.
 type Batches interface {
 	Submit(ctx context.Context, cases corpus.Cases, options batch.SubmitOptions) (batch.Batch, error)
+	Find(ctx context.Context, idOrName string) (string, error)
 	Batches(ctx context.Context) ([]batch.Batch, error)
 	Batch(ctx context.Context, id string) (batch.Batch, error)
 	Collect(ctx context.Context, id string, options batch.CollectOptions) iter.Seq2[corpus.Answer, error]

@@ -2,12 +2,28 @@ package web
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"mime"
 	"net/http"
 	"time"
 
 	"github.com/fangems/fangems/internal/batch"
 )
+
+// A batchHandler is a handler for the batch that has this ID.
+type batchHandler func(x *exchange, q *query, id string) error
+
+// onBatch finds the batch whose ID or name is in the path.
+func (s *Server) onBatch(handle batchHandler) handler {
+	return func(x *exchange, q *query) error {
+		id, err := s.backend.Find(x.request.Context(), x.request.PathValue("id"))
+		if err != nil {
+			return err
+		}
+		return handle(x, q, id)
+	}
+}
 
 func (s *Server) submit(x *exchange, q *query) error {
 	limits := q.limits(s.config.Limits, s.config.MaxTimeout)
@@ -19,16 +35,10 @@ func (s *Server) submit(x *exchange, q *query) error {
 	if q.err != nil {
 		return q.err
 	}
-	upload, err := x.openBody(s.config.MaxBody)
+	text, err := s.openText(x, s.config.MaxBody)
 	if err != nil {
 		return err
 	}
-	if err := s.uploads.take(); err != nil {
-		return err
-	}
-	defer s.uploads.give()
-	text := s.unpack(x.request.Context(), upload, s.config.MaxBody)
-	defer text.close()
 	cases := newLoggedReader(text, read)
 	options.Warnings = cases.log.Warnings
 	b, err := s.backend.Submit(x.request.Context(), cases, options)
@@ -36,27 +46,30 @@ func (s *Server) submit(x *exchange, q *query) error {
 		return err
 	}
 	s.config.Logger.Info("batch submitted", "batch", b.ID, "cases", b.Total)
+	if _, err := s.backend.Find(x.request.Context(), b.Name); b.Name != "" && errors.Is(err, batch.ErrAmbiguous) {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("warning: another batch is named %q too, so use this one's ID", b.Name))
+	}
 	x.Header().Set("Location", "/api/v1/batches/"+b.ID)
 	return x.replyJSON(http.StatusAccepted, b)
 }
 
-func (s *Server) batch(x *exchange, _ *query) error {
-	b, err := s.backend.Batch(x.request.Context(), x.request.PathValue("id"))
+func (s *Server) batch(x *exchange, _ *query, id string) error {
+	b, err := s.backend.Batch(x.request.Context(), id)
 	if err != nil {
 		return err
 	}
 	return x.replyJSON(http.StatusOK, b)
 }
 
-func (s *Server) cancel(x *exchange, _ *query) error {
-	b, err := s.backend.Cancel(x.request.Context(), x.request.PathValue("id"))
+func (s *Server) cancel(x *exchange, _ *query, id string) error {
+	b, err := s.backend.Cancel(x.request.Context(), id)
 	if err != nil {
 		return err
 	}
 	return x.replyJSON(http.StatusOK, b)
 }
 
-func (s *Server) retry(x *exchange, q *query) error {
+func (s *Server) retry(x *exchange, q *query, id string) error {
 	var options batch.RetryOptions
 	timeout := q.timeout(0, s.config.MaxTimeout)
 	if q.err != nil {
@@ -65,14 +78,13 @@ func (s *Server) retry(x *exchange, q *query) error {
 	if timeout > 0 {
 		options.Timeout = &timeout
 	}
-	if _, err := s.backend.Retry(x.request.Context(), x.request.PathValue("id"), options); err != nil {
+	if _, err := s.backend.Retry(x.request.Context(), id, options); err != nil {
 		return err
 	}
-	return s.batch(x, q)
+	return s.batch(x, q, id)
 }
 
-func (s *Server) deleteBatch(x *exchange, _ *query) error {
-	id := x.request.PathValue("id")
+func (s *Server) deleteBatch(x *exchange, _ *query, id string) error {
 	if err := s.backend.Delete(x.request.Context(), id); err != nil {
 		return err
 	}
@@ -81,17 +93,22 @@ func (s *Server) deleteBatch(x *exchange, _ *query) error {
 	return nil
 }
 
-func (s *Server) answers(x *exchange, q *query) error {
-	options, noWait := q.writeOptions(), q.flag("no-wait", false)
+func (s *Server) answers(x *exchange, q *query, id string) error {
+	options := q.writeOptions()
+	noWait := q.flag("no-wait", false)
+	partial := q.flag("partial", false)
 	if q.err != nil {
 		return q.err
 	}
 	ctx := x.request.Context()
-	b, err := s.backend.Batch(ctx, x.request.PathValue("id"))
+	b, err := s.backend.Batch(ctx, id)
 	if err == nil && b.State == batch.Loading && !noWait && x.request.Method != http.MethodHead {
 		b, err = s.awaitLoaded(ctx, b.ID)
 	}
 	if err != nil {
+		return err
+	}
+	if err := x.checkWhole(b.Files, partial, http.StatusConflict); err != nil {
 		return err
 	}
 	out, err := newAnswerReply(x, options)
@@ -100,7 +117,6 @@ func (s *Server) answers(x *exchange, q *query) error {
 	}
 	_, extension := describeFormat(options.Format)
 	x.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": downloadName(b, noWait) + extension}))
-	out.noteMissing(b.Files)
 	if x.request.Method == http.MethodHead {
 		return nil
 	}
@@ -108,7 +124,7 @@ func (s *Server) answers(x *exchange, q *query) error {
 	return out.end(batch.WriteAll(s.backend.Collect(ctx, b.ID, collect), out.writer.Write))
 }
 
-// awaitLoaded waits for a batch's whole input, since a download's headers say what that lacks.
+// awaitLoaded waits for a batch's whole input, since a download's status depends on what that lacks.
 func (s *Server) awaitLoaded(ctx context.Context, id string) (batch.Batch, error) {
 	const pastAnyEnd = 1 << 62
 	for _, err := range s.backend.Collect(ctx, id, batch.CollectOptions{From: pastAnyEnd}) {
@@ -121,8 +137,7 @@ type ticketReply struct {
 	Ticket string `json:"ticket"`
 }
 
-func (s *Server) ticket(x *exchange, _ *query) error {
-	id := x.request.PathValue("id")
+func (s *Server) ticket(x *exchange, _ *query, id string) error {
 	if _, err := s.backend.Batch(x.request.Context(), id); err != nil {
 		return err
 	}

@@ -43,6 +43,27 @@ func TestABatchFromSubmissionToDeletion(t *testing.T) {
 	})
 }
 
+func TestANameWorksWhereverAnIDDoes(t *testing.T) {
+	onBoth(t, web.Config{Token: "sesame"}, func(t *testing.T, c *client) {
+		const name = "set%2F1.in"
+		id := c.submit("name="+name, easy)
+		equal(t, c.judged(name), "L\n")
+		for _, line := range []string{"GET %s", "POST %s/cancel", "POST %s/retry"} {
+			c.do(http.StatusOK, fmt.Sprintf(line, "batches/"+name), "").has(id)
+		}
+		c.do(http.StatusOK, "GET batches/"+name+"/cases", "").has(`"matching":1`)
+		ticket := decode[struct{ Ticket string }](c.do(http.StatusOK, "POST batches/"+name+"/ticket", "")).Ticket
+		for _, batch := range []string{name, id} {
+			c.with("Authorization", "").do(http.StatusOK, "GET batches/"+batch+"/answers?ticket="+ticket, "")
+		}
+
+		c.do(http.StatusAccepted, "POST batches?name="+name, easy).has("another batch is named")
+		c.do(http.StatusConflict, "DELETE batches/"+name, "").has("2 batches are named", id)
+		c.do(http.StatusNoContent, "DELETE batches/"+id, "")
+		c.do(http.StatusNoContent, "DELETE batches/"+name, "")
+	})
+}
+
 func TestCheapBoardsNeverReachTheMemoOnRequest(t *testing.T) {
 	onBoth(t, web.Config{}, func(t *testing.T, c *client) {
 		c.do(http.StatusOK, "POST solve?remember=costly", easy).has(`"source":"search"`)

@@ -22,19 +22,13 @@ import (
 // BenchmarkMemoHit takes turns between /healthz and single-board memo hits on
 // the same connections, and reports the second rate as a share of the first. The
 // client is as thin as can be, so that its own cost does not flatter the share.
-// "hot" asks for a few boards again and again. "cold" never repeats a board
-// soon enough to spare the memo.
 func BenchmarkMemoHit(b *testing.B) {
 	for _, mode := range []string{"embedded", "cluster"} {
 		b.Run(mode, func(b *testing.B) {
 			c := start(b, webtest.Options{Cluster: mode == "cluster", NoWorker: true})
-			requests := knownBoards(b, c.Backend.Memo(), 90_000)
-			// No run sees another's boards, which the server may still hold.
-			hot, rest := requests[:100], requests[100:]
-			for i, clients := range []int{1, 16} {
-				cold := [][][]byte{rest[:len(rest)/3], rest[len(rest)/3:]}[i]
-				b.Run(fmt.Sprint("hot/clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, hot) })
-				b.Run(fmt.Sprint("cold/clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, cold) })
+			requests := knownBoards(b, c.Backend.Memo(), 20_000)
+			for _, clients := range []int{1, 16} {
+				b.Run(fmt.Sprint("clients=", clients), func(b *testing.B) { compareWithHealth(b, c, clients, requests) })
 			}
 		})
 	}

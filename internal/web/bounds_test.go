@@ -6,6 +6,7 @@ import (
 	"io"
 	"net/http"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -28,18 +29,19 @@ func xzipped(t *testing.T, text string) string {
 
 func TestWideWindowsAreUnpackedWhole(t *testing.T) {
 	t.Parallel()
-	c := start(t, webtest.Options{Config: web.Config{MaxBody: 1 << 20}})
-	boards, want := corpusNamed(t, "judge2000")
+	c := start(t, webtest.Options{Config: web.Config{MaxBody: 64 << 10}})
+	boards, want := corpusNamed(t, "modest200")
 	encoder, err := zstd.NewWriter(nil)
 	check(t, err)
 	packed := xzipped(t, boards)
-	for _, body := range []string{packed, string(encoder.EncodeAll([]byte(boards), nil)), gzipped(t, xzipped(t, packed))} {
+	for _, body := range []string{packed, string(encoder.EncodeAll([]byte(boards), nil))} {
 		c.do(http.StatusOK, "POST solve?format=judge", body).is(want)
 		c.send(http.StatusOK, "POST solve?format=judge", chunked(body)).is(want)
 		equal(t, c.judged(c.submit("", body)), want)
-		c.do(http.StatusOK, "POST frames", body).has(`"more":true`)
+		c.do(http.StatusOK, "POST frames", body).has(`"cases":200`)
 	}
 	for _, line := range []string{"POST solve", "POST batches"} {
+		c.do(http.StatusBadRequest, line, gzipped(t, packed)).has("compressed twice")
 		c.do(http.StatusBadRequest, line, packed[:len(packed)/2]).has("truncated")
 		c.do(http.StatusRequestEntityTooLarge, line, xzipped(t, boards+boards+boards+boards+boards))
 	}
@@ -55,7 +57,7 @@ func TestASlowUploadOfXZHoldsUpNoOther(t *testing.T) {
 	c.do(http.StatusOK, "POST solve?format=judge", body).is("L\n")
 }
 
-func TestATricklingUploadLosesItsSlot(t *testing.T) {
+func TestATricklingUploadLosesItsPlace(t *testing.T) {
 	t.Parallel()
 	const patience = 2 * time.Second
 	c := start(t, webtest.Options{Config: web.Config{Patience: patience, MaxSearches: 1}})
@@ -88,9 +90,11 @@ func TestRepliesAreBounded(t *testing.T) {
 		defer c.background("GET batches/"+hard+"/answers", "")()
 	}
 	c.awaitMetric("fangems_replies_under_way 4")
+	var refused sync.WaitGroup
 	for _, line := range []string{"GET batches/" + id + "/answers", "GET batches/" + id + "/cases", "POST frames"} {
-		c.do(http.StatusTooManyRequests, line, "")
+		refused.Go(func() { c.do(http.StatusTooManyRequests, line, "") })
 	}
+	refused.Wait()
 }
 
 func TestADownloadOfALoadingBatchCountsWhatItLacks(t *testing.T) {
@@ -104,7 +108,7 @@ func TestADownloadOfALoadingBatchCountsWhatItLacks(t *testing.T) {
 		write(t, upload, "\n")
 		reply, err := io.ReadAll(download)
 		check(t, err)
-		if head, _, _ := strings.Cut(string(reply), "\r\n\r\n"); !strings.Contains(head, "Fangems-Missing: 1000") {
+		if head, _, _ := strings.Cut(string(reply), "\r\n\r\n"); !strings.Contains(head, "409 Conflict") || !strings.Contains(head, "Fangems-Missing: 1000") {
 			t.Errorf("the reply begins\n%s", head)
 		}
 	})

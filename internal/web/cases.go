@@ -36,7 +36,7 @@ type selection struct {
 	offset, limit int64
 }
 
-func (s *Server) cases(x *exchange, q *query) error {
+func (s *Server) cases(x *exchange, q *query, id string) error {
 	want := selection{
 		status: corpus.Status(q.choice("status", string(corpus.Solved), string(corpus.Unsolvable), string(corpus.BeyondLimit),
 			string(corpus.GaveUp), string(corpus.Pending), string(corpus.Invalid))),
@@ -47,7 +47,7 @@ func (s *Server) cases(x *exchange, q *query) error {
 	if q.err != nil {
 		return q.err
 	}
-	ctx, id := x.request.Context(), x.request.PathValue("id")
+	ctx := x.request.Context()
 	counts, err := s.tallies.of(ctx, s.backend, id)
 	if err != nil {
 		return err

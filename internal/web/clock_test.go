@@ -12,16 +12,18 @@ import (
 )
 
 func TestTicketsExpire(t *testing.T) {
-	office, now := newTicketSigner(), time.Unix(1000, 0)
-	ticket, late := office.issue("a", now), now.Add(ticketLife+time.Second)
-	if !office.accepts(ticket, "a", now.Add(ticketLife)) {
+	signer, now := newTicketSigner(), time.Unix(1000, 0)
+	ticket, late := signer.issue("a", now), now.Add(ticketLife+time.Second)
+	if batch, ok := signer.batchOf(ticket, now.Add(ticketLife)); !ok || batch != "a" {
 		t.Error("a ticket was refused within its life")
 	}
-	if office.accepts(ticket, "a", late) || office.accepts(strings.Replace(ticket, "1060.", "9060.", 1), "a", late) {
+	if _, ok := signer.batchOf(ticket, late); ok {
 		t.Error("a ticket outlived its life")
 	}
-	if newTicketSigner().accepts(ticket, "a", now) {
-		t.Error("another server's ticket was honoured")
+	for _, foreign := range []string{strings.Replace(ticket, "1060.", "9060.", 1), strings.Replace(ticket, ".a.", ".b.", 1), newTicketSigner().issue("a", now), ""} {
+		if _, ok := signer.batchOf(foreign, now); ok {
+			t.Errorf("the ticket %q was honoured", foreign)
+		}
 	}
 }
 

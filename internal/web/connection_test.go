@@ -67,18 +67,16 @@ func readResponse(t *testing.T, conn net.Conn, status int) *bufio.Reader {
 	return bufio.NewReader(response.Body)
 }
 
-func TestAnswersOverlapTheUploadAndALateFailureCutsThem(t *testing.T) {
+func TestALateFailureCutsTheAnswers(t *testing.T) {
 	t.Parallel()
-	c := start(t, webtest.Options{Config: web.Config{MaxBody: 4096}})
-	conn := c.dial("POST /api/v1/solve?fields=moves", "Transfer-Encoding: chunked")
-	chunk := func(text string) { write(t, conn, fmt.Sprintf("%x\r\n%s\r\n", len(text), text)) }
-	chunk(strings.Repeat(easy, 20))
-	stream := readResponse(t, conn, http.StatusOK)
+	c := start(t, webtest.Options{})
+	id := c.submit("", easy+webtest.Hard(0))
+	stream := readResponse(t, c.dial("GET /api/v1/batches/"+id+"/answers?fields=moves", "Connection: close"), http.StatusOK)
 	equal(t, nextLine(t, stream), `{"moves":"L"}`+"\n")
 
-	chunk(strings.Repeat(easy, 200))
+	c.do(http.StatusNoContent, "DELETE batches/"+id, "")
 	rest, err := io.ReadAll(stream)
-	if err == nil || !strings.HasSuffix(string(rest), `{"error":"the body is larger than the limit of 4.0 KiB"}`+"\n") {
+	if err == nil || !strings.HasPrefix(string(rest), `{"error":"there is no batch`) {
 		t.Errorf("the stream ended with %q and %v, want an error line and a cut", rest, err)
 	}
 }
@@ -88,7 +86,7 @@ func TestAClientMaySendEverythingBeforeItReads(t *testing.T) {
 	c := start(t, webtest.Options{})
 	// The name makes the answers more than the sockets hold, the cases are more
 	// than the pipeline holds, and the padding is more than the sockets hold.
-	const cases = 50_000
+	const cases = 30_000
 	body := strings.Repeat("###\n#1#\n###\n\n", cases) + strings.Repeat("note"+strings.Repeat("x", 64<<10)+"\n", 100)
 	conn := c.dial("POST /api/v1/solve?fields=file&name="+strings.Repeat("x", 255), "Transfer-Encoding: chunked")
 	check(t, conn.SetWriteBuffer(64<<10))

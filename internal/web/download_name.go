@@ -20,7 +20,7 @@ var (
 
 // downloadName is the batch's name without its folder and its format, and without
 // any character that a file system or a shell might act on. It says whether
-// some of the answers will read "pending".
+// some of the answers will read "pending", or are missing.
 func downloadName(b batch.Batch, noWait bool) string {
 	stem := path.Base(strings.ReplaceAll(b.Name, `\`, "/"))
 	stem = formatEndings.ReplaceAllString(stem, "")
@@ -29,7 +29,7 @@ func downloadName(b batch.Batch, noWait bool) string {
 	name := cmp.Or(strings.Trim(stem, ".-"), b.ID) + "-answers"
 
 	unfinished := b.Finished < b.Total || b.Files == nil
-	if unfinished && (noWait || b.State == batch.Cancelled) {
+	if unfinished && (noWait || b.State == batch.Cancelled) || countMissing(b.Files) > 0 {
 		return name + "-partial"
 	}
 	return name

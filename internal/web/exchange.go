@@ -22,12 +22,12 @@ type exchange struct {
 	control  *http.ResponseController
 	patience time.Duration
 	status   int // 0 until the reply has begun
+	spools   []*spool
 
 	// A body may be read on another goroutine, and net/http ends the request's
 	// context when a read fails, which can hide the cause.
 	bodyRead  atomic.Bool
 	bodyFault atomic.Pointer[problem]
-	abandoned atomic.Bool // the server, not the client, ended the read
 }
 
 func (x *exchange) WriteHeader(status int) {
@@ -59,6 +59,26 @@ func (x *exchange) allowWrite() {
 	_ = x.control.SetWriteDeadline(time.Now().Add(x.patience)) // a broken connection fails the write too
 }
 
+func (x *exchange) setHeaderOrTrailer(name, value string) {
+	if x.status != 0 {
+		name = http.TrailerPrefix + name
+	}
+	x.Header().Set(name, value)
+}
+
+// newSpool returns a spool that lasts until the handler returns.
+func (x *exchange) newSpool() *spool {
+	s := new(spool)
+	x.spools = append(x.spools, s)
+	return s
+}
+
+func (x *exchange) closeSpools() {
+	for _, s := range x.spools {
+		s.close()
+	}
+}
+
 func (x *exchange) replyJSON(status int, value any) error {
 	content, err := json.Marshal(value)
 	if err != nil {
@@ -71,7 +91,7 @@ func (x *exchange) replyJSON(status int, value any) error {
 	return err
 }
 
-// leastRate is how many bytes a second an upload must bring, so that a trickle cannot hold a slot.
+// leastRate is how many bytes a second an upload must bring, so that a trickle cannot hold its place in a limiter.
 const leastRate = 1 << 10
 
 // A body reads a request within a limit. Its errors say what the client did wrong.
@@ -105,7 +125,7 @@ func (b *body) Read(p []byte) (int, error) {
 	start := time.Now()
 	_ = b.x.control.SetReadDeadline(start.Add(b.credit)) // a broken connection fails the read too
 	b.x.allowWrite()                                     // a client that is still sending need not read yet
-	if b.x.abandoned.Load() || b.x.request.Context().Err() != nil {
+	if b.x.request.Context().Err() != nil {
 		b.end = errClientGone
 		return 0, b.end
 	}
@@ -119,8 +139,6 @@ func (b *body) Read(p []byte) (int, error) {
 		_ = b.x.control.SetReadDeadline(time.Time{})
 		b.x.bodyRead.Store(true)
 		b.end = io.EOF
-	case b.x.abandoned.Load():
-		b.end = errClientGone
 	case errors.Is(err, os.ErrDeadlineExceeded):
 		b.end = problemf(http.StatusRequestTimeout, "the upload stalled: it fell %v behind the least rate of %s a second", b.x.patience, humanize.IBytes(leastRate))
 	case err != nil:
@@ -130,10 +148,4 @@ func (b *body) Read(p []byte) (int, error) {
 		b.x.bodyFault.Store(fault)
 	}
 	return n, b.end
-}
-
-// abandon ends a Read that waits on another goroutine, and the connection's use.
-func (b *body) abandon() {
-	b.x.abandoned.Store(true)
-	_ = b.x.control.SetReadDeadline(time.Now())
 }

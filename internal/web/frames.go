@@ -45,13 +45,10 @@ func (s *Server) frames(x *exchange, q *query) error {
 	if len(moves) > maxFramesMoves {
 		return problemf(http.StatusBadRequest, "there are %d moves, and the limit is %d", len(moves), maxFramesMoves)
 	}
-	limit := min(s.config.MaxBody, maxFramesBody)
-	upload, err := x.openBody(limit)
+	text, err := s.openText(x, min(s.config.MaxBody, maxFramesBody))
 	if err != nil {
 		return err
 	}
-	text := s.unpack(x.request.Context(), upload, limit)
-	defer text.close()
 	board, about, err := readFirstBoard(text)
 	if err != nil {
 		return err
@@ -68,7 +65,6 @@ func (s *Server) frames(x *exchange, q *query) error {
 // A replaySummary is all of a reply but the board and its moves.
 type replaySummary struct {
 	Cleared  bool     `json:"cleared"`
-	More     bool     `json:"more"`
 	Cases    int      `json:"cases"`
 	Fault    *problem `json:"fault,omitempty"` // the first that comes after the board
 	Warnings []string `json:"warnings,omitempty"`
@@ -102,7 +98,6 @@ func readFirstBoard(text io.Reader) (engine.Board, replaySummary, error) {
 	} else if !errors.Is(err, io.EOF) {
 		return engine.Board{}, about, err
 	}
-	about.More = about.Cases > 1
 	about.Warnings = log.Warnings()
 	return first.Board, about, nil
 }

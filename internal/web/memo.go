@@ -24,7 +24,7 @@ func (s *Server) memoEntry(x *exchange, _ *query) error {
 	if s.backend.Memo() == nil {
 		return problemf(http.StatusNotFound, "this server has no memo")
 	}
-	results, err := s.recent.memo.lookup(x.request.Context(), []engine.Key{key})
+	results, err := s.backend.Memo().Lookup(x.request.Context(), []engine.Key{key})
 	if err != nil {
 		return err
 	}
@@ -34,7 +34,8 @@ func (s *Server) memoEntry(x *exchange, _ *query) error {
 	case engine.Unknown:
 		return problemf(http.StatusNotFound, "the memo knows nothing of %v", key)
 	case engine.Solved:
-		reply.Length, reply.Moves = &result.Depth, result.Moves[:]
+		reply.Length = &result.Depth
+		reply.Moves = result.Moves[:]
 	case engine.BeyondLimit:
 		reply.MaxMoves = result.Depth
 	}

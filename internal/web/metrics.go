@@ -29,10 +29,10 @@ func newMetrics(s *Server) *metrics {
 	gauge := func(name, help string) prometheus.Gauge {
 		return with.NewGauge(prometheus.GaugeOpts{Name: name, Help: help})
 	}
-	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "fangems_solve_requests_searching", Help: "Requests to /solve that hold one of the --max-searches slots."},
-		func() float64 { return float64(len(s.searches.taken)) })
-	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "fangems_replies_under_way", Help: "Downloads, pages of cases and replays that hold a slot."},
-		func() float64 { return float64(len(s.replies.taken)) })
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "fangems_solve_requests_searching", Help: "Requests to /solve and /analyze that are under way."},
+		func() float64 { return float64(len(s.searches.admitted)) })
+	with.NewGaugeFunc(prometheus.GaugeOpts{Name: "fangems_replies_under_way", Help: "Downloads, pages of cases and replays that are under way."},
+		func() float64 { return float64(len(s.replies.admitted)) })
 	return &metrics{
 		requests: with.NewHistogramVec(prometheus.HistogramOpts{
 			Name: "fangems_http_request_seconds", Help: "The time to the end of each reply.", Buckets: prometheus.ExponentialBuckets(1e-4, 10, 7),

@@ -33,7 +33,7 @@ func TestDocumentDescribesExactlyTheRoutes(t *testing.T) {
 func TestEveryRouteRepliesAsDescribed(t *testing.T) {
 	onBoth(t, web.Config{Token: "sesame"}, func(t *testing.T, c *client) {
 		key := decode[struct{ Key string }](c.do(http.StatusOK, "POST solve?fields=key,board", easy)).Key
-		id := c.submit("name=mixed&timeout=500ms", "4\n"+easy+damaged+webtest.Hard(0))
+		id := c.submit("name=mixed&timeout=500ms", "3\n"+easy+damaged+webtest.Hard(0))
 		equal(t, c.judged(id), "L\ninvalid\ngave-up\n")
 		for _, line := range []string{
 			"GET memo/" + key, "GET batches", "GET batches/" + id, "GET batches/" + id + "/answers", "GET batches/" + id + "/cases",

@@ -33,7 +33,8 @@ type problem struct {
 	Line    int    `json:"line,omitempty"`
 	Column  int    `json:"column,omitempty"`
 	Case    int    `json:"case,omitempty"`
-	Outage  string `json:"outage,omitempty"` // with a 503: what is missing, in a word that programs can rely on
+	Missing int    `json:"missing,omitempty"` // boards that a count promised
+	Outage  string `json:"outage,omitempty"`  // with a 503: what is missing, in a word that programs can rely on
 }
 
 func outagef(outage, format string, args ...any) *problem {
@@ -61,7 +62,7 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return known
 	case x.bodyFault.Load() != nil:
 		return x.bodyFault.Load()
-	case r.Context().Err() != nil && !x.abandoned.Load(), errors.Is(err, errClientGone):
+	case r.Context().Err() != nil, errors.Is(err, errClientGone):
 		return problemf(statusClientGone, "%v", errClientGone)
 	case errors.Is(err, corpus.ErrTooLarge):
 		return problemf(http.StatusRequestEntityTooLarge, "%v", err)
@@ -69,6 +70,8 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return &problem{status: http.StatusBadRequest, Message: input.Error(), Line: input.Line}
 	case errors.Is(err, batch.ErrNotFound):
 		return problemf(http.StatusNotFound, "there is no batch %.40q", r.PathValue("id"))
+	case errors.Is(err, batch.ErrAmbiguous):
+		return problemf(http.StatusConflict, "%v", err)
 	case errors.Is(err, batch.ErrLoading):
 		return problemf(http.StatusConflict, "the batch's input has not been loaded whole")
 	case errors.Is(err, batch.ErrNoWorkers):

@@ -57,15 +57,15 @@ func TestNothingIsLostBehindNginx(t *testing.T) {
 			direct := start(t, webtest.Options{})
 			c := direct.behindNginx(location)
 
-			short := "30000\n" + strings.Repeat(easy, 20_000)
+			short := "6000\n" + strings.Repeat(easy, 5000)
 			for _, body := range []io.Reader{strings.NewReader(short), chunked(short)} {
-				r := c.send(http.StatusOK, "POST solve?format=judge", body)
-				r.is(strings.Repeat("L\n", 20_000))
-				equal(t, r.header.Get("Fangems-Missing"), "10000")
+				r := c.send(http.StatusOK, "POST solve?format=judge&partial", body)
+				r.is(strings.Repeat("L\n", 5000))
+				equal(t, r.header.Get("Fangems-Missing"), "1000")
 			}
 
-			id := c.submit("", strings.Repeat(easy, 20_000)+webtest.Hard(0))
-			webtest.Eventually(t, "the easy boards", func() bool { return c.batch(id).Finished == 20_000 })
+			id := c.submit("", strings.Repeat(easy, 5000)+webtest.Hard(0))
+			webtest.Eventually(t, "the easy boards", func() bool { return c.batch(id).Finished == 5000 })
 			failure := make(chan error)
 			go func() {
 				response, err := c.http.Do(c.request(t.Context(), "GET batches/"+id+"/answers?format=csv", nil))

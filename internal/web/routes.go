@@ -31,20 +31,20 @@ type route struct {
 // routes is the whole API. A test holds openapi.json against it.
 func (s *Server) routes() []route {
 	return []route{
-		{"POST /api/v1/solve", withToken, "format fields max-moves timeout remember strict name", s.solve},
-		{"POST /api/v1/analyze", withToken, "format fields steps max-moves max-positions timeout strict name", newAnalyses(s).serve},
+		{"POST /api/v1/solve", withToken, "format fields max-moves timeout remember strict name partial", s.searches.around(s.solve)},
+		{"POST /api/v1/analyze", withToken, "format fields steps max-moves max-positions timeout strict name partial", s.searches.around(newAnalyses(s).serve)},
 		{"POST /api/v1/frames", withToken, "moves", s.replies.around(s.frames)},
 		{"GET /api/v1/memo/{key}", withToken, "", s.memoEntry},
 
-		{"POST /api/v1/batches", withToken, "max-moves timeout remember strict name pack", s.submit},
+		{"POST /api/v1/batches", withToken, "max-moves timeout remember strict name pack", s.uploads.around(s.submit)},
 		{"GET /api/v1/batches", withToken, "", s.status},
-		{"GET /api/v1/batches/{id}", withToken, "", s.batch},
-		{"DELETE /api/v1/batches/{id}", withToken, "", s.deleteBatch},
-		{"POST /api/v1/batches/{id}/cancel", withToken, "", s.cancel},
-		{"POST /api/v1/batches/{id}/retry", withToken, "timeout", s.retry},
-		{"GET /api/v1/batches/{id}/answers", withTicket, "format fields no-wait ticket", s.replies.around(s.answers)},
-		{"POST /api/v1/batches/{id}/ticket", withToken, "", s.ticket},
-		{"GET /api/v1/batches/{id}/cases", withToken, "status sort offset limit", s.replies.around(s.cases)},
+		{"GET /api/v1/batches/{id}", withToken, "", s.onBatch(s.batch)},
+		{"DELETE /api/v1/batches/{id}", withToken, "", s.onBatch(s.deleteBatch)},
+		{"POST /api/v1/batches/{id}/cancel", withToken, "", s.onBatch(s.cancel)},
+		{"POST /api/v1/batches/{id}/retry", withToken, "timeout", s.onBatch(s.retry)},
+		{"GET /api/v1/batches/{id}/answers", withTicket, "format fields no-wait partial ticket", s.replies.around(s.onBatch(s.answers))},
+		{"POST /api/v1/batches/{id}/ticket", withToken, "", s.onBatch(s.ticket)},
+		{"GET /api/v1/batches/{id}/cases", withToken, "status sort offset limit", s.replies.around(s.onBatch(s.cases))},
 
 		{"GET /api/v1/server", withToken, "", s.about},
 		{"GET /api/v1/cluster", withToken, "", s.overview},
@@ -84,6 +84,7 @@ func (s *Server) serveRoute(route route) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		start := time.Now()
 		x := &exchange{ResponseWriter: w, request: r, control: http.NewResponseController(w), patience: s.config.Patience}
+		defer x.closeSpools()
 		q := &query{}
 		err := s.admit(r, route.access)
 		if err == nil && !lenient {
@@ -111,10 +112,20 @@ func (s *Server) admit(r *http.Request, need access) error {
 	if err := s.guard.checkOrigin(r); err != nil || need == probe {
 		return err
 	}
-	if need == withTicket && s.tickets.accepts(r.URL.Query().Get("ticket"), r.PathValue("id"), time.Now()) {
+	if need == withTicket && s.hasTicket(r) {
 		return nil
 	}
 	return s.guard.checkToken(r)
+}
+
+// hasTicket asks the backend nothing for a request whose ticket is not this server's.
+func (s *Server) hasTicket(r *http.Request) bool {
+	allowed, ok := s.tickets.batchOf(r.URL.Query().Get("ticket"), time.Now())
+	if !ok || allowed == r.PathValue("id") {
+		return ok
+	}
+	wanted, err := s.backend.Find(r.Context(), r.PathValue("id"))
+	return err == nil && wanted == allowed
 }
 
 func pageFile(x *exchange, q *query) error {

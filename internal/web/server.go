@@ -41,7 +41,7 @@ type Config struct {
 	Strict      bool          // where a request does not say
 	MaxTimeout  time.Duration // the most that a batch may ask for one board; 0 means no limit
 	MaxBody     int64         // bytes, both before and after decompression
-	MaxSearches int           // /solve requests that search at once, and likewise uploads of batches
+	MaxSearches int           // requests to /solve and /analyze at once, and likewise uploads of batches
 
 	Patience time.Duration // with a client that does not read, or sends less than leastRate
 	Grace    time.Duration // for the requests in progress at shutdown
@@ -57,14 +57,12 @@ type Server struct {
 	mux     *http.ServeMux
 	metrics *metrics
 
-	recent     recentResults
 	throughput throughput
 	memoStats  memoStats
 	tallies    lastTally
 	missing    missingCounts
 
-	searches, uploads, replies slots
-	smallRequests              *semaphore.Weighted // in bytes
+	searches, uploads, replies limiter
 	unpacking                  *semaphore.Weighted // held by one body with a wide window
 }
 
@@ -80,12 +78,10 @@ func New(backend Backend, config Config) *Server {
 	}
 	s := &Server{
 		config: config, backend: backend, guard: newGuard(config), tickets: newTicketSigner(),
-		recent:        recentResults{memo: newSharedLookups(backend.Memo())},
-		searches:      newSlots(config.MaxSearches, "search"),
-		uploads:       newSlots(config.MaxSearches, "upload a batch"),
-		replies:       newSlots(repliesPerSearch*config.MaxSearches, "download, list or replay"),
-		smallRequests: semaphore.NewWeighted(smallRequestMemory),
-		unpacking:     semaphore.NewWeighted(1),
+		searches:  newLimiter(config.MaxSearches, "search"),
+		uploads:   newLimiter(config.MaxSearches, "upload a batch"),
+		replies:   newLimiter(repliesPerSearch*config.MaxSearches, "download, list or replay"),
+		unpacking: semaphore.NewWeighted(1),
 	}
 	s.metrics = newMetrics(s)
 	s.mux = s.newMux()

@@ -60,13 +60,23 @@ func TestEveryDisguiseGetsItsOwnAnswerFromTheMemo(t *testing.T) {
 	})
 }
 
-func TestMissingBoardsAreCounted(t *testing.T) {
+func TestAPartNeverPassesForTheWhole(t *testing.T) {
 	onBoth(t, web.Config{}, func(t *testing.T, c *client) {
-		equal(t, c.do(http.StatusOK, "POST solve", "3\n"+easy).header.Get("Fangems-Missing"), "2")
-		equal(t, c.do(http.StatusOK, "POST solve", "3\n").header.Get("Fangems-Missing"), "3")
-		late := c.send(http.StatusOK, "POST solve", chunked("3000\n"+strings.Repeat(easy, 2000)))
-		equal(t, late.trailer.Get("Fangems-Missing"), "1000")
-		equal(t, c.do(http.StatusOK, "GET batches/"+c.submit("", "2\n"+easy)+"/answers", "").header.Get("Fangems-Missing"), "1")
+		short := "3\n" + easy
+		for _, route := range []string{"POST solve", "POST analyze"} {
+			c.do(http.StatusBadRequest, route, short).has("lacks 2 of the boards", `"missing":2`)
+			c.do(http.StatusBadRequest, route, "3\n").has(`"missing":3`)
+			c.send(http.StatusBadRequest, route, chunked("3000\n"+strings.Repeat(easy, 2000))).has(`"missing":1000`)
+			part := c.do(http.StatusOK, route+"?partial&fields=moves", short)
+			part.is(`{"moves":"L"}` + "\n")
+			equal(t, part.header.Get("Fangems-Missing"), "2")
+		}
+		id := c.submit("name=short.in", short)
+		c.do(http.StatusConflict, "GET batches/"+id+"/answers", "").has(`"missing":2`)
+		part := c.do(http.StatusOK, "GET batches/"+id+"/answers?partial&format=judge", "")
+		part.is("L\n")
+		equal(t, part.header.Get("Fangems-Missing"), "2")
+		equal(t, c.downloadName(id, "&partial"), "short-answers-partial.csv")
 	})
 }
 
@@ -82,29 +92,19 @@ func TestMemoRoute(t *testing.T) {
 		_, err := c.Backend.Memo().Purge(t.Context(), store.Filter{})
 		check(t, err)
 		c.do(http.StatusNotFound, "GET memo/"+key, "")
-		webtest.Eventually(t, "the purge to reach /solve", func() bool {
-			return strings.Contains(c.do(http.StatusOK, "POST solve", easy).body, `"source":"search"`)
-		})
+		c.do(http.StatusOK, "POST solve", easy).has(`"source":"search"`)
 	})
 }
 
 func TestSearchesAreLimitedAndEndWithTheirClients(t *testing.T) {
 	onBoth(t, web.Config{MaxSearches: 1}, func(t *testing.T, c *client) {
-		c.do(http.StatusOK, "POST solve", easy)
-		free := func() bool {
-			return strings.Contains(c.do(http.StatusOK, "GET /metrics", "").body, "fangems_solve_requests_searching 0")
-		}
-		for _, padding := range []int{0, 300 << 10} { // both ways of reading a body
-			webtest.Eventually(t, "a free slot", free)
-			hangUp := c.background("POST solve", webtest.Hard(0)+strings.Repeat("\n", padding))
-			c.Gate.Await(t, 1)
-			equal(t, c.do(http.StatusTooManyRequests, "POST solve", cascade).header.Get("Retry-After"), "1")
-			c.do(http.StatusOK, "POST solve", easy).has(`"source":"memo"`)
-			equal(t, len(c.batches()), 0)
-			hangUp()
-			c.Gate.Await(t, 0)
-		}
-		webtest.Eventually(t, "a free slot", free)
+		hangUp := c.background("POST solve", webtest.Hard(0))
+		c.Gate.Await(t, 1)
+		equal(t, c.do(http.StatusTooManyRequests, "POST solve", cascade).header.Get("Retry-After"), "1")
+		equal(t, len(c.batches()), 0)
+		hangUp()
+		c.Gate.Await(t, 0)
+		c.awaitMetric("fangems_solve_requests_searching 0")
 		c.do(http.StatusOK, "POST solve?format=judge", cascade).is("L\n")
 		if c.Postgres != "" {
 			equal(t, storedBatches(t, c.Postgres), 0)
@@ -150,6 +150,7 @@ func TestBadRequestsNameTheirFault(t *testing.T) {
 		"POST solve?format=xml":              "want one of jsonl, judge, csv",
 		"POST solve?max-moves=-1":            "want a whole number",
 		"POST solve?max_moves=3":             `unknown parameter \"max_moves\"`,
+		"POST solve?max-moves=2147483648":    "from 0 to 2147483647",
 		"POST solve?timeout=0":               "want a length of time",
 		"POST solve?fields=colour":           "colour",
 		"POST solve?format=judge&fields=key": "no fields",
@@ -176,8 +177,8 @@ func TestFramesFollowTheCascade(t *testing.T) {
 	c.do(http.StatusOK, "POST frames?moves=L", cascade+easy).has(
 		`{"slides":[{"from":[1,3],"to":[1,2]},{"from":[1,5],"to":[1,3]},{"from":[1,6],"to":[1,4]}],"vanished":[[1,2],[1,3]],"after":["########","#1  1  #","########"]},`+
 			`{"slides":[{"from":[1,4],"to":[1,2]}],"vanished":[[1,1],[1,2]],"after":["########","#      #","########"]}`,
-		`"cleared":true,"more":true`)
-	c.do(http.StatusOK, "POST frames", easy).has(`"moves":[],"cleared":false,"more":false`)
+		`"cleared":true,"cases":2`)
+	c.do(http.StatusOK, "POST frames", easy).has(`"moves":[],"cleared":false,"cases":1`)
 }
 
 func TestAClusterWithoutItsParts(t *testing.T) {

@@ -1,52 +1,23 @@
 package web
 
 import (
-	"cmp"
+	"bytes"
 	"fmt"
 	"io"
 	"os"
-	"sync"
 )
 
 // spoolMemory is how much of a spool is kept in memory.
-const spoolMemory = smallBody
+const spoolMemory = 256 << 10
 
-// A spool is a pipe whose writer never waits, because all but its start lies
-// in a temporary file. It has one writer, and any number of readers.
+// A spool is a buffer of which all but the start lies in a temporary file. The zero spool is empty.
 type spool struct {
-	mu      sync.Mutex
-	changed sync.Cond
-	head    []byte
-	tail    *os.File // nil until the head is full
-	size    int64
-	end     error
-}
-
-func newSpool() *spool {
-	s := &spool{}
-	s.changed.L = &s.mu
-	return s
-}
-
-// fill copies r to its end, and finishes the spool.
-func (s *spool) fill(r io.Reader) error {
-	_, err := io.Copy(s, r)
-	s.finish(err)
-	return err
-}
-
-// finish gives readers their end, which is err unless that is nil.
-func (s *spool) finish(err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.end = cmp.Or(err, io.EOF)
-	s.changed.Broadcast()
+	head []byte
+	tail *os.File // nil until the head is full
+	size int64
 }
 
 func (s *spool) Write(p []byte) (n int, err error) {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	defer s.changed.Broadcast()
 	if s.tail == nil && len(s.head)+len(p) <= spoolMemory {
 		s.head = append(s.head, p...)
 		s.size += int64(len(p))
@@ -68,33 +39,15 @@ func (s *spool) Write(p []byte) (n int, err error) {
 	return n, nil
 }
 
-// reader reads the spool from its start, and waits for what is yet to be written.
-func (s *spool) reader() io.Reader { return &spoolReader{spool: s} }
-
-type spoolReader struct {
-	*spool
-	offset int64
+// reader reads what has been written so far, from the start.
+func (s *spool) reader() io.Reader {
+	if s.tail == nil {
+		return bytes.NewReader(s.head)
+	}
+	return io.MultiReader(bytes.NewReader(s.head), io.NewSectionReader(s.tail, 0, s.size-int64(len(s.head))))
 }
 
-func (r *spoolReader) Read(p []byte) (n int, err error) {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for r.offset == r.size && r.end == nil {
-		r.changed.Wait()
-	}
-	switch inTail := r.offset - int64(len(r.head)); {
-	case r.offset == r.size:
-		return 0, r.end
-	case inTail < 0:
-		n = copy(p, r.head[r.offset:])
-	default:
-		n, err = r.tail.ReadAt(p[:min(int64(len(p)), r.size-r.offset)], inTail)
-	}
-	r.offset += int64(n)
-	return n, err
-}
-
-// close is for when the writer has returned. A file that cannot be removed does no harm.
+// close drops the errors, since a file that cannot be removed does no harm.
 func (s *spool) close() {
 	if s.tail != nil {
 		_ = s.tail.Close()

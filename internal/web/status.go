@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"sync/atomic"
 
-	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
 )
 
@@ -61,11 +60,4 @@ func (m *missingCounts) of(ctx context.Context, store Batches, batches []batch.B
 	}
 	m.known.Store(&all)
 	return lacking, nil
-}
-
-func countMissing(files []corpus.File) (missing int) {
-	for _, file := range files {
-		missing += file.Missing
-	}
-	return missing
 }

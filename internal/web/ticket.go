@@ -23,14 +23,17 @@ func (t ticketSigner) issue(batch string, now time.Time) string {
 	return t.sign(batch, now.Add(ticketLife).Unix())
 }
 
-func (t ticketSigner) accepts(ticket, batch string, now time.Time) bool {
-	text, _, _ := strings.Cut(ticket, ".")
+// batchOf returns the ID of the batch that a ticket is for, if the ticket is good.
+func (t ticketSigner) batchOf(ticket string, now time.Time) (batch string, ok bool) {
+	text, rest, _ := strings.Cut(ticket, ".")
+	batch, _, _ = strings.Cut(rest, ".")
 	expiry, err := strconv.ParseInt(text, 10, 64)
-	return err == nil && now.Unix() <= expiry && hmac.Equal([]byte(ticket), []byte(t.sign(batch, expiry)))
+	return batch, err == nil && now.Unix() <= expiry && hmac.Equal([]byte(ticket), []byte(t.sign(batch, expiry)))
 }
 
 func (t ticketSigner) sign(batch string, expiry int64) string {
+	claim := fmt.Sprintf("%d.%s", expiry, batch)
 	mac := hmac.New(sha256.New, t.key)
-	mac.Write(fmt.Appendf(nil, "%d.%s", expiry, batch))
-	return fmt.Sprintf("%d.%x", expiry, mac.Sum(nil))
+	mac.Write([]byte(claim))
+	return fmt.Sprintf("%s.%x", claim, mac.Sum(nil))
 }

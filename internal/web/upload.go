@@ -1,101 +1,81 @@
 package web
 
 import (
-	"context"
+	"cmp"
 	"errors"
 	"io"
-	"time"
+	"net/http"
+	"strconv"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files"
 )
 
-// headStart is how long a chunked upload runs before its first answer may go
-// out. Until then, its failure still gets a status of its own.
-const headStart = 500 * time.Millisecond
+const (
+	// missingHeader counts the boards that the input promised and lacked, which get no line.
+	missingHeader = "Fangems-Missing"
+	// Each warningHeader holds one of the reader's warnings. They stop at
+	// warningsBytes, since nginx by default refuses a reply with 4 KiB of headers.
+	warningHeader = "Fangems-Warning"
+	warningsBytes = 2 << 10
+)
 
-// A boardsRequest is a request whose body is boards, and whose reply is a line for each.
-type boardsRequest struct {
-	*Server
-	upload *body
-	read   corpus.ReadOptions
-	out    *answerReply
+// receiveCases reads a body to its end, and then returns its cases from a spool.
+// So whatever is wrong with it is known before the first answer, and has a status
+// of its own. And a client that sends everything before it reads is never stopped
+// by answers that it has yet to read.
+func (s *Server) receiveCases(x *exchange, options corpus.ReadOptions, partial bool) (corpus.Cases, error) {
+	text, err := s.openText(x, s.config.MaxBody)
+	if err != nil {
+		return nil, err
+	}
+	spooled := x.newSpool()
+	trial := newLoggedReader(io.TeeReader(text, spooled), options)
+	for err == nil {
+		_, err = trial.Next()
+	}
+	if !errors.Is(err, io.EOF) {
+		return nil, err
+	}
+	x.noteWarnings(trial.log.Warnings())
+	if err := x.checkWhole(trial.Files(), partial, http.StatusBadRequest); err != nil {
+		return nil, err
+	}
+	return corpus.NewReader(spooled.reader(), options), nil
 }
 
-// withCases takes a search slot, and has work answer the cases in content,
-// which is the upload or a copy of it.
-//
-// The upload is spooled. Many clients send their whole request before they read
-// any of the reply, and if unread answers could stop the upload, such a client
-// and the server would wait for each other for ever.
-func (r *boardsRequest) withCases(content io.Reader, work func(context.Context, corpus.Cases) error) error {
-	if err := r.searches.take(); err != nil {
-		return err
+// checkWhole refuses an input that lacks boards, unless the client has asked for a part.
+func (x *exchange) checkWhole(files []corpus.File, partial bool, status int) error {
+	missing := countMissing(files)
+	if missing == 0 {
+		return nil
 	}
-	defer r.searches.give()
-	x := r.upload.x
-	// HTTP/1 would otherwise drop the rest of the body at the first answer.
-	if err := x.control.EnableFullDuplex(); err != nil {
-		return err
+	x.Header().Set(missingHeader, strconv.Itoa(missing))
+	if partial {
+		return nil
 	}
-	ctx, cancel := context.WithCancel(x.request.Context())
-	defer cancel()
-	text := r.unpack(ctx, content, r.config.MaxBody)
-	defer text.close()
-	spooled := newSpool()
-	defer spooled.close()
-
-	arrived := make(chan struct{})
-	go func() {
-		defer close(arrived)
-		// A fault in the content is left to the reader, which names its line.
-		if spooled.fill(text) != nil && x.bodyFault.Load() != nil {
-			cancel()
-		}
-	}()
-	defer func() {
-		cancel()
-		if !x.bodyRead.Load() {
-			r.upload.abandon()
-		}
-		<-arrived
-	}()
-
-	if x.request.ContentLength >= 0 {
-		if err := r.readThrough(cancellable{ctx, spooled.reader()}); err != nil {
-			return err
-		}
-	} else {
-		select {
-		case <-arrived:
-		case <-ctx.Done():
-		case <-time.After(headStart):
-		}
-	}
-	if err := ctx.Err(); err != nil {
-		return err
-	}
-	cases := newLoggedReader(spooled.reader(), r.read)
-	if err := work(ctx, cases); err != nil {
-		return err
-	}
-	r.out.noteInput(cases)
-	return nil
+	p := problemf(status, "the input lacks %d of the boards that its count promises: mend it, or add the parameter partial to get the answers of the rest", missing)
+	p.Missing = missing
+	return p
 }
 
-// readThrough reads a body to its end before its first answer, so that what is
-// said of it goes out in headers. Proxies drop trailers.
-func (r *boardsRequest) readThrough(text io.Reader) error {
-	cases := newLoggedReader(text, r.read)
-	for {
-		_, err := cases.Next()
-		if errors.Is(err, io.EOF) {
-			r.out.noteInput(cases)
-			return nil
+func countMissing(files []corpus.File) (missing int) {
+	for _, file := range files {
+		missing += file.Missing
+	}
+	return missing
+}
+
+func (x *exchange) noteWarnings(warnings []string) {
+	room := warningsBytes
+	for _, warning := range warnings {
+		quoted := strconv.QuoteToASCII(warning)
+		room -= len(warningHeader) + len(quoted)
+		if room < 0 {
+			x.Header().Add(warningHeader, `"and more, which a batch would list"`)
+			return
 		}
-		if err != nil {
-			return err
-		}
+		x.Header().Add(warningHeader, quoted)
 	}
 }
 
@@ -112,9 +92,5 @@ func newLoggedReader(text io.Reader, options corpus.ReadOptions) loggedReader {
 }
 
 func (s *Server) readOptions(q *query) corpus.ReadOptions {
-	options := corpus.ReadOptions{Name: q.name(), Strict: q.flag("strict", s.config.Strict)}
-	if options.Name == "" {
-		options.Name = "upload"
-	}
-	return options
+	return corpus.ReadOptions{Name: cmp.Or(q.name(), "upload"), Strict: q.flag("strict", s.config.Strict)}
 }
