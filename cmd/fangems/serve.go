@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"crypto/rand"
 	"errors"
@@ -8,7 +9,6 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -42,9 +42,9 @@ func newServeCommand(a *app) *cobra.Command {
 		Short: "Serve the HTTP API and the web page",
 		Long: `Serve the HTTP API and the web page until stopped.
 
-It needs no service: it searches in this process, and keeps batches in a file
-beside the memo, from which they resume after a restart. With --cluster it is
-the front of the workers. Any address but loopback needs --token.`,
+It needs no service: it searches in this process, and keeps batches in a file,
+from which they resume after a restart. With --cluster it is the front of the
+workers. Any address but loopback needs --token.`,
 		Example: `  fangems serve
   curl --data-binary @boards.in http://127.0.0.1:8274/api/v1/solve
   fangems serve --cluster --listen 0.0.0.0:8274 --token auto`,
@@ -76,11 +76,11 @@ func (c *serveCommand) register(cmd *cobra.Command) {
 	flags.StringVar(&c.publicURL, "public-url", "", "the page's `URL` as users see it, from outside a container or a proxy")
 	flags.StringSliceVar(&c.config.Hosts, "allow-host", nil, "other `NAMES` that this server goes by, with commas between them")
 	flags.BoolVar(&c.onCluster, "cluster", false, "hand the searches and the batches to the cluster")
-	flags.StringVar(&c.batches, "batches", "", "the `PATH` of the file of batches (default: beside the memo)")
+	flags.StringVar(&c.batches, "batches", "", "the `PATH` of the file of batches (default: in the user's data folder, or beside a memo that is outside the cache folder)")
 	flags.BoolVar(&c.config.Strict, "strict", false, "enforce the judge's promises, unless a request says otherwise")
 	flags.Var((*duration)(&c.config.MaxTimeout), "max-timeout", "the most time for one board that a batch may ask for; 0 means no limit")
 	flags.Var((*size)(&c.config.MaxBody), "max-body", "the largest upload, before and after decompression")
-	flags.Var((*count)(&c.config.MaxSearches), "max-searches", "requests that may search at once, and likewise uploads of batches")
+	flags.Var((*count)(&c.config.MaxSearches), "max-searches", "requests to solve or analyze at once, and likewise uploads of batches")
 }
 
 func (c *serveCommand) warnOfIdleFlags(cmd *cobra.Command) {
@@ -174,16 +174,13 @@ func (c *serveCommand) openEmbedded(ctx context.Context) (web.Backend, func() er
 	if _, err := c.search.newPool(); err != nil {
 		return nil, nil, err
 	}
-	memoPath, err := c.cache.location()
-	if c.batches == "" {
-		if err != nil {
-			return nil, nil, err
-		}
-		extension := filepath.Ext(memoPath)
-		c.batches = strings.TrimSuffix(memoPath, extension) + "-batches" + extension
+	config, err := c.embeddedConfig()
+	if err != nil {
+		return nil, nil, err
 	}
 	memo, closeMemo := c.cache.openOrWarn(ctx, c.stderr)
-	backend, err := local.Open(ctx, local.Config{Path: c.batches, Memo: memo, MemoPath: memoPath, Search: c.search.PoolConfig, Logger: web.WithoutRepeats(c.config.Logger)})
+	config.Memo = memo
+	backend, err := local.Open(ctx, config)
 	if err != nil {
 		closeMemo()
 		return nil, nil, fmt.Errorf("%w (--batches)", err)
@@ -192,6 +189,24 @@ func (c *serveCommand) openEmbedded(ctx context.Context) (web.Backend, func() er
 		defer closeMemo()
 		return backend.Close()
 	}, nil
+}
+
+func (c *serveCommand) embeddedConfig() (config local.Config, err error) {
+	config = local.Config{Path: c.batches, Search: c.search.PoolConfig, Logger: web.WithoutRepeats(c.config.Logger)}
+	// --no-cache sets the variable aside, but must not change which batches are served.
+	memo := cacheFlags{path: cmp.Or(c.cache.path, os.Getenv("FANGEMS_CACHE"))}
+	config.MemoPath, err = memo.location()
+	if c.batches != "" {
+		return config, nil // the memo reports its own failure
+	}
+	if err != nil {
+		return config, err
+	}
+	config.Path, config.Stray, err = local.PathFor(config.MemoPath)
+	if err != nil {
+		return config, fmt.Errorf("%w: name a file for the batches with --batches", err)
+	}
+	return config, nil
 }
 
 // announce is the only place that prints a token, and only one that was made here.

@@ -93,6 +93,7 @@ func (s *servedProcess) call(method, path string, body io.Reader) []byte {
 }
 
 func TestServeResumesAfterAKill(t *testing.T) {
+	t.Parallel()
 	cache, boards := filepath.Join(t.TempDir(), "memo.db"), testserver.NamedCorpus(t, "judge2000")
 	content, err := os.ReadFile(boards.In)
 	s := startServe(t, autoToken, "--cache", cache, "--jobs", "1")
@@ -132,7 +133,30 @@ func TestServeResumesAfterAKill(t *testing.T) {
 	}
 }
 
+func TestServeMovesItsBatchesOutOfTheCacheFolder(t *testing.T) {
+	if runtime.GOOS != "linux" {
+		t.Skip("the folders of this test are those of Linux")
+	}
+	cache, data := t.TempDir(), t.TempDir()
+	t.Setenv("XDG_CACHE_HOME", cache)
+	t.Setenv("XDG_DATA_HOME", data)
+	s := startServe(t, autoToken, "--batches", filepath.Join(cache, "fangems", "memo-batches.db"))
+	s.call("POST", "batches?name=kept", strings.NewReader("#####\n#1 1#\n#####\n"))
+	for _, when := range []string{"at first use", "once the cache folder is emptied"} {
+		s.check(s.Process.Kill())
+		_ = s.Wait()
+		if when != "at first use" {
+			s.check(os.RemoveAll(cache))
+		}
+		s = startServe(t, autoToken)
+		if got := s.call("GET", "batches/kept/answers?format=judge", nil); string(got) != "L\n" {
+			t.Errorf("%s the batch gives %s", when, got)
+		}
+	}
+}
+
 func TestServeFrontsACluster(t *testing.T) {
+	t.Parallel()
 	services := []string{"--redis", testserver.NewRedis(t).URL(), "--postgres", testserver.NewDatabase(t)}
 	command := func(args ...string) *exec.Cmd { return exec.CommandContext(t.Context(), testserver.Binary(t), args...) }
 	if out, err := command("migrate", services[2], services[3]).CombinedOutput(); err != nil {

@@ -10,7 +10,6 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/db/sqlitedb"
 )
 
 const keysPerQuery = 64
@@ -32,15 +31,6 @@ func findQuery(n int) string {
 
 // Lookup implements [store.Memo]. It fails rather than return a damaged result.
 func (m *Memo) Lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
-	return read(ctx, m.db, func() ([]engine.Result, error) { return m.lookup(ctx, keys) })
-}
-
-func read[T any](ctx context.Context, db *sqlitedb.DB, query func() (T, error)) (T, error) {
-	value, err := sqlitedb.Read(ctx, db, query)
-	return value, db.Fail("read", err)
-}
-
-func (m *Memo) lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, error) {
 	results := make([]engine.Result, len(keys))
 	query, width := m.findMany, keysPerQuery
 	if len(keys) <= 4 {
@@ -58,7 +48,7 @@ func (m *Memo) lookup(ctx context.Context, keys []engine.Key) ([]engine.Result, 
 			args[i] = w.key[:]
 		}
 		if err := find(unwatched, query, args, wanted); err != nil {
-			return nil, err
+			return nil, m.db.Fail("read", err)
 		}
 	}
 	return results, nil

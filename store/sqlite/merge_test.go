@@ -80,7 +80,7 @@ func TestAKeyInBothTablesIsOneEntry(t *testing.T) {
 	rng := rand.New(rand.NewPCG(1, 1))
 	memo := open(t, filepath.Join(t.TempDir(), "memo.db"))
 	puzzles := randomEntries(rng, 40)
-	puzzles[0].Key[0] = math.MaxUint8 // the last shelf starts merges
+	puzzles[0].Key[0] = math.MaxUint8 // the last bucket starts merges
 	var keys []engine.Key
 	for _, p := range puzzles {
 		keys = append(keys, p.Key)
@@ -128,13 +128,13 @@ func TestAKeyInBothTablesIsOneEntry(t *testing.T) {
 }
 
 func TestAMergeIsSpreadOverSavesAndProcesses(t *testing.T) {
-	const fullShelf, group = 40, 200
+	const fullBucket, group = 40, 200
 	rng := rand.New(rand.NewPCG(2, 2))
 	path := filepath.Join(t.TempDir(), "memo.db")
 	memos := []store.Memo{}
 	for range 2 {
 		memo := open(t, path)
-		memo.Resize(0, fullShelf)
+		memo.Resize(0, fullBucket)
 		memos = append(memos, memo)
 	}
 	all := randomEntries(rng, 100*group)
@@ -147,7 +147,7 @@ func TestAMergeIsSpreadOverSavesAndProcesses(t *testing.T) {
 		}
 	}
 	most := slices.Max(sizes)
-	if most < 256*fullShelf/2 || most > 256*fullShelf*3/2 || slices.Min(sizes[30:]) > most/4 {
+	if most < 256*fullBucket/2 || most > 256*fullBucket*3/2 || slices.Min(sizes[30:]) > most/4 {
 		t.Errorf("recent held %v rows", sizes)
 	}
 	if !slices.Equal(entries(t, memos[0]), slices.SortedFunc(slices.Values(all), byKey)) {

@@ -20,14 +20,14 @@ func (m *Memo) All(ctx context.Context) iter.Seq2[store.Entry, error] {
 	return func(yield func(store.Entry, error) bool) {
 		after := []byte{}
 		for {
-			page, err := read(ctx, m.db, func() ([]store.Entry, error) { return m.page(ctx, after) })
+			page, err := m.page(ctx, after)
 			for _, entry := range page {
 				if !yield(entry, nil) {
 					return
 				}
 			}
 			if err != nil {
-				yield(store.Entry{}, err)
+				yield(store.Entry{}, m.db.Fail("read", err))
 			}
 			if err != nil || len(page) < entriesPerPage {
 				return
@@ -72,11 +72,10 @@ func (m *Memo) page(ctx context.Context, after []byte) ([]store.Entry, error) {
 
 // Stats implements [store.Memo].
 func (m *Memo) Stats(ctx context.Context) (store.Stats, error) {
-	stats, err := read(ctx, m.db, func() (store.Stats, error) { return m.count(ctx) })
-	if err != nil {
-		return stats, err
+	stats, err := m.count(ctx)
+	if err == nil {
+		stats.Bytes, err = m.db.Bytes(ctx)
 	}
-	stats.Bytes, err = m.db.Bytes(ctx)
 	return stats, m.db.Fail("read", err)
 }
 

@@ -39,7 +39,7 @@ func DefaultPath() (string, error) {
 // Open opens the memo at path, creating it and its folder if need be, and
 // brings its schema up to date. A memo that cannot be written can still be read.
 func Open(ctx context.Context, path string) (*Memo, error) {
-	schema := sqlitedb.Schema{Name: "memo", ID: applicationID, Migrations: migrations.SQLite(), OldestReadable: 1}
+	schema := sqlitedb.Schema{Name: "memo", ID: applicationID, Migrations: migrations.SQLite(), SharedReadOnly: true, OldestReadable: 1}
 	db, err := sqlitedb.Open(ctx, path, schema)
 	if err != nil {
 		return nil, err
@@ -59,7 +59,8 @@ func Open(ctx context.Context, path string) (*Memo, error) {
 }
 
 func (m *Memo) prepare(ctx context.Context, query string) (*sql.Stmt, error) {
-	return read(ctx, m.db, func() (*sql.Stmt, error) { return m.db.Reader.PrepareContext(ctx, m.preamble+query) })
+	statement, err := m.db.Reader.PrepareContext(ctx, m.preamble+query)
+	return statement, m.db.Fail("read", err)
 }
 
 // Close closes the file.

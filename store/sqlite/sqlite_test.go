@@ -31,11 +31,11 @@ func TestConformance(t *testing.T) {
 }
 
 func TestConformanceWhenLarge(t *testing.T) {
-	for name, fullShelf := range map[string]int{"with every row recent": math.MaxInt32, "with constant merges": 4} {
+	for name, fullBucket := range map[string]int{"with every row recent": math.MaxInt32, "with constant merges": 4} {
 		t.Run(name, func(t *testing.T) {
 			memotest.Run(t, func(t *testing.T) store.Memo {
 				memo := open(t, filepath.Join(t.TempDir(), "memo.db"))
-				memo.Resize(0, fullShelf)
+				memo.Resize(0, fullBucket)
 				return memo
 			})
 		})

@@ -34,7 +34,7 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 	if err != nil {
 		return 0, m.db.Fail("write to", err)
 	}
-	full := m.sizing.fullShelf(fileBytes)
+	full := m.sizing.fullBucket(fileBytes)
 	table := recentTable
 	if fileBytes <= m.sizing.smallFile || dense(best, full) {
 		table = mainTable

@@ -6,6 +6,7 @@ package local
 import (
 	"context"
 	"embed"
+	"errors"
 	"io/fs"
 	"log/slog"
 	"os"
@@ -28,6 +29,7 @@ var migrationFiles embed.FS
 // Config says what a [Backend] works with.
 type Config struct {
 	Path     string     // of the file of batches
+	Stray    string     // if not "", another such file, whose batches are moved into that one
 	Memo     store.Memo // nil means none
 	MemoPath string     // only to measure it
 	Search   solve.PoolConfig
@@ -61,6 +63,9 @@ func Open(ctx context.Context, config Config) (*Backend, error) {
 	db, err := sqlitedb.Open(ctx, config.Path, sqlitedb.Schema{Name: "file of batches", ID: applicationID, Migrations: migrations, Durable: true})
 	if err != nil {
 		return nil, err
+	}
+	if err := adoptStray(ctx, db, config); err != nil {
+		return nil, errors.Join(err, db.Close())
 	}
 	b := &Backend{config: config, pool: pool}
 	host, _ := os.Hostname() // it is only shown

@@ -56,6 +56,7 @@ func (b *Backend) lines(t *testing.T, id string, line func(corpus.Answer) string
 
 // testdata/version1.sql is a running batch as version 1 of the file holds it. It must always resume.
 func TestVersion1Resumes(t *testing.T) {
+	t.Parallel()
 	rows, err := os.ReadFile("testdata/version1.sql")
 	check(t, err)
 	b := open(t, t.TempDir())
@@ -75,6 +76,7 @@ old.in 4 solved "D" search ""
 }
 
 func TestDamageIsAnErrorAndNotAnAnswer(t *testing.T) {
+	t.Parallel()
 	b := open(t, t.TempDir())
 	submitted, err := b.Submit(t.Context(), corpus.NewReader(strings.NewReader("####\n#1 #\n####\n"), corpus.ReadOptions{}), batch.SubmitOptions{})
 	check(t, err)
@@ -85,6 +87,7 @@ func TestDamageIsAnErrorAndNotAnAnswer(t *testing.T) {
 }
 
 func TestSweepTakesOnlyAbandonedUploads(t *testing.T) {
+	t.Parallel()
 	b := open(t, t.TempDir())
 	const live, dead = "00000000000a", "00000000000b"
 	for id, silence := range map[string]time.Duration{live: -time.Hour, dead: time.Hour} {
@@ -99,6 +102,7 @@ func TestSweepTakesOnlyAbandonedUploads(t *testing.T) {
 }
 
 func TestTwoServersMayShareAFile(t *testing.T) {
+	t.Parallel()
 	dir, boards := t.TempDir(), testserver.NamedCorpus(t, "modest200")
 	first, second := open(t, dir), open(t, dir)
 	file, err := os.Open(boards.In)

@@ -30,21 +30,22 @@ type Schema struct {
 	// Durable makes each commit wait for the disk. Without it a power cut may
 	// undo the last commits, but does not damage the file.
 	Durable bool
+	// SharedReadOnly keeps the file readable by users who may not write it.
+	SharedReadOnly bool
 	// OldestReadable, if not 0, is the first version that is still read when it cannot be migrated.
 	OldestReadable int
 }
 
 // A DB is an open file. It is safe for concurrent use.
 type DB struct {
-	// Reader runs queries, several at a time and never behind a writer. If
-	// the file may be someone else's, use it only within [Read].
+	// Reader runs queries, several at a time and never behind a writer.
 	Reader *sql.DB
 
-	path     string
-	schema   Schema
-	version  int
-	writer   *sql.DB       // nil if the file is read-only
-	readOnly *readOnlyFile // nil unless it is
+	path        string
+	schema      Schema
+	version     int
+	writer      *sql.DB // nil if the file is read-only
+	whyReadOnly error
 }
 
 // Open creates the file and its folder if need be, and brings its schema up to
@@ -68,7 +69,7 @@ func (db *DB) open(ctx context.Context) error {
 	case errors.Is(err, fs.ErrPermission):
 		return err
 	case err != nil:
-		if err := os.MkdirAll(filepath.Dir(db.path), 0o750); err != nil {
+		if err := os.MkdirAll(filepath.Dir(db.path), 0o700); err != nil {
 			return err
 		}
 		return db.openWritable(ctx)
@@ -76,11 +77,11 @@ func (db *DB) open(ctx context.Context) error {
 		return errors.New("it is a folder or a device, not a file")
 	}
 	if err := writable(db.path); err != nil {
-		return db.openReadOnly(ctx, err)
+		return db.openReadOnly(ctx, info, err)
 	}
 	err = db.openWritable(ctx)
 	if hasCode(err, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_FULL, sqlite3.SQLITE_BUSY) {
-		return db.openReadOnly(ctx, err)
+		return db.openReadOnly(ctx, info, err)
 	}
 	return err
 }
@@ -103,7 +104,7 @@ func (db *DB) openWritable(ctx context.Context) (err error) {
 		return errors.Join(err, db.writer.Close())
 	}
 	if err = db.migrate(ctx); err != nil {
-		_ = db.Close() // err is the cause
+		_ = errors.Join(db.Reader.Close(), db.writer.Close()) // err is the cause
 	}
 	return err
 }
@@ -136,7 +137,7 @@ func (db *DB) connect(connections int, query url.Values) (*sql.DB, error) {
 // commits it unless do fails. It waits a few seconds for another process's lock.
 func (db *DB) Write(ctx context.Context, do func(*sql.Tx) error) error {
 	if db.writer == nil {
-		return db.readOnly.why
+		return db.whyReadOnly
 	}
 	var tx *sql.Tx
 	err := retry(ctx, func() (err error) {
@@ -162,7 +163,7 @@ func (db *DB) Write(ctx context.Context, do func(*sql.Tx) error) error {
 // Shrink gives the room of deleted rows back to the file system.
 func (db *DB) Shrink(ctx context.Context) error {
 	if db.writer == nil {
-		return db.readOnly.why
+		return db.whyReadOnly
 	}
 	return db.exec(ctx, "VACUUM; PRAGMA wal_checkpoint(TRUNCATE)")
 }
@@ -171,20 +172,21 @@ func (db *DB) Shrink(ctx context.Context) error {
 func (db *DB) Version() int { return db.version }
 
 // Bytes is the size of the database.
-func (db *DB) Bytes(ctx context.Context) (int64, error) {
-	return Read(ctx, db, func() (n int64, err error) {
-		err = db.Reader.QueryRowContext(ctx, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Scan(&n)
-		return n, err
-	})
+func (db *DB) Bytes(ctx context.Context) (n int64, err error) {
+	err = db.Reader.QueryRowContext(ctx, "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size").Scan(&n)
+	return n, err
 }
 
 // Close closes the file. The last process to do so folds the log into it.
 func (db *DB) Close() error {
 	err := db.Reader.Close()
-	if db.writer != nil {
-		err = errors.Join(err, db.writer.Close())
+	if db.writer == nil {
+		return err
 	}
-	return err
+	if db.schema.SharedReadOnly {
+		err = errors.Join(err, db.keepLog())
+	}
+	return errors.Join(err, db.writer.Close())
 }
 
 // Fail wraps an error with the step that failed, the file, and what to do about
@@ -202,7 +204,7 @@ func (db *DB) explain(err error) error {
 		return fmt.Errorf("%w; it is corrupt or is no %s: delete it to start a new one, or name another file", err, db.schema.Name)
 	case hasCode(err, sqlite3.SQLITE_BUSY):
 		return fmt.Errorf("%w; another process has kept it locked for %v", err, lockTimeout)
-	case hasCode(err, sqlite3.SQLITE_CANTOPEN) && db.readOnly != nil:
+	case hasCode(err, sqlite3.SQLITE_CANTOPEN) && db.whyReadOnly != nil:
 		return fmt.Errorf("%w; may this user read it, and the -wal and -shm files beside it?", err)
 	case hasCode(err, sqlite3.SQLITE_IOERR):
 		return fmt.Errorf("%w; is the disk full?", err)
@@ -211,9 +213,9 @@ func (db *DB) explain(err error) error {
 }
 
 // exec runs statements that cannot be in a transaction.
-func (db *DB) exec(ctx context.Context, statements string) error {
+func (db *DB) exec(ctx context.Context, statements string, args ...any) error {
 	return retry(ctx, func() error {
-		_, err := db.writer.ExecContext(ctx, statements)
+		_, err := db.writer.ExecContext(ctx, statements, args...)
 		return err
 	})
 }
