@@ -148,7 +148,7 @@ func (p *Pool) Borrow(ctx context.Context, timeout time.Duration, task Task) err
 
 func (p *Pool) newMember() (*member, error) {
 	c := &clock{slots: p.slots, pauses: p.config.TakeTurns}
-	solver, err := engine.NewSolver(engine.Options{Kernel: p.config.Kernel, Budget: p.budget, Cores: p.slots})
+	solver, err := engine.NewSolver(engine.Options{Kernel: p.config.Kernel, Budget: p.budget, Cores: p.slots, Pause: c.pause})
 	return &member{solver: solver, clock: c}, err
 }
 

@@ -191,6 +191,35 @@ func TestAPauseDoesNotCountAgainstTheTimeout(t *testing.T) {
 	})
 }
 
+func TestAnEasyBoardGetsItsTurnAmongEndlessSearches(t *testing.T) {
+	t.Parallel()
+	p, hard := newPool(t, PoolConfig{Jobs: 1, TakeTurns: true}), boardtest.Boards(boardtest.Huge, 1, 1)[0]
+	ctx, cancel := context.WithCancel(t.Context())
+	var begun, searches sync.WaitGroup
+	begun.Add(3)
+	for range 3 {
+		searches.Go(func() {
+			err := p.Borrow(ctx, 0, func(ctx context.Context, solver *engine.Solver) (err error) {
+				begun.Done()
+				for err == nil {
+					_, err = solver.Search(ctx, hard, 18)
+				}
+				return err
+			})
+			if !errors.Is(err, context.Canceled) {
+				t.Error(err)
+			}
+		})
+	}
+	begun.Wait()
+	result, _, err := p.Search(ctx, boardtest.Must("#####", "#1 1#", "#####"), Limits{})
+	cancel()
+	searches.Wait()
+	if err != nil || result.Moves[0] != "L" {
+		t.Errorf("got %+v, %v", result, err)
+	}
+}
+
 func TestRunTellsOfALongSearch(t *testing.T) {
 	t.Parallel()
 	ctx, cancel := context.WithCancel(t.Context())
