@@ -2,6 +2,7 @@ package web
 
 import (
 	"bufio"
+	"bytes"
 	"context"
 	"io"
 	"net/http"
@@ -41,7 +42,7 @@ func sniff(r io.Reader) (whole io.Reader, method string) {
 	buffered := bufio.NewReaderSize(r, headBytes)
 	head, err := buffered.Peek(headBytes)
 	if err != nil {
-		return io.MultiReader(buffered, failedReader{err}), textfile.Compression(head)
+		return io.MultiReader(bytes.NewReader(head), failedReader{err}), textfile.Compression(head)
 	}
 	return buffered, textfile.Compression(head)
 }
