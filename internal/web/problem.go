@@ -70,8 +70,6 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return &problem{status: http.StatusBadRequest, Message: input.Error(), Line: input.Line}
 	case errors.Is(err, batch.ErrNotFound):
 		return problemf(http.StatusNotFound, "there is no batch %.40q", r.PathValue("id"))
-	case errors.Is(err, batch.ErrAmbiguous):
-		return problemf(http.StatusConflict, "%v", err)
 	case errors.Is(err, batch.ErrLoading):
 		return problemf(http.StatusConflict, "the batch's input has not been loaded whole")
 	case errors.Is(err, batch.ErrNoWorkers):
