@@ -8,6 +8,9 @@ var (
 	// ErrCrowded is the [ErrMemory] of a search that had to do without a good part of
 	// its budget, because other solvers held that. With all of it, it may succeed.
 	ErrCrowded = memory.ErrCrowded
+	// ErrSystemMemory is the [ErrMemory] of a search that the system refused memory
+	// which its budget allowed, as under ulimit. A larger budget would not help.
+	ErrSystemMemory = memory.ErrSystemMemory
 )
 
 // A Budget is memory that solvers share for the states that they find. It is

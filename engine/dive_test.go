@@ -55,6 +55,7 @@ func TestDiveAgreesWithBreadthFirstSearch(t *testing.T) {
 				b = thickWalled(b)
 				limit := limits[i%len(limits)]
 				from := breadth.Thresholds{Layer: []int{2, 9, 70, 600, 5}[i%5], Bytes: []int{0, 1 << 15, 1 << 22}[i%3]}
+				from.Reach = []int{18, 18, 18, 18, 9, 6, 1}[i%7] // the rest is a move at a time
 				s.General().DiveFrom = from
 				if got := search(t, s, b, limit); got != want[i] {
 					t.Fatalf("limit %d: got %+v, want %+v for\n%v", limit, got, want[i], b)
@@ -94,7 +95,8 @@ func TestASampleIsNewStatesOfItsLayer(t *testing.T) {
 			}
 			width := layer(s, limit-2)
 			general.Graph.Layers = general.Graph.Layers[:6] // as they were after four moves
-			d, err := dives.Start(1, limit)
+			general.Progress.Reset()
+			d, err := dives.Start(t.Context(), 1, limit)
 			if err != nil {
 				t.Fatal(err)
 			}

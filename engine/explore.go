@@ -17,6 +17,7 @@ import (
 func (s *Solver) Explore(ctx context.Context, b Board, maxPositions int, read func(*Exploration)) error {
 	defer runtime.KeepAlive(s) // its cleanup would unmap the memory in use
 	general := s.general
+	general.Progress.Reset()
 	found, err := explore.Run(ctx, general.Budget, general.Player, &general.Graph, b.grid(), maxPositions)
 	if err = general.Budget.Explain(err); err != nil {
 		return err

@@ -72,7 +72,9 @@ func onEveryKernel(t *testing.T, test func(*testing.T, *engine.Solver)) {
 }
 
 // diveFrom makes a solver dive from any layer of so many states, and put off no dive.
-func diveFrom(s *engine.Solver, layer int) { s.General().DiveFrom = breadth.Thresholds{Layer: layer} }
+func diveFrom(s *engine.Solver, layer int) {
+	s.General().DiveFrom = breadth.Thresholds{Layer: layer, Reach: 18}
+}
 
 // layer is the number of states that the last general search stored at a depth. Up to
 // two moves short of a solution or of the limit, it is the same on every kernel.

@@ -63,6 +63,9 @@ func NewSolver(opts Options) (*Solver, error) {
 // means no limit. Every solution in the result has been replayed under the
 // plain rules. The result is the same on every kernel and any number of cores.
 //
+// A higher limit loses no answer: a board that grows too fast to store is searched
+// one move deeper at a time, in little memory, until ctx ends.
+//
 // The error is ctx's, or [ErrMemory]. Neither says anything about the board.
 func (s *Solver) Search(ctx context.Context, b Board, limit int) (Result, error) {
 	return s.solve(ctx, b, search.Request{Limit: limit, Orientations: Orientations})
@@ -91,7 +94,7 @@ func (s *Solver) SearchBriefly(ctx context.Context, b Board, limit, positions in
 
 func (s *Solver) solve(ctx context.Context, b Board, r search.Request) (Result, error) {
 	defer runtime.KeepAlive(s) // its cleanup would unmap the memory in use
-	s.general.Progress.States.Store(0)
+	s.general.Progress.Reset()
 	if r.Limit < 0 {
 		return Result{}, fmt.Errorf("the move limit is %d, and must be 0 or more", r.Limit)
 	}
@@ -138,6 +141,11 @@ func (s *Solver) States() int64 { return s.general.Progress.States.Load() }
 // Depth is the length of the solutions that a long search is looking for at
 // present. Any goroutine may call it at any time.
 func (s *Solver) Depth() int { return int(s.general.Progress.Depth.Load()) }
+
+// RuledOut is a number of moves that the last search, or the present one, has shown
+// to be too few for any solution. It tells how far a search got that failed.
+// Any goroutine may call it at any time.
+func (s *Solver) RuledOut() int { return int(s.general.Progress.RuledOut.Load()) }
 
 // Held is how many bytes of its budget the solver keeps for its next search.
 func (s *Solver) Held() int64 { return s.general.Budget.Held() }

@@ -134,13 +134,18 @@ func (g *Graph) Scratch(budget *memory.Account, n int) ([]uint32, error) {
 	return g.table.Items[:n], nil
 }
 
+// Freeze ends the graph's growth, and gives back the memory that only that needs.
+func (g *Graph) Freeze(budget *memory.Account) {
+	g.table.Release(budget)
+	g.hashes.Release(budget)
+}
+
 // Release gives all of the graph's memory back.
 func (g *Graph) Release(budget *memory.Account) {
 	g.States.Release(budget)
 	g.Parent.Release(budget)
 	g.ToTry.Release(budget)
 	g.Extra.Release(budget)
-	g.table.Release(budget)
-	g.hashes.Release(budget)
+	g.Freeze(budget)
 	g.prefixes.Release(budget)
 }

@@ -19,12 +19,21 @@ func growMemory(budget *Account, old []byte, size int) (memory []byte, ok bool) 
 	}
 	if err != nil {
 		budget.give(size - len(old))
+		budget.noteRefusal()
 		return nil, false
 	}
 	if size >= hugePageSize {
 		_ = unix.Madvise(memory, unix.MADV_HUGEPAGE) // only a hint, which some systems refuse
 	}
 	return memory, true
+}
+
+// noteRefusal records that the system refused memory which the budget allowed.
+// What the solvers hold is then all that there is.
+func (a *Account) noteRefusal() {
+	all := a.size - a.Free()
+	a.contended = a.contended || all-a.held > all/16
+	a.refused = true
 }
 
 func freeMemory(budget *Account, memory []byte) {

@@ -9,8 +9,9 @@ import (
 
 // The errors of a search that lacks memory, as package engine documents them.
 var (
-	ErrMemory  = errors.New("out of memory")
-	ErrCrowded = fmt.Errorf("%w beside other searches", ErrMemory)
+	ErrMemory       = errors.New("out of memory")
+	ErrCrowded      = fmt.Errorf("%w beside other searches", ErrMemory)
+	ErrSystemMemory = fmt.Errorf("%w, since the system refused more", ErrMemory)
 )
 
 // A Budget is memory that solvers share for the states that they find. It is
@@ -40,6 +41,7 @@ type Account struct {
 	// contended says that this search was refused memory while others had more than a
 	// sixteenth of the budget. It may have taken a costlier way for that, and fail much later.
 	contended bool
+	refused   bool // the last shortage was the system's, and not the budget's
 }
 
 // Held is how many bytes the solver holds.
@@ -50,6 +52,7 @@ func (a *Account) take(bytes int) bool {
 		free := a.free.Load()
 		if free < int64(bytes) {
 			a.contended = a.contended || a.size-free-a.held > a.size/16
+			a.refused = false
 			return false
 		}
 		if a.free.CompareAndSwap(free, free-int64(bytes)) {
@@ -64,13 +67,18 @@ func (a *Account) give(bytes int) {
 	a.free.Add(int64(bytes))
 }
 
-// Explain turns [ErrMemory] into [ErrCrowded] if other solvers are to blame.
-// It clears the mark for the next search.
+// Explain names the cause of an [ErrMemory]: other solvers, the system or the budget.
+// It clears the marks for the next search.
 func (a *Account) Explain(err error) error {
-	contended := a.contended
-	a.contended = false
-	if contended && errors.Is(err, ErrMemory) {
+	contended, refused := a.contended, a.refused
+	a.contended, a.refused = false, false
+	switch {
+	case !errors.Is(err, ErrMemory):
+		return err
+	case contended:
 		return ErrCrowded
+	case refused:
+		return ErrSystemMemory
 	}
 	return err
 }

@@ -67,6 +67,13 @@ type Result struct {
 
 // Progress is how far a search has come. Any goroutine may read it.
 type Progress struct {
-	States atomic.Int64 // reached so far
-	Depth  atomic.Int64 // the length of the solutions that it is looking for
+	States   atomic.Int64 // reached so far
+	Depth    atomic.Int64 // the length of the solutions that it is looking for
+	RuledOut atomic.Int64 // no solution has so many moves or fewer
+}
+
+// Reset forgets the last search.
+func (p *Progress) Reset() {
+	p.States.Store(0)
+	p.RuledOut.Store(0)
 }

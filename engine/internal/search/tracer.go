@@ -23,18 +23,18 @@ type Edge struct {
 // A Tail is the end of a solution: the moves that clear the board from a state of the last whole layer.
 type Tail struct {
 	State uint32
-	Moves uint32 // two bits each, with the last move lowest
+	Moves uint64 // two bits each, with the last move lowest
 }
 
 // LongestTail is the most moves that a tail holds.
-const LongestTail = 16
+const LongestTail = 32
 
 // Turned returns the tail's n moves in another orientation. They compare as their letters do.
-func (t Tail) Turned(o, n int) uint32 {
-	var moves uint32
+func (t Tail) Turned(o, n int) uint64 {
+	var moves uint64
 	for i := range n {
 		letter := puzzle.Turned[o][t.Moves>>(2*i)&3]
-		moves |= uint32(puzzle.MoveCodes[letter]-1) << (2 * i)
+		moves |= uint64(puzzle.MoveCodes[letter]-1) << (2 * i)
 	}
 	return moves
 }
@@ -51,7 +51,7 @@ type Tracer struct {
 func (t *Tracer) Goals(p Paths, goals []puzzle.Link, orientations int) Result {
 	t.tails = t.tails[:0]
 	for _, goal := range goals {
-		t.tails = append(t.tails, Tail{State: goal.State(), Moves: uint32(goal.Move())})
+		t.tails = append(t.tails, Tail{State: goal.State(), Moves: uint64(goal.Move())})
 	}
 	return t.Answers(p, t.tails, len(p.Layers)-1, orientations)
 }
@@ -65,7 +65,7 @@ func (t *Tracer) Answers(p Paths, tails []Tail, depth, orientations int) Result 
 	for o := range orientations {
 		state := t.walk(puzzle.Turned[o])
 		n := (o+1)*depth - len(t.moves)
-		first := ^uint32(0)
+		first := ^uint64(0)
 		for _, tail := range tails {
 			if tail.State == state {
 				first = min(first, tail.Turned(o, n))

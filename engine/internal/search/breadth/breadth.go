@@ -28,11 +28,11 @@ type Search struct {
 	dives  dive.Search
 	tracer search.Tracer
 
-	request    search.Request
-	goals      []puzzle.Link // the moves that clear the board
-	keep       keep
-	looksAhead bool // whether new states are tested with LookAhead
-	schedule   schedule
+	request     search.Request
+	goals       []puzzle.Link // the moves that clear the board
+	keep        keep
+	looksAhead  bool // whether new states are tested with LookAhead
+	putOffUntil int  // the depth from which a dive will be cheap
 }
 
 // keep says which new states are stored.
@@ -64,16 +64,29 @@ func (s *Search) Run(ctx context.Context, r search.Request) (search.Result, erro
 	s.request = r
 	s.goals = s.goals[:0]
 	s.keep = keepAll
-	s.schedule = schedule{}
+	s.putOffUntil = 0
+	s.Progress.Reset()
 	s.Progress.States.Store(1)
 
+	if err := s.Graph.Reset(s.Budget, s.Player.Start(r.Board)); err != nil {
+		return search.Result{}, s.Budget.Explain(err)
+	}
 	result, err := s.searchLayers(ctx)
 	err = s.Budget.Explain(err)
-	if s.schedule.ruledOut && errors.Is(err, memory.ErrMemory) && !errors.Is(err, memory.ErrCrowded) {
+	if lacksMemory(err) && !r.Bounds.Any() {
+		result, err = s.diveOnly(ctx, err)
+		err = s.Budget.Explain(err)
+	}
+	if lacksMemory(err) && s.limitRuledOut() {
 		// Only the attempt to prove more has failed.
 		return s.beyondLimit(), nil
 	}
 	return result, err
+}
+
+// lacksMemory reports whether a search ran out of memory that it would not have even alone.
+func lacksMemory(err error) bool {
+	return errors.Is(err, memory.ErrMemory) && !errors.Is(err, memory.ErrCrowded)
 }
 
 func (s *Search) beyondLimit() search.Result {
@@ -82,9 +95,6 @@ func (s *Search) beyondLimit() search.Result {
 
 func (s *Search) searchLayers(ctx context.Context) (search.Result, error) {
 	g := &s.Graph
-	if err := g.Reset(s.Budget, s.Player.Start(s.request.Board)); err != nil {
-		return search.Result{}, err
-	}
 	for {
 		g.StartLayer()
 		first, end := g.Layer(g.Depth())
@@ -94,7 +104,7 @@ func (s *Search) searchLayers(ctx context.Context) (search.Result, error) {
 		if end-first >= s.Player.Lanes() {
 			s.Player.Widen()
 		}
-		if result, err := s.diveIfDue(ctx); err != nil || result.Outcome != search.Unknown {
+		if result, err := s.diveWhileDue(ctx); err != nil || result.Outcome != search.Unknown {
 			return result, err
 		}
 		if result, err := s.fillLayer(ctx); err != nil || result.Outcome != search.Unknown {
@@ -130,6 +140,7 @@ func (s *Search) fillLayer(ctx context.Context) (search.Result, error) {
 	if len(s.goals) > 0 {
 		return s.tracer.Goals(g.Paths(), s.goals, s.request.Orientations), nil
 	}
+	s.ruleOut(depth)
 	if s.keep != keepNone {
 		if err := s.expandOthers(ctx, first, end); err != nil {
 			return search.Result{}, err

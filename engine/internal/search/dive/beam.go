@@ -12,10 +12,10 @@ import (
 // beamWidth is as many states as a level is sure to hold the successors of.
 const beamWidth = (levelRoom - kernel.MaxLanes) / 3
 
-// Scout looks for a solution with a beam, which follows only the states that seem
+// beam looks for a solution by following only the states that seem
 // easiest. That is quick, and often finds a shortest one, which spares the dive from
 // searching deeper. Each call starts from the easiest roots that are left.
-func (d *Dive) Scout(ctx context.Context) error {
+func (d *Dive) beam(ctx context.Context) error {
 	v := &d.lead
 	taken := min(len(d.roots), beamWidth)
 	v.prefix = 0

@@ -13,6 +13,7 @@ import (
 
 	"github.com/fangems/fangems/engine/internal/bundle"
 	"github.com/fangems/fangems/engine/internal/graph"
+	"github.com/fangems/fangems/engine/internal/kernel"
 	"github.com/fangems/fangems/engine/internal/memory"
 	"github.com/fangems/fangems/engine/internal/puzzle"
 	"github.com/fangems/fangems/engine/internal/search"
@@ -48,6 +49,7 @@ type Dive struct {
 	*Search
 	depth    int            // of the roots, which are the last whole layer
 	roots    []uint32       // those that no beam has started from, and then those that no diver has claimed
+	ruledOut int            // no solution has so many moves or fewer
 	prefixes []graph.Prefix // of each state of the graph
 
 	best     atomic.Int64 // the score to match
@@ -60,13 +62,14 @@ type Dive struct {
 	err   error         // a helper's
 }
 
-// Start readies a dive for the solutions of up to reach moves. The error is [memory.ErrMemory].
-func (s *Search) Start(orientations, reach int) (*Dive, error) {
+// Start readies a dive for the solutions of up to reach moves, and follows its first
+// beam. The error is ctx's, or [memory.ErrMemory].
+func (s *Search) Start(ctx context.Context, orientations, reach int) (*Dive, error) {
 	prefixes, err := s.Graph.Prefixes(s.Budget, orientations)
 	if err != nil {
 		return nil, err
 	}
-	d := &Dive{Search: s, depth: s.Graph.Depth(), prefixes: prefixes}
+	d := &Dive{Search: s, depth: s.Graph.Depth(), ruledOut: int(s.Progress.RuledOut.Load()), prefixes: prefixes}
 	d.best.Store(score(reach, graph.LastPrefix))
 	d.sample.depth = reach - 2
 	s.Player.Widen()
@@ -75,7 +78,7 @@ func (s *Search) Start(orientations, reach int) (*Dive, error) {
 		return nil, memory.ErrMemory
 	}
 	d.roots = s.order.byDifficulty(s.Graph, first, end)
-	return d, nil
+	return d, d.beam(ctx)
 }
 
 // Finish returns the tails of the solutions that are wanted, if there are any.
@@ -83,14 +86,11 @@ func (s *Search) Start(orientations, reach int) (*Dive, error) {
 func (d *Dive) Finish(ctx context.Context, toLimit bool) ([]search.Tail, error) {
 	// The more moves the dive has to make, the more beams are worth their cost.
 	for n := 1; len(d.roots) > 0 && n < 1<<d.moves()/32; n++ {
-		if err := d.Scout(ctx); err != nil {
+		if err := d.beam(ctx); err != nil {
 			return nil, err
 		}
 	}
-	if len(d.tails) == 0 {
-		if !toLimit {
-			return nil, nil
-		}
+	if len(d.tails) == 0 && toLimit {
 		d.sampling = true
 		d.sample.removeStored(d.Graph)
 	}
@@ -112,9 +112,11 @@ func score(moves int, own graph.Prefix) int64 {
 	return int64(moves)<<(2*graph.PrefixMoves) | int64(own)
 }
 
-// bound is the length of the longest solution with some prefix that is still worth finding.
+// bound is the length of the longest solution with some prefix that is still worth
+// finding, or 0 if all that short are ruled out.
 func (d *Dive) bound(own graph.Prefix) int {
-	return int((d.best.Load() - int64(own)) >> (2 * graph.PrefixMoves))
+	moves := int((d.best.Load() - int64(own)) >> (2 * graph.PrefixMoves))
+	return moves * kernel.OneIf(moves > d.ruledOut)
 }
 
 // moves is the most moves that are still worth making from any root.

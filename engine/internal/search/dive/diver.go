@@ -18,7 +18,8 @@ type diver struct {
 	player *bundle.Player
 	levels []level      // the first holds roots, and each other is a move further
 	prefix graph.Prefix // the first among its roots
-	arena  memory.Arena[uint64]
+	states memory.Arena[uint64]
+	routes memory.Arena[search.Tail]
 	goals  []puzzle.Link                   // scratch for take
 	lanes  [kernel.MaxLanes]uint16         // likewise
 	toTry  [kernel.MaxLanes]puzzle.MoveSet // likewise
@@ -32,7 +33,7 @@ const levelRoom = 2048
 // A level holds some states at one depth.
 type level struct {
 	states []uint64
-	routes []uint64         // for each state: its root's number, and then the moves from there as in a tail
+	routes []search.Tail    // for each state: its root, and the moves from there
 	toTry  []puzzle.MoveSet // one for each state
 	source bundle.Source
 }
@@ -40,8 +41,8 @@ type level struct {
 // join readies the diver for a dive. It reports false if the budget cannot pay.
 func (v *diver) join(d *Dive, player *bundle.Player) bool {
 	levels := d.moves()
-	size := levelRoom * (d.Graph.Words + 1)
-	if !v.arena.Reserve(d.Budget, levels*size) {
+	size := levelRoom * d.Graph.Words
+	if !v.states.Reserve(d.Budget, levels*size) || !v.routes.Reserve(d.Budget, levels*levelRoom) {
 		return false
 	}
 	v.dive = d
@@ -51,9 +52,8 @@ func (v *diver) join(d *Dive, player *bundle.Player) bool {
 	}
 	for i := range levels {
 		l := &v.levels[i]
-		memory := v.arena.Items[i*size:][:size]
-		l.routes = memory[:levelRoom]
-		l.states = memory[levelRoom:]
+		l.states = v.states.Items[i*size:][:size]
+		l.routes = v.routes.Items[i*levelRoom:][:levelRoom]
 		l.toTry = l.toTry[:0]
 		l.source.States = &l.states
 		l.source.ToTry = &l.toTry
@@ -67,7 +67,8 @@ func (v *diver) joinAsHelper(d *Dive) bool {
 }
 
 func (v *diver) release(budget *memory.Account) {
-	v.arena.Release(budget)
+	v.states.Release(budget)
+	v.routes.Release(budget)
 	v.workspace.Release(budget)
 	v.levels = nil
 }
@@ -103,7 +104,7 @@ func (v *diver) loadRoots(roots []uint32) {
 		}
 		n := len(l.toTry)
 		copy(l.states[n*g.Words:], g.State(int(root)))
-		l.routes[n] = uint64(root) << 32
+		l.routes[n] = search.Tail{State: root}
 		l.toTry = append(l.toTry, g.ToTry.Items[root])
 	}
 }
@@ -151,8 +152,7 @@ func (v *diver) take(b *bundle.Bundle, i int) bool {
 	}
 	v.goals = b.Goals(v.goals[:0])
 	for _, goal := range v.goals {
-		route := from.follow(goal)
-		d.solve(search.Tail{State: uint32(route >> 32), Moves: uint32(route)}, depth)
+		d.solve(from.follow(goal), depth)
 	}
 	if depth >= d.bound(v.prefix) || !b.AnyLive() {
 		return false
@@ -179,7 +179,7 @@ func (v *diver) keep(b *bundle.Bundle, from, to *level) []uint16 {
 }
 
 // follow returns the route of one of the level's states, with one more move.
-func (l *level) follow(step puzzle.Link) uint64 {
+func (l *level) follow(step puzzle.Link) search.Tail {
 	route := l.routes[step.State()]
-	return route&^0xffffffff | uint64(uint32(route)<<2) | uint64(step.Move())
+	return search.Tail{State: route.State, Moves: route.Moves<<2 | uint64(step.Move())}
 }

@@ -79,6 +79,9 @@ func (d *Dive) claim() []uint32 {
 	d.mu.Lock()
 	defer d.mu.Unlock()
 	roots := d.roots
+	if len(roots) > 0 && d.bound(d.prefixes[roots[0]]) == 0 {
+		roots = nil // the later prefixes have no higher bound
+	}
 	n := min(d.portion(), len(roots))
 	for n > 1 && d.bound(d.prefixes[roots[n-1]]) < d.bound(d.prefixes[roots[0]]) {
 		n--
