@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"math"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -97,7 +96,7 @@ func (c *memoImportCommand) run(ctx context.Context, args []string) error {
 	auditor.Report = func(f audit.Fault) {
 		faults.print(fmt.Sprintf("%s: line %d: %s", from.Name, f.Line, progress.Explain(f.Cause)))
 	}
-	counts, err := auditor.Import(ctx, memofile.NewReader(textfile.Unpack(in, math.MaxInt64, func() error { return nil })), c.trust)
+	counts, err := auditor.Import(ctx, memofile.NewReader(textfile.Unpack(in, 0)), c.trust)
 	faults.finish()
 	if err != nil {
 		return err

@@ -48,14 +48,12 @@ type unpacker struct {
 	method        string
 	content       io.Reader
 	size, maxSize int64
-	beforeWide    func() error
 }
 
 // Unpack returns a file without its compression, of which more than maxSize
-// bytes are [ErrTooLarge], unless that is 0. If beforeWide is not nil, Read calls
-// it before it opens xz, zstd or bzip2, whose windows take megabytes, and fails with its error.
-func Unpack(file io.Reader, maxSize int64, beforeWide func() error) io.Reader {
-	return &unpacker{file: watchedReader{Reader: file}, maxSize: maxSize, beforeWide: beforeWide}
+// bytes are [ErrTooLarge], unless that is 0.
+func Unpack(file io.Reader, maxSize int64) io.Reader {
+	return &unpacker{file: watchedReader{Reader: file}, maxSize: maxSize}
 }
 
 func (u *unpacker) Read(p []byte) (int, error) {
@@ -84,11 +82,6 @@ func (u *unpacker) open() (content io.Reader, err error) {
 	file := bufio.NewReaderSize(&u.file, readSize)
 	head, _ := file.Peek(magicSize) // a short input is still an input, and a failure is remembered
 	u.method = Compression(head)
-	if u.method != "" && u.method != "gzip" && u.beforeWide != nil {
-		if err := u.beforeWide(); err != nil {
-			return nil, err
-		}
-	}
 	switch u.method {
 	case "gzip":
 		content, err = gzip.NewReader(file)

@@ -39,7 +39,7 @@ type Scanner struct {
 
 // NewScanner reads nothing yet. Text past maxSize bytes is [ErrTooLarge], unless that is 0.
 func NewScanner(r io.Reader, maxSize int64) *Scanner {
-	return &Scanner{text: transform.NewReader(Unpack(r, maxSize, nil), unicode.BOMOverride(transform.Nop))}
+	return &Scanner{text: transform.NewReader(Unpack(r, maxSize), unicode.BOMOverride(transform.Nop))}
 }
 
 // Peek returns the line that is i ahead, and whether there is one. A line stays

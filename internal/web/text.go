@@ -23,7 +23,7 @@ func (s *Server) openText(x *exchange, limit int64) (io.Reader, error) {
 	case "":
 		return text, nil
 	case "gzip":
-		text = textfile.Unpack(text, limit, nil)
+		text = textfile.Unpack(text, limit)
 	default:
 		if text, err = s.unpackAlone(x, text, limit); err != nil {
 			return nil, err
@@ -63,7 +63,7 @@ func (s *Server) unpackAlone(x *exchange, body io.Reader, limit int64) (io.Reade
 	defer debug.FreeOSMemory() // the window, before the next body opens its own
 
 	text := x.newSpool()
-	_, err := io.Copy(text, cancellable{ctx, textfile.Unpack(packed.reader(), limit, nil)})
+	_, err := io.Copy(text, cancellable{ctx, textfile.Unpack(packed.reader(), limit)})
 	if err != nil {
 		// A fault in the content is left to the reader of boards, which names its line.
 		return io.MultiReader(text.reader(), failedReader{err}), ctx.Err()
