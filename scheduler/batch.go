@@ -34,6 +34,8 @@ type (
 	// Remember says which boards go through the memo.
 	Remember = solve.Remember
 
+	// A Kind says what work a batch is.
+	Kind = batch.Kind
 	// A State says how far a batch has come.
 	State = batch.State
 	// A Batch is one submitted input, as it was at some moment.
@@ -55,7 +57,7 @@ type (
 	Status = batch.Status
 	// A Worker is a worker process, as of its last heartbeat.
 	Worker = batch.Worker
-	// A Queue describes the tasks that wait in Redis, which are only a window on the work to do.
+	// A Queue describes the tasks that are on offer, which are only the next of the work to do.
 	Queue = batch.Queue
 	// Bytes is the space that Postgres uses on disk.
 	Bytes = batch.Bytes

@@ -81,6 +81,10 @@ func TestCancelStopsOnlyWhatNoOtherBatchNeeds(t *testing.T) {
 	<-own.Started
 	<-shared.Started
 	other := c.Enqueue(scheduler.SubmitOptions{}, boards[1])
+	clustertest.Await(t, "the other batch to wait", func() (waits bool) {
+		c.SQL(`SELECT count(awaits) > 0 FROM tasks`, &waits)
+		return waits
+	})
 
 	if b, err := c.Cancel(t.Context(), cancelled); err != nil || b.State != scheduler.Cancelled {
 		t.Fatalf("the batch is %+v: %v", b, err)
@@ -133,7 +137,8 @@ func TestDelete(t *testing.T) {
 
 func TestBatchesExpire(t *testing.T) {
 	c := newCluster(t)
-	lasting, brief := c.Enqueue(scheduler.SubmitOptions{Lifetime: time.Hour}), c.Enqueue(scheduler.SubmitOptions{Lifetime: time.Microsecond})
+	lasting, brief := c.Enqueue(scheduler.SubmitOptions{Lifetime: 2 * time.Hour}), c.Enqueue(scheduler.SubmitOptions{Lifetime: time.Minute})
+	c.SQL(`UPDATE batches SET touched_at = now() - interval '1 hour'`)
 	listed := c.Enqueue(scheduler.SubmitOptions{})
 	if batches, err := c.Batches(t.Context()); err != nil || len(batches) != 1 || batches[0].ID != listed {
 		t.Errorf("the list is %+v: %v", batches, err)

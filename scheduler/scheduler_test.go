@@ -9,6 +9,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/redis/go-redis/v9"
+
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/scheduler"
@@ -60,31 +62,36 @@ func TestPublishedAnswersInAnyOrderOfLimits(t *testing.T) {
 
 func TestEachPuzzleIsSearchedOnce(t *testing.T) {
 	c := newCluster(t)
-	distinct := clustertest.Boards(2500) // more than a window
+	distinct := clustertest.Boards(2500) // more than the queue holds
 	boards := slices.Concat(boardtest.Disguises(distinct[0]), distinct, boardtest.Disguises(distinct[2400]), distinct[:1200])
 	first, second := c.Enqueue(scheduler.SubmitOptions{}, boards...), c.Enqueue(scheduler.SubmitOptions{Pack: 7}, distinct[:300]...)
 	c.StartWorker(worker.Config{Jobs: 2})
 	c.StartWorker(worker.Config{Jobs: 1})
 
-	seen := map[engine.Key]bool{}
-	for i, a := range append(c.WantRight(first, boards...), c.WantRight(second, distinct[:300]...)...) {
-		if (a.Source == corpus.FromMemo) != seen[a.Key] {
-			t.Fatalf("answer %d is from %s; seen before: %v", i, a.Source, seen[a.Key])
+	searched := map[engine.Key]bool{}
+	for _, answers := range [][]corpus.Answer{c.WantRight(first, boards...), c.WantRight(second, distinct[:300]...)} {
+		seen := map[engine.Key]bool{}
+		for i, a := range answers {
+			if a.Source == corpus.FromSearch && (seen[a.Key] || searched[a.Key]) {
+				t.Fatalf("answer %d is from a search, though it is a repeat", i)
+			}
+			seen[a.Key] = true
+			searched[a.Key] = searched[a.Key] || a.Source == corpus.FromSearch
 		}
-		seen[a.Key] = true
 	}
 	if n := c.Searches(distinct...); n != len(distinct) {
 		t.Errorf("%d searches of %d puzzles", n, len(distinct))
 	}
-	if b := c.Describe(first); b.State != scheduler.Done || b.Finished != int64(len(boards)) || b.MemoHits != int64(len(boards)-len(distinct)) {
+	hits := int64(len(boards)+300-len(distinct)) - c.Describe(second).MemoHits
+	if b := c.Describe(first); b.State != scheduler.Done || b.Finished != int64(len(boards)) || b.MemoHits != hits {
 		t.Errorf("the batch is %+v", b)
 	}
 }
 
-func TestFirstWindowWaitsInRedis(t *testing.T) {
+func TestFirstTasksWaitForAWorker(t *testing.T) {
 	c := newCluster(t)
 	boards := clustertest.Boards(3000)
-	for i, row := range []struct{ boards, pack, tasks int }{{20, 0, 20}, {3000, 1, 2048}, {3000, 100, 30}, {3000, 2000, 2}} {
+	for i, row := range []struct{ boards, pack, tasks int }{{20, 0, 20}, {3000, 100, 30}, {3000, 2000, 2}, {3000, 1, 2048 - 52}, {20, 0, 0}} {
 		before := c.Depth()
 		c.Enqueue(scheduler.SubmitOptions{MaxMoves: i + 1, Pack: row.pack}, boards[:row.boards]...)
 		if got := c.Depth() - before; got != row.tasks {
@@ -209,5 +216,31 @@ func TestCollectorTellsSilencedWorkersFromNone(t *testing.T) {
 	}})
 	if !answers[0].Status.Answered() || c.Logged("cannot write to Postgres") != 1 || c.Logged("no worker") != 0 {
 		t.Errorf("the case is %s", answers[0].Status)
+	}
+}
+
+func TestAStricterIsolationLevelIsNoOutage(t *testing.T) {
+	t.Parallel()
+	in := clustertest.New(t)
+	in.SQL(`DO $$ BEGIN EXECUTE format('ALTER DATABASE %I SET default_transaction_isolation = serializable', current_database()); END $$`)
+	c, boards := in.NewCluster(), clustertest.Boards(2000)
+	for range 3 {
+		c.StartWorker(worker.Config{Jobs: 2})
+	}
+	if c.WantRight(c.Enqueue(scheduler.SubmitOptions{Pack: 2}, boards...), boards...); c.Logged("unavailable") > 0 {
+		t.Error("an outage was logged")
+	}
+}
+
+func TestARedisThatTasksHaveFilledStillEmpties(t *testing.T) {
+	c, boards := newCluster(t), clustertest.Boards(2000)
+	id := c.Enqueue(scheduler.SubmitOptions{}, boards...)
+	admin := redis.NewClient(&redis.Options{Addr: c.Redis.Addr()})
+	defer admin.Close()
+	used := admin.InfoMap(t.Context(), "memory").Item("Memory", "used_memory")
+	check(t, admin.ConfigSet(t.Context(), "maxmemory", used).Err())
+	c.StartWorker(worker.Config{Jobs: 2})
+	if c.WantRight(id, boards...); c.Logged("no room for tasks") == 0 {
+		t.Error("the tasks did not fill Redis")
 	}
 }

@@ -4,12 +4,18 @@ import (
 	"errors"
 	"io"
 	"net/http"
+	"slices"
+	"strconv"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/hibiken/asynq"
+	"github.com/redis/go-redis/v9"
 
+	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
@@ -30,7 +36,7 @@ func newCluster(t *testing.T) *clustertest.Cluster {
 func wantNoAttemptUsed(t *testing.T, c *clustertest.Cluster) {
 	t.Helper()
 	var used int
-	if c.SQL(`SELECT count(*) FROM tasks WHERE cardinality(blamed) > 0 OR faults > 0 OR runner IS NOT NULL`, &used); used > 0 {
+	if c.SQL(`SELECT count(*) FROM tasks WHERE cardinality(blamed) > 0 OR runner IS NOT NULL`, &used); used > 0 {
 		t.Errorf("%d tasks have used an attempt", used)
 	}
 }
@@ -109,38 +115,131 @@ func connectAsynq(t *testing.T, c *clustertest.Cluster) (client *asynq.Client, i
 	return client, inspector, queue
 }
 
-func TestDamagedAndForeignTasks(t *testing.T) {
+// rewriteMessages puts other payloads in the messages that wait.
+func rewriteMessages(t *testing.T, c *clustertest.Cluster, rewrite func(i int, all []*asynq.TaskInfo) []byte) {
+	t.Helper()
+	client, inspector, queue := connectAsynq(t, c)
+	messages, err := inspector.ListPendingTasks(queue)
+	check(t, err)
+	for i, m := range messages {
+		check(t, inspector.DeleteTask(queue, m.ID))
+		_, err = client.Enqueue(asynq.NewTask(m.Type, rewrite(i, messages)), asynq.Queue(queue), asynq.TaskID(m.ID))
+		check(t, err)
+	}
+}
+
+func TestDamagedRepeatedAndForeignMessages(t *testing.T) {
 	c := newCluster(t)
 	boards := clustertest.Boards(8)
 	id := c.Enqueue(scheduler.SubmitOptions{Pack: 4}, boards...)
-	client, inspector, queue := connectAsynq(t, c)
-	tasks, err := inspector.ListPendingTasks(queue)
+	client, _, queue := connectAsynq(t, c)
+	var first *asynq.TaskInfo
+	rewriteMessages(t, c, func(i int, all []*asynq.TaskInfo) []byte {
+		first = all[0]
+		payload := slices.Clone(first.Payload) // so the second gets another task's
+		payload[20] += byte(1 - i)
+		return payload
+	})
+	_, err := client.Enqueue(asynq.NewTask(first.Type, first.Payload), asynq.Queue(queue), asynq.TaskID(first.ID+"0"))
 	check(t, err)
-	tasks[0].Payload[20]++
-	for _, task := range tasks { // the second gets the first's payload
-		check(t, inspector.DeleteTask(queue, task.ID))
-		_, err = client.Enqueue(asynq.NewTask(task.Type, tasks[0].Payload), asynq.Queue(queue), asynq.TaskID(task.ID))
-		check(t, err)
-		tasks[0].Payload[20]--
-	}
 	_, err = client.Enqueue(asynq.NewTask("email:send", nil), asynq.Queue(queue))
 	check(t, err)
 
 	c.StartWorker(worker.Config{Jobs: 1})
-	c.WantRight(id, boards...)
-	clustertest.Await(t, "three warnings", func() bool { return c.Logged("cannot be decoded") == 3 })
+	if c.WantRight(id, boards...); c.Searches(boards...) != 8 || c.Logged("cannot be decoded") != 2 {
+		t.Errorf("%d searches of 8 boards, and %d warnings", c.Searches(boards...), c.Logged("cannot be decoded"))
+	}
 }
 
-func TestTooOldForATask(t *testing.T) {
+func TestAForgedJobDoesNotPoisonTheMemo(t *testing.T) {
 	c := newCluster(t)
-	client, inspector, queue := connectAsynq(t, c)
-	task, err := client.Enqueue(asynq.NewTask("fangems:search:v2", []byte("new")), asynq.Queue(queue), asynq.MaxRetry(0))
+	boards := clustertest.Boards(2)
+	id := c.Enqueue(scheduler.SubmitOptions{}, boards[0])
+	rewriteMessages(t, c, func(_ int, all []*asynq.TaskInfo) []byte {
+		taskID, _, _ := cluster.ParseMessageID(all[0].ID)
+		task, err := wire.DecodeTask(taskID, all[0].Payload)
+		check(t, err)
+		task.Jobs[0].Board, _ = boards[1].Canonical().Board.AppendBinary(nil)
+		return task.Encode()
+	})
+	c.StartWorker(worker.Config{Jobs: 1})
+	a := c.Answers(id, scheduler.CollectOptions{})[0]
+	if stats, err := c.Memo().Stats(t.Context()); err != nil || stats.Entries != 0 || !strings.Contains(a.Error, "damaged") {
+		t.Errorf("the case is %s (%s), and the memo has %d entries: %v", a.Status, a.Error, stats.Entries, err)
+	}
+	_, err := c.Retry(t.Context(), id, scheduler.RetryOptions{})
 	check(t, err)
+	c.WantRight(id, boards[0])
+}
+
+// submitKind has the dispatcher make tasks of another kind from a batch's pages.
+func submitKind(c *clustertest.Cluster, kind wire.Kind, boards ...engine.Board) string {
+	id := c.Enqueue(scheduler.SubmitOptions{}, boards...)
+	c.SQL(`DELETE FROM tasks; UPDATE batches SET dispatched = 0, kind = '` + string(kind) + `'`)
+	return id
+}
+
+func TestTooOldForAKindOfTask(t *testing.T) {
+	c := newCluster(t)
+	id := submitKind(c, "future", clustertest.Boards(1)...)
 	if err := c.StartWorker(worker.Config{Jobs: 1}).Wait(); !errors.Is(err, wire.ErrTooNew) {
 		t.Errorf("the worker ended with %v", err)
 	}
-	if task, err = inspector.GetTaskInfo(queue, task.ID); err != nil || task.State != asynq.TaskStatePending || task.Retried != 0 {
-		t.Errorf("the task is %+v: %v", task, err)
+	if wantNoAttemptUsed(t, c); c.Depth() != 1 || c.Describe(id).Kind != "future" {
+		t.Errorf("%d tasks are on offer for %+v", c.Depth(), c.Describe(id))
+	}
+}
+
+// After a long freeze asynq passes on a message though every slot is taken. Word
+// of an outgrown task arrives in the same way.
+func TestAWorkerHoldsNoMoreTasksThanItHasSlots(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(2)
+	hard := c.Hold(boards[0])
+	id := c.Enqueue(scheduler.SubmitOptions{}, boards...)
+	c.StartWorker(worker.Config{Jobs: 1, Memory: 64 << 20})
+	<-hard.Started
+	c.SQL(`UPDATE tasks SET state = 'outgrown', outgrew = 1 WHERE state = 'offered'`)
+	clustertest.Await(t, "the worker to mean to claim it", func() bool {
+		var named int
+		c.SQL(`SELECT cardinality(held) FROM workers`, &named)
+		return named == 2
+	})
+	var claimed int
+	if c.SQL(`SELECT count(runner) FROM tasks`, &claimed); claimed != 1 {
+		t.Errorf("a worker of one slot holds %d tasks", claimed)
+	}
+	close(hard.Verdict)
+	c.WantRight(id, boards...)
+}
+
+func TestASuspectRunsAlone(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(30)
+	suspect := c.Hold(boards[0])
+	first := c.Enqueue(scheduler.SubmitOptions{}, boards[0])
+	c.SQL(`UPDATE tasks SET state = 'orphaned', blamed = '{7,8}'`)
+	others := c.Enqueue(scheduler.SubmitOptions{}, boards[1:]...)
+	c.StartWorker(worker.Config{Jobs: 4})
+	<-suspect.Started
+	var held int
+	if c.SQL(`SELECT count(runner) FROM tasks`, &held); held != 1 {
+		t.Errorf("its worker holds %d tasks", held)
+	}
+	close(suspect.Verdict)
+	c.WantRight(first, boards[0])
+	c.WantRight(others, boards[1:]...)
+}
+
+func TestALostSchemaSaysToMigrate(t *testing.T) {
+	c := newCluster(t)
+	w := c.StartWorker(worker.Config{Jobs: 1})
+	clustertest.Await(t, "the worker to join", func() bool { return c.Logged("dispatching") > 0 })
+	c.SQL(`ALTER SCHEMA public RENAME TO gone`)
+	for _, err := range []error{w.Wait(), c.Ping(t.Context())} {
+		if !errors.Is(err, pgdb.ErrSchema) || !strings.Contains(err.Error(), "fangems migrate") {
+			t.Errorf("got %v", err)
+		}
 	}
 }
 
@@ -245,5 +344,21 @@ func TestABoardIsGivenUpOnceTheLargestWorkerHasTried(t *testing.T) {
 	a := c.Answers(id, scheduler.CollectOptions{})[0]
 	if a.Status.Answered() || !strings.Contains(a.Error, solve.OutOfMemory) || c.Searches(boards...) != 2 {
 		t.Errorf("after %d searches the case is %s: %s", c.Searches(boards...), a.Status, a.Error)
+	}
+}
+
+func TestAWorkerDoesNotSpinWhileRedisRefuses(t *testing.T) {
+	c := newCluster(t)
+	admin := redis.NewClient(&redis.Options{Addr: c.Redis.Addr()})
+	defer admin.Close()
+	check(t, admin.ConfigSet(t.Context(), "maxmemory", "1").Err())
+	start := time.Now()
+	c.StartWorker(worker.Config{Jobs: 1})
+	clustertest.Await(t, "some refusals", func() bool {
+		refusals, _ := strconv.Atoi(admin.InfoMap(t.Context(), "stats").Item("Stats", "total_error_replies"))
+		return refusals >= 50
+	})
+	if took := time.Since(start); took < 500*time.Millisecond { // a busy machine only makes it longer
+		t.Errorf("Redis refused 50 commands in %v", took)
 	}
 }

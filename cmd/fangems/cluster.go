@@ -4,15 +4,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"net"
-	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/scheduler"
 )
@@ -22,9 +20,18 @@ import (
 type clusterFlags struct{ redis, postgres string }
 
 func (f *clusterFlags) register(cmd *cobra.Command) {
+	f.registerRedis(cmd)
+	f.registerPostgres(cmd)
+}
+
+func (f *clusterFlags) registerRedis(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.redis, "redis", "",
 		"the cluster's Redis, as a redis://, rediss://, unix:// or redis-sentinel://HOST:PORT,HOST:PORT?master=NAME `URL` (default: "+address.DefaultRedis+")")
-	cmd.Flags().StringVar(&f.postgres, "postgres", "", "the cluster's Postgres `URL` (default: docker-compose.yml's database on 127.0.0.1:5432)")
+}
+
+// registerPostgres is for a command that needs no Redis.
+func (f *clusterFlags) registerPostgres(cmd *cobra.Command) {
+	registerPostgres(cmd, &f.postgres)
 }
 
 // open connects to the cluster, whose warnings go to standard error as plain lines.
@@ -40,22 +47,17 @@ func (f *clusterFlags) database() string {
 	if err != nil {
 		return "Postgres"
 	}
-	hosts := []string{net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))}
-	for _, other := range config.Fallbacks {
-		hosts = append(hosts, net.JoinHostPort(other.Host, strconv.Itoa(int(other.Port))))
-	}
-	hosts = slices.Compact(hosts) // a host is listed both with TLS and without
-	name := "Postgres at " + strings.Join(hosts, ",") + "/" + cmp.Or(config.Database, config.User)
+	name := "Postgres at " + strings.Join(pgdb.Places(config), ",") + "/" + cmp.Or(config.Database, config.User)
 	if schema := config.RuntimeParams["search_path"]; schema != "" {
 		name += " (schema " + schema + ")"
 	}
 	return name
 }
 
-// runOnCluster gives a command the cluster's flags, and has it call run while
+// runOnCluster gives a command the flag --postgres, and has it call run while
 // connected. Its argument, if it has one, names a batch, and run gets that batch's ID.
 func (a *app) runOnCluster(cmd *cobra.Command, flags *clusterFlags, run func(ctx context.Context, cluster *scheduler.Cluster, args []string) error) {
-	flags.register(cmd)
+	flags.registerPostgres(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		cluster, err := flags.open(cmd.Context(), a)
 		if err != nil {

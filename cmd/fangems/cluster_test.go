@@ -34,7 +34,10 @@ func newClusterShell(t *testing.T) clusterShell {
 func (s clusterShell) run(wantCode int, stdin string, args ...string) (stdout, stderr string) {
 	s.t.Helper()
 	var out, messages strings.Builder
-	args = append(args, "--redis", s.Redis.URL(), "--postgres", s.Postgres)
+	args = append(args, "--postgres", s.Postgres)
+	if cmd, _, err := newRootCommand(&app{}).Find(args); err == nil && cmd.Flag("redis") != nil {
+		args = append(args, "--redis", s.Redis.URL())
+	}
 	if code := run(s.t.Context(), args, strings.NewReader(stdin), &out, &messages); code != wantCode {
 		s.t.Fatalf("%s: exit code %d, want %d\n%s", args[0], code, wantCode, &messages)
 	}
@@ -74,7 +77,7 @@ func TestLifeOfABatch(t *testing.T) {
 		t.Errorf("after giving up: %q", stdout)
 	}
 	stdout, _ = s.run(exitOK, "", "status", id)
-	s.wantText(stdout, "1ns a board", "1 case, from number 1 in the batch: i/o timeout")
+	s.wantText(stdout, "1ns a board", "Took", "1 job in", "1 case, from number 1 in the batch: i/o timeout")
 
 	close(hard.Verdict)
 	s.run(exitOK, "", "retry", "--timeout", "0", id)
@@ -95,34 +98,6 @@ func TestLifeOfABatch(t *testing.T) {
 		_, stderr = s.run(exitFailed, "", command, id)
 		s.wantText(stderr, "no such batch")
 	}
-}
-
-func TestCollectResumes(t *testing.T) {
-	s := newClusterShell(t)
-	boards, path := testserver.NamedCorpus(t, "modest200"), filepath.Join(t.TempDir(), "answers.out")
-	wantAnswers := func() {
-		t.Helper()
-		if got, err := os.ReadFile(path); err != nil || string(got) != boards.Want {
-			t.Errorf("the file has wrong answers: %v", err)
-		}
-	}
-	s.run(exitOK, "", "enqueue", "--name", "modest", boards.In)
-	s.run(exitUsage, "", "collect", "--resume", "modest")
-	s.run(exitUsage, "", "collect", "--resume", "-o", path, "--fields", "moves", "modest")
-	s.run(exitUsage, "", "collect", "--resume", "-o", filepath.Dir(path), "modest")
-	s.run(exitIncomplete, "", "collect", "--resume", "--no-wait", "-o", path, "modest")
-	s.StartWorker(worker.Config{Jobs: 2})
-	s.run(exitOK, "", "collect", "--resume", "-o", path, "modest")
-	wantAnswers()
-
-	clustertest.Check(t, os.Truncate(path, int64(len(boards.Want)-1)))
-	_, stderr := s.run(exitOK, "", "collect", "--resume", "-o", path, "modest")
-	s.wantText(stderr, "after the 199 answers", "1 case in")
-	wantAnswers()
-
-	_, stderr = s.run(exitFailed, "", "collect", "--resume", "-o", path, "--format", "csv", "modest")
-	s.wantText(stderr, "another format")
-	wantAnswers()
 }
 
 func TestSolveOnClusterFillsAFolder(t *testing.T) {

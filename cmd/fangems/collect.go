@@ -29,7 +29,7 @@ It changes nothing, so it can be stopped and run again.`,
 		Args: oneBatch,
 		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args[0]) },
 	}
-	c.cluster.register(cmd)
+	c.cluster.registerPostgres(cmd)
 	c.output.register(cmd)
 	cmd.Flags().BoolVar(&c.noWait, "no-wait", false, "write what there is, with the other cases as pending")
 	return cmd

@@ -12,7 +12,7 @@ func newMigrateCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:     "migrate",
 		Short:   "Bring the cluster's Postgres schema up to date",
-		Long:    "Bring the cluster's Postgres schema up to date. It is safe to repeat, and to run\ntwice at once. It does not use Redis.",
+		Long:    "Bring the cluster's Postgres schema up to date. It is safe to repeat, and to run\ntwice at once.",
 		Example: "  fangems migrate --postgres 'postgres://db.internal/puzzles?search_path=fangems'",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
@@ -24,6 +24,6 @@ func newMigrateCommand(a *app) *cobra.Command {
 			return nil
 		},
 	}
-	flags.register(cmd)
+	flags.registerPostgres(cmd)
 	return cmd
 }

@@ -15,8 +15,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/internal/batch/local"
-	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/web"
+	"github.com/fangems/fangems/scheduler"
 )
 
 // autoToken is the value of --token that asks for a random one.
@@ -156,7 +156,7 @@ func (c *serveCommand) openBackend(ctx context.Context) (backend web.Backend, cl
 	if !c.onCluster {
 		return c.openEmbedded(ctx)
 	}
-	client, err := cluster.Open(ctx, c.cluster.redis, c.cluster.postgres, c.config.Logger)
+	client, err := scheduler.Open(ctx, scheduler.Config{Redis: c.cluster.redis, Postgres: c.cluster.postgres, Logger: c.config.Logger})
 	if err != nil {
 		return nil, nil, err
 	}

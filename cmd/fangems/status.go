@@ -8,9 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/cluster/ledger"
-	"github.com/fangems/fangems/internal/cluster/outage"
-	"github.com/fangems/fangems/internal/hint"
+	"github.com/fangems/fangems/internal/cluster"
+	"github.com/fangems/fangems/internal/outage"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/progress/status"
 	"github.com/fangems/fangems/scheduler"
@@ -35,21 +34,22 @@ func newStatusCommand(a *app) *cobra.Command {
 		Args: cobra.MaximumNArgs(1),
 	}
 	a.runOnCluster(cmd, &c.cluster, c.run)
+	c.cluster.registerRedis(cmd)
 	cmd.Flags().BoolVar(&c.json, "json", false, "write JSON, on one line")
 	cmd.Flags().BoolVar(&c.watch, "watch", false, "show it again every second, until the batch ends or Ctrl-C")
 	return cmd
 }
 
-func (c *statusCommand) run(ctx context.Context, cluster *scheduler.Cluster, args []string) error {
+func (c *statusCommand) run(ctx context.Context, client *scheduler.Cluster, args []string) error {
 	outages := outage.NewMonitor("Postgres", progress.NewLog(c.stderr, c.quiet))
-	mayPass := func(err error) bool { return c.watch && ledger.MayPass(err) }
+	mayPass := func(err error) bool { return c.watch && cluster.MayPass(err) }
 	for {
 		var page statusPage
 		err := outages.Retry(ctx, "status", mayPass, func() (err error) {
 			if len(args) == 0 {
-				page, err = c.clusterPage(ctx, cluster)
+				page, err = c.clusterPage(ctx, client)
 			} else {
-				page, err = c.batchPage(ctx, cluster, args[0])
+				page, err = c.batchPage(ctx, client, args[0])
 			}
 			return err
 		})
@@ -94,8 +94,11 @@ func (c *statusCommand) batchPage(ctx context.Context, cluster *scheduler.Cluste
 		data, err := json.Marshal(batch)
 		return statusPage{text: string(data), last: ended}, err
 	}
-	workers, err := cluster.Workers(ctx)
-	return statusPage{text: status.Batch(batch, workers), last: ended}, err
+	var state scheduler.Status
+	if !ended {
+		state, err = cluster.Status(ctx)
+	}
+	return statusPage{text: status.Batch(batch, state), last: ended}, err
 }
 
 func (c *statusCommand) clusterPage(ctx context.Context, cluster *scheduler.Cluster) (statusPage, error) {
@@ -106,7 +109,7 @@ func (c *statusCommand) clusterPage(ctx context.Context, cluster *scheduler.Clus
 	for _, batch := range state.Batches {
 		hintFailures(batch)
 	}
-	state.QueueError = hint.Text(state.QueueError)
+	state.QueueError = progress.Advise(state.QueueError)
 	if state.QueueError != "" && !c.redisWarned {
 		c.warnf("%s", state.QueueError)
 	}
@@ -120,6 +123,6 @@ func (c *statusCommand) clusterPage(ctx context.Context, cluster *scheduler.Clus
 
 func hintFailures(batch scheduler.Batch) {
 	for i, failure := range batch.Failures {
-		batch.Failures[i].Reason = hint.Text(failure.Reason)
+		batch.Failures[i].Reason = progress.Advise(failure.Reason)
 	}
 }

@@ -1,10 +1,11 @@
 // Package batch says what a batch is, wherever it is kept: its states, its
 // pages, its rate, and the rules of loading, collecting, cancelling and
 // retrying. A [Service] applies them to a [Store], which is a SQLite file
-// (package local) or a cluster (package cluster).
+// (package local) or a cluster (package scheduler).
 package batch
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math/rand/v2"
@@ -12,13 +13,15 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/solve"
 )
 
 // Errors about a batch wrap these.
 var (
-	ErrNotFound = errors.New("no such batch")
-	ErrLoading  = errors.New("its input has not been loaded whole")
+	ErrNotFound  = errors.New("no such batch")
+	ErrLoading   = errors.New("its input has not been loaded whole")
+	ErrAmbiguous = errors.New("give an ID")
 )
 
 // An ID is random, so that one installation's ID means nothing to another.
@@ -39,6 +42,9 @@ func ParseID(s string) (ID, error) {
 
 func (id ID) String() string { return fmt.Sprintf("%0*x", idDigits, int64(id)) }
 
+// A Kind says what work a batch is.
+type Kind = wire.Kind
+
 // A State says how far a batch has come.
 type State string
 
@@ -54,6 +60,7 @@ const (
 type Batch struct {
 	ID    string `json:"id"`
 	Name  string `json:"name"`
+	Kind  Kind   `json:"kind"`
 	State State  `json:"state"`
 
 	Total    int64 `json:"total"`    // so far, while it is loading
@@ -91,6 +98,7 @@ type Failure struct {
 type Record struct {
 	ID     ID
 	Name   string
+	Kind   Kind // "" means [wire.Solve]
 	Limits solve.Limits
 
 	Pack     int
@@ -117,7 +125,6 @@ type Record struct {
 // Effort sums up some searches.
 type Effort struct {
 	Searches int64
-	Quick    int64 // those that cost less than a task does
 	Time     time.Duration
 }
 
@@ -144,7 +151,7 @@ func (r Record) rate() float64 {
 // summary leaves out the files and the failures.
 func (r Record) summary() Batch {
 	b := Batch{
-		ID: r.ID.String(), Name: r.Name, State: r.state(), Rate: r.rate(), Created: r.Created.UTC(),
+		ID: r.ID.String(), Name: r.Name, Kind: cmp.Or(r.Kind, wire.Solve), State: r.state(), Rate: r.rate(), Created: r.Created.UTC(),
 		Total: r.Total, Finished: r.Finished, MemoHits: r.MemoHits, Invalid: r.Invalid, GaveUp: r.GaveUp,
 		MaxMoves: r.Limits.MaxMoves, TimeoutSeconds: r.Limits.Timeout.Seconds(), Pack: r.Pack,
 		Searches: r.Effort.Searches, SearchSeconds: r.Effort.Time.Seconds(),

@@ -38,7 +38,7 @@ type SubmitOptions struct {
 
 	// Remember says which boards go through the memo. With costly, Submit itself answers the others.
 	Remember solve.Remember
-	// Lifetime, if not 0, leaves the batch out of lists and has it deleted after so long.
+	// Lifetime, if not 0, leaves the batch out of lists and has it deleted so long after it was loaded.
 	Lifetime time.Duration
 	// Progress, if not nil, is called from one goroutine as cases are stored.
 	Progress func(cases, memoHits int64)
@@ -54,6 +54,7 @@ func (s *Service) Submit(ctx context.Context, cases corpus.Cases, options Submit
 	r := Record{
 		ID:       newID(),
 		Name:     storableName(options.Name),
+		Kind:     wire.Solve,
 		Limits:   solve.Limits{MaxMoves: options.MaxMoves, Timeout: options.Timeout},
 		Pack:     max(options.Pack, 1),
 		AutoPack: options.Pack == 0,
@@ -62,7 +63,8 @@ func (s *Service) Submit(ctx context.Context, cases corpus.Cases, options Submit
 	if err != nil {
 		return Batch{}, err
 	}
-	e := &enqueuer{loader: loader, cases: cases, options: options}
+	recaller := solve.NewRecaller(loader.Lookup, solve.Limits{MaxMoves: options.MaxMoves, Remember: options.Remember})
+	e := &enqueuer{loader: loader, recaller: recaller, cases: cases, options: options}
 	sealed, err := e.load(ctx)
 	if err != nil {
 		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
@@ -86,9 +88,10 @@ func storableName(name string) string {
 
 // An enqueuer overlaps the stages of loading: reading pages, preparing them, and writing them.
 type enqueuer struct {
-	loader  Loader
-	cases   corpus.Cases
-	options SubmitOptions
+	loader   Loader
+	recaller *solve.Recaller
+	cases    corpus.Cases
+	options  SubmitOptions
 
 	total, memoHits int64      // so far
 	input           wire.Input // once it has all been read
@@ -192,7 +195,7 @@ func (e *enqueuer) readPage(most int) ([]corpus.Answer, error) {
 
 // prepare settles what needs no search, and makes jobs of the rest.
 func (e *enqueuer) prepare(ctx context.Context, page *NewPage, cases []corpus.Answer) error {
-	misses, err := solve.Recall(ctx, e.loader.Lookup, cases, solve.Limits{MaxMoves: e.options.MaxMoves, Remember: e.options.Remember})
+	misses, err := e.recaller.Recall(ctx, page.First, cases)
 	if err != nil {
 		return err
 	}

@@ -13,12 +13,12 @@ import (
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/local"
-	"github.com/fangems/fangems/internal/cluster"
-	"github.com/fangems/fangems/internal/cluster/work"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/internal/web"
+	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/store/sqlite"
 	"github.com/fangems/fangems/test/kit/clustertest"
+	"github.com/fangems/fangems/worker"
 )
 
 func TestMain(m *testing.M) { clustertest.Main(m) }
@@ -61,12 +61,12 @@ func openLocal(t *testing.T, pool solve.PoolConfig) web.Backend {
 
 func openCluster(t *testing.T, pool solve.PoolConfig) web.Backend {
 	in := clustertest.New(t)
-	client, err := cluster.Open(t.Context(), in.Redis.URL(), in.Postgres, in.Logger)
+	client, err := scheduler.Open(t.Context(), scheduler.Config{Redis: in.Redis.URL(), Postgres: in.Postgres, Logger: in.Logger})
 	check(t, err)
 	t.Cleanup(client.Close)
 	ended := make(chan error)
 	go func() {
-		ended <- work.Run(t.Context(), work.Config{Redis: in.Redis.URL(), Postgres: in.Postgres, Pool: pool, Logger: in.Logger})
+		ended <- worker.Run(t.Context(), worker.Config{Redis: in.Redis.URL(), Postgres: in.Postgres, Jobs: pool.Jobs, Wrap: pool.Wrap, Logger: in.Logger})
 	}()
 	t.Cleanup(func() { check(t, <-ended) })
 	return client

@@ -58,7 +58,7 @@ func (s *Service) Find(ctx context.Context, idOrName string) (string, error) {
 		return ids[0], nil
 	}
 	newest := strings.Join(ids[:min(len(ids), mostNamesakes)], ", ")
-	return "", fmt.Errorf("%d batches are named %.40q, so give an ID; the newest are %s", len(ids), idOrName, newest)
+	return "", fmt.Errorf("%d batches are named %.40q, so %w; the newest are %s", len(ids), idOrName, ErrAmbiguous, newest)
 }
 
 // Batches describes every batch that has no lifetime, newest first.

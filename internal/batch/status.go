@@ -38,8 +38,8 @@ type Worker struct {
 	Trouble     string    `json:"trouble,omitempty"` // why it gets no tasks
 }
 
-// A Queue describes what waits for a worker. On a cluster that is the tasks in
-// Redis, which are only a window on the work to do.
+// A Queue describes what waits for a worker. On a cluster that is the tasks on
+// offer, which are only the next of the work to do.
 type Queue struct {
 	Depth             int     `json:"depth"`
 	OldestWaitSeconds float64 `json:"oldest_wait_seconds"`

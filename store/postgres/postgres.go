@@ -10,8 +10,8 @@ import (
 	"github.com/fangems/fangems/store"
 )
 
-// A Memo is a [store.Memo] in Postgres. A call fails once Postgres has shown no
-// sign of working on it for 8 s, so a link that goes silent holds nobody up.
+// A Memo is a [store.Memo] in Postgres. A call on a link that has gone silent
+// fails after about 8 s.
 type Memo struct {
 	db    pgdb.DB
 	owned bool

@@ -24,6 +24,9 @@ const upsert = `
 		outcome = excluded.outcome, result = excluded.result
 	WHERE memo.outcome = 1 AND (excluded.outcome = 2 OR excluded.depth > memo.depth)`
 
+// timePerRow is ten times what saving a row takes.
+const timePerRow = 100 * time.Microsecond
+
 // Save implements [store.Memo].
 func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 	best := memorow.BestByKey(entries)
@@ -37,7 +40,7 @@ func (m *Memo) Save(ctx context.Context, entries []store.Entry) (int, error) {
 			return 0, fmt.Errorf("write the entry %v to the memo: %w", entry.Key, err)
 		}
 	}
-	rows, err := m.db.Long().Exec(ctx, upsert, c.keys, c.times, c.engines, c.depths, c.outcomes, c.boards, c.results)
+	rows, err := m.db.Longer(time.Duration(len(best))*timePerRow).Exec(ctx, upsert, c.keys, c.times, c.engines, c.depths, c.outcomes, c.boards, c.results)
 	if err != nil {
 		return 0, fmt.Errorf("write to the memo: %w", err)
 	}

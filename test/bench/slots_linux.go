@@ -12,10 +12,10 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/work"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/test/kit/rig"
 	"github.com/fangems/fangems/test/kit/testserver"
+	"github.com/fangems/fangems/worker"
 )
 
 // A fleet is workers whose searches are waits, so that one machine can stand for many.
@@ -110,10 +110,10 @@ func beFleet(ctx context.Context, workers, slots, wait string) error {
 			return searches.Search(ctx, b, limits)
 		})
 	}
-	config := work.Config{Redis: os.Getenv("FANGEMS_REDIS"), Postgres: os.Getenv("FANGEMS_POSTGRES"), Pool: solve.PoolConfig{Jobs: jobs, Wrap: wrap}}
+	config := worker.Config{Redis: os.Getenv("FANGEMS_REDIS"), Postgres: os.Getenv("FANGEMS_POSTGRES"), Jobs: jobs, Wrap: wrap}
 	group, ctx := errgroup.WithContext(ctx)
 	for range n {
-		group.Go(func() error { return work.Run(ctx, config) })
+		group.Go(func() error { return worker.Run(ctx, config) })
 	}
 	return group.Wait()
 }

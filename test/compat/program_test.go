@@ -44,7 +44,7 @@ func newProgram(t *testing.T) rig.Program {
 	if path == "" {
 		path = testserver.Binary(t)
 	}
-	return rig.Program{Path: path, Env: []string{"XDG_CACHE_HOME=" + t.TempDir()}}
+	return rig.Program{Path: path, Env: []string{"XDG_CACHE_HOME=" + t.TempDir(), "XDG_DATA_HOME=" + t.TempDir()}}
 }
 
 // start runs a process until the test ends.

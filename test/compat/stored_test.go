@@ -136,15 +136,15 @@ func TestClusterFinishesItsQueuedTasks(t *testing.T) {
 	t.Parallel()
 	queue := testserver.NewRedis(t)
 	restoreRedis(t, queue.Addr())
-	checkCluster(t, queue.URL(), true)
+	checkCluster(t, queue.URL())
 }
 
 func TestClusterFinishesWithAnEmptyRedis(t *testing.T) {
 	t.Parallel()
-	checkCluster(t, testserver.NewRedis(t).URL(), false)
+	checkCluster(t, testserver.NewRedis(t).URL())
 }
 
-func checkCluster(t *testing.T, redisURL string, tasksInRedis bool) {
+func checkCluster(t *testing.T, redisURL string) {
 	t.Helper()
 	const done, queued, packed = "f6f6620c9d10", "6392033d433b", "522103247b37"
 	program := newProgram(t).Using(redisURL, restorePostgres(t))
@@ -153,10 +153,6 @@ func checkCluster(t *testing.T, redisURL string, tasksInRedis bool) {
 		return run(t, program, code, "collect", "--format", "csv", "--fields", answerFields, id)
 	}
 	run(t, program, 0, "migrate")
-	type queue struct{ Depth int }
-	if got := decode[struct{ Queue queue }](t, run(t, program, 0, "status", "--json")).Queue; (got.Depth > 0) != tasksInRedis {
-		t.Errorf("%d tasks are queued", got.Depth)
-	}
 
 	wantBatch(t, status(done), batch{Name: "done", State: "done", Total: 27, Finished: 27, Invalid: 1})
 	wantBatch(t, status(queued), batch{Name: "queued", State: "running", Total: 24, Finished: 8})

@@ -50,17 +50,11 @@ func TestOneTaskForEachDistinctBoard(t *testing.T) {
 	}
 }
 
-func TestALargeBatchGetsAWindowAndAHint(t *testing.T) {
+func TestRedisHoldsOnlyTheStartOfALargeBatch(t *testing.T) {
 	t.Parallel()
-	const count = 20000
-	c, in := newCluster(t), writeBoards(t, levels(count, 1)...)
-	exits(t, c.start("enqueue", in), 0, "--remember costly")
-	if tasks := len(c.pendingTasks()); tasks < 1000 || tasks > count/2 {
-		t.Errorf("%d tasks wait in Redis", tasks)
-	}
-	small := c.start("enqueue", writeBoards(t, levels(10, 2)...))
-	exits(t, small, 0)
-	equal(t, "a small batch gets the hint", strings.Contains(small.Stderr.String(), "--remember"), false)
+	c := newCluster(t)
+	c.enqueue(writeBoards(t, levels(5000, 1)...))
+	equal(t, "tasks in Redis", len(c.pendingTasks()), 2048)
 }
 
 func TestWorkersJoinAndLeaveAndTheMemoNeedsNone(t *testing.T) {
@@ -135,11 +129,11 @@ func (c *cluster) enqueueIncomplete(files ...string) string {
 func TestASmallBatchOvertakesALargeOne(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)
-	large, in := c.enqueue(writeBoards(t, levels(20000, 1)...)), writeBoards(t, levels(20, 2)...)
+	large, in := c.enqueue(writeBoards(t, levels(5000, 1)...)), writeBoards(t, levels(20, 2)...)
 	small := c.enqueue(in)
 	c.pacedWorker()
 	sameLines(t, c.run("collect", small), c.reference(in))
-	// Its first window alone is at least 1,000 tasks.
+	// It has 2,048 tasks in the queue.
 	if b := c.batch(large); b.Finished >= 1000 {
 		t.Errorf("the small batch waited for %d cases of the large one", b.Finished)
 	}

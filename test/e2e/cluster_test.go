@@ -95,7 +95,7 @@ func queryValue[T any](c *cluster, sql string) (value T) {
 }
 
 func (c *cluster) queueName() string {
-	return queryValue[string](c, "SELECT 'fangems-' || id FROM installation")
+	return queryValue[string](c, "SELECT 'fangems-' || installation_id()")
 }
 
 func (c *cluster) redisClient() *redis.Client {
@@ -109,7 +109,7 @@ func (c *cluster) redisClient() *redis.Client {
 // pendingTasks asks asynq itself.
 func (c *cluster) pendingTasks() []*asynq.TaskInfo {
 	c.t.Helper()
-	tasks, err := asynq.NewInspectorFromRedisClient(c.redisClient()).ListPendingTasks(c.queueName(), asynq.PageSize(1<<20))
+	tasks, err := rig.PendingMessages(c.redisClient(), c.queueName())
 	must(c.t, err)
 	return tasks
 }

@@ -3,7 +3,6 @@
 package e2e
 
 import (
-	"strings"
 	"testing"
 	"time"
 
@@ -26,9 +25,6 @@ func TestFault(t *testing.T) {
 				Redis:    testserver.NewRedis(t),
 				Postgres: testserver.NewPostgres(t, testserver.PostgresOptions{DiskSize: 128 << 20}),
 				Boards:   boardtest.Boards(boardtest.Level, 3000, 1), Pack: "2", Workers: 2, Jobs: 2,
-			}
-			if strings.Contains(fault.Name, "killing") {
-				trial.Subject = trial.Program // It goes by memory, which the race detector multiplies.
 			}
 			t.Cleanup(func() {
 				trial.Close()

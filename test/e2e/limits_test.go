@@ -3,14 +3,13 @@
 package e2e
 
 import (
+	"bytes"
 	"net/http"
 	"slices"
 	"strings"
 	"syscall"
 	"testing"
 	"time"
-
-	"github.com/hibiken/asynq"
 
 	"github.com/fangems/fangems/test/kit/rig"
 	"github.com/fangems/fangems/test/kit/testserver"
@@ -65,23 +64,19 @@ func TestRetryAnswersWhatWasGivenUp(t *testing.T) {
 	sameLines(t, c.run("collect", id), corpus.Want)
 }
 
-func TestATaskThatNeverDecodesCostsOnlyItsOwnBoard(t *testing.T) {
+func TestALinkThatGarblesATaskCostsNoAnswer(t *testing.T) {
 	t.Parallel()
 	c, boards := newCluster(t), levels(16, 1)
 	in, link, key := writeBoards(t, boards...), c.link(c.redis), boards[5].Canonical().Key
 	link.Garble(key[:])
 	id := c.enqueue("--pack", "16", in)
-	c.worker("--redis", link.URL)
-	others := c.reference(writeBoards(t, slices.Delete(boards, 5, 6)...))
-	sameLines(t, exits(t, c.start("collect", id), 3, "could not be decoded"), withGaveUp(others, 5))
-
-	link.Garble(nil)
-	c.run("retry", id)
+	w := c.worker("--redis", link.URL)
 	sameLines(t, c.run("collect", id), c.reference(in))
+	equal(t, "failures", w.metric(`fangems_failures_total{kind="decode"}`), 1)
 }
 
 // attemptsUsed counts what has been held against the jobs under way.
-const attemptsUsed = "SELECT coalesce(sum(coalesce(cardinality(blamed), 0) + faults), 0) FROM tasks"
+const attemptsUsed = "SELECT coalesce(sum(cardinality(blamed)), 0) FROM tasks"
 
 // onTheHardBoard returns a worker in the middle of a search that would not end soon.
 func onTheHardBoard(c *cluster, flags ...string) (w node, batch string) {
@@ -94,7 +89,7 @@ func onTheHardBoard(c *cluster, flags ...string) (w node, batch string) {
 
 func handedBack(t *testing.T, c *cluster) {
 	t.Helper()
-	equal(t, "jobs handed back", c.number("SELECT count(*) FROM tasks WHERE state = 'returned'"), 1)
+	equal(t, "jobs handed back", c.number("SELECT count(*) FROM tasks WHERE runner IS NULL"), 1)
 	equal(t, "attempts used", c.number(attemptsUsed), 0)
 }
 
@@ -144,16 +139,42 @@ func TestAWorkerTooOldForTheSchemaHandsBackItsJob(t *testing.T) {
 	}
 }
 
-func TestAWorkerTooOldForATaskLeavesItUntouched(t *testing.T) {
+// Its lone worker is gone for longer than asynq keeps a dead worker's task.
+func TestPoisonIsGivenUpThoughRedisForgetsIt(t *testing.T) {
 	t.Parallel()
 	c := newCluster(t)
-	_, err := asynq.NewClientFromRedisClient(c.redisClient()).Enqueue(rig.NewerTask(), asynq.Queue(c.queueName()))
-	must(t, err)
-	exits(t, c.start("worker"), 1, "newer", "upgrade")
-	tasks := c.pendingTasks()
-	equal(t, "pending tasks", len(tasks), 1)
-	equal(t, "payload", string(tasks[0].Payload), string(rig.NewerTask().Payload()))
-	equal(t, "retries used", tasks[0].Retried, 0)
+	id := c.enqueue(writeBoards(t, levels(1, 1)...))
+	for range 4 {
+		w := c.stalledWorker(c.redis, c.postgres)
+		w.untilMetric("fangems_searching", 1)
+		w.Kill()
+		must(t, c.redisClient().FlushAll(t.Context()).Err())
+	}
+	c.worker()
+	equal(t, "the answer", exits(t, c.start("collect", id), 3, "its worker died"), "gave-up\n")
+}
+
+func TestARequestEndsWithItsServer(t *testing.T) {
+	t.Parallel()
+	c, addr := newCluster(t), freeAddr(t)
+	w, server := c.stalledWorker(c.redis, c.postgres), c.start("serve", "--cluster", "--listen", addr)
+	untilStatus(t, "http://"+addr+"/readyz", http.StatusOK)
+	ended := make(chan error)
+	go func() {
+		response, err := http.Post("http://"+addr+"/api/v1/solve", "", bytes.NewReader(rig.JudgeText(levels(1, 1))))
+		if err == nil {
+			response.Body.Close()
+		}
+		ended <- err
+	}()
+	w.untilMetric("fangems_searching", 1)
+	until(t, "the request has outlasted its batch's lifetime", func() bool {
+		return c.number("SELECT count(*) FROM batches WHERE touched_at > created_at + lifetime") == 1
+	})
+	server.Kill()
+	equal(t, "the request failed", <-ended != nil, true)
+	w.untilMetric("fangems_searching", 0)
+	until(t, "the batch is gone", func() bool { return c.number("SELECT count(*) FROM batches") == 0 })
 }
 
 // The worker is cut off for longer than its lease while another looks on, so

@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 		runStalledWorker(os.Args[2], os.Args[3])
 	}
 	// The tests mostly wait, so more can run at once than there are cores.
-	if err := flag.Set("test.parallel", "6"); err != nil {
+	if err := flag.Set("test.parallel", "12"); err != nil {
 		panic(err)
 	}
 	m.Run()
@@ -87,7 +87,7 @@ func until(t *testing.T, what string, holds func() bool) {
 
 func plainProgram(t *testing.T) rig.Program {
 	t.Helper()
-	return rig.Program{Path: testserver.Binary(t), Env: []string{"XDG_CACHE_HOME=" + t.TempDir()}}
+	return rig.Program{Path: testserver.Binary(t), Env: []string{"XDG_CACHE_HOME=" + t.TempDir(), "XDG_DATA_HOME=" + t.TempDir()}}
 }
 
 func raceProgram(t *testing.T) rig.Program {

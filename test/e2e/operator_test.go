@@ -82,6 +82,7 @@ func TestCancelSparesASearchThatAnotherBatchNeeds(t *testing.T) {
 	w.untilMetric("fangems_searching", 2)
 	shared := writeBoards(t, boards[1])
 	kept := c.enqueue(shared)
+	until(t, "the other batch waits", func() bool { return c.number("SELECT count(awaits) FROM tasks") > 0 })
 	c.run("cancel", cancelled)
 	w.untilMetric("fangems_searching", 1)
 	w.Stdin.Close()

@@ -109,7 +109,7 @@ func TestPostgresCopiedByItsFilesGetsANewID(t *testing.T) {
 	standby := server.NewStandby(t)
 	must(t, standby.Promote(t.Context()))
 	copied := original.on(standby.URL())
-	equal(t, "the queue of a promoted standby", copied.status().Queue.Depth, 200)
+	equal(t, "the queue of a promoted standby", copied.queueName(), original.queueName())
 
 	execute(t, copied.postgres, documented(t, "UPDATE installation"))
 	finishApart(t, original, copied, id, in)

@@ -76,7 +76,7 @@ func TestADispatcherWhoseRedisTurnsReplicaStepsAside(t *testing.T) {
 	c := newClusterOn(t, old.URL(), testserver.NewDatabase(t))
 	first, _ := c.pacedWorker()
 	first.untilMetric("fangems_dispatching", 1)
-	in := writeBoards(t, levels(2500, 1)...) // more than the first window
+	in := writeBoards(t, levels(2500, 1)...) // more than the queue holds
 	id := c.enqueue(in)
 
 	must(t, administer(t, old, "").ReplicaOf(t.Context(), "127.0.0.1", promoted.Port()).Err())
@@ -114,21 +114,20 @@ func TestADifferentRedisIsReported(t *testing.T) {
 	alias := c.worker("--redis", c.link(c.redis).URL)
 	in := writeBoards(t, levels(1, 1)...)
 
+	strays := map[string]node{}
 	for _, url := range []string{testserver.NewRedis(t).URL(), "redis://" + server.Addr() + "/1"} {
-		stray := c.worker("--redis", url)
+		strays[url] = c.worker("--redis", url)
+	}
+	must(t, c.redisClient().FlushAll(t.Context()).Err())
+	for url, stray := range strays {
 		says(t, stray.Process, different)
 		stray.untilUnready(different)
 		until(t, "status tells of the worker", func() bool { return strings.Contains(c.listed(stray).Trouble, different) })
 		equal(t, "its Redis", "redis://"+c.listed(stray).Redis, url)
 		stray.Kill()
 
-		until(t, "status tells of its own Redis", func() bool {
-			return strings.Contains(c.run("status", "--redis", url), "Warning: the dispatcher uses a "+different)
-		})
-		exits(t, c.start("enqueue", "--redis", url, in), 0, different, server.Addr())
+		sameLines(t, c.run("solve", "--cluster", "--redis", url, in), c.reference(in))
 	}
-	must(t, c.redisClient().FlushAll(t.Context()).Err())
-	equal(t, "warnings after a flush", len(c.status().Warnings), 0)
 	equal(t, "another address of the same server is reported", strings.Contains(alias.Stderr.String(), different), false)
 }
 

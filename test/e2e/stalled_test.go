@@ -9,9 +9,9 @@ import (
 	"os"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/work"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/test/kit/rig"
+	"github.com/fangems/fangems/worker"
 )
 
 const stalledCommand = "stalled-worker"
@@ -42,5 +42,5 @@ func runStalledWorker(redis, postgres string) {
 			}
 		})
 	}
-	log.Fatal(work.Run(context.Background(), work.Config{Redis: redis, Postgres: postgres, Pool: solve.PoolConfig{Jobs: 2, Wrap: stall}, Listen: "127.0.0.1:0"}))
+	log.Fatal(worker.Run(context.Background(), worker.Config{Redis: redis, Postgres: postgres, Jobs: 2, Wrap: stall, Listen: "127.0.0.1:0"}))
 }

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/outage"
 	"github.com/fangems/fangems/test/kit/boardtest"
 	"github.com/fangems/fangems/test/kit/rig"
 	"github.com/fangems/fangems/test/kit/testserver"
@@ -29,8 +29,7 @@ const (
 	bytesPerBoard = 400
 )
 
-// A shape is how a cluster is set up. A slot takes two replies of Redis for each
-// task, so that automatic packs need few slots to make a batch last.
+// A shape is how a cluster is set up. Automatic packs need few slots to make a batch last.
 type shape struct {
 	pack          string
 	largestPack   int
@@ -39,11 +38,16 @@ type shape struct {
 
 // shapes are dealt to the clusters in turn. Few have automatic packs, since each
 // of those answers as many boards as twenty others, and all share one machine.
-var shapes = []shape{{"auto", 256, 2, 1}, {"1", 1, 3, 2}, {"4", 4, 3, 2}, {"1", 1, 3, 2}}
+var shapes = []shape{{"auto", 256, 2, 1}, {"1", 1, 3, 2}, {"4", 4, 3, 2}, {"1", 1, 2, 2}, {"16", 16, 2, 1}, {"1", 1, 3, 1}, {"2", 2, 2, 2}, {"1", 1, 3, 2}}
 
 // boardsFor is the most boards that the cluster can answer in some time.
 func (s shape) boardsFor(d time.Duration) int {
-	return int(d/(2*rig.Pace)) * s.workers * s.jobs * s.largestPack
+	// A worker asks its two queues for one task at a time, and a lone slot also waits to acknowledge it.
+	replies := time.Duration(2)
+	if s.jobs == 1 {
+		replies = 3
+	}
+	return int(d/(replies*rig.Pace)) * s.workers * s.largestPack
 }
 
 // A cluster is one Redis, one Postgres, its workers and one batch.

@@ -34,9 +34,9 @@ type options struct {
 func main() {
 	var o options
 	flag.StringVar(&o.program, "program", "fangems", "the `path` of the program to soak")
-	flag.IntVar(&o.faults, "faults", 500, "how many faults to throw")
+	flag.IntVar(&o.faults, "faults", 1000, "how many faults to throw")
 	flag.Uint64Var(&o.seed, "seed", 1, "picks the boards, the order of the faults and their lengths")
-	flag.IntVar(&o.clusters, "clusters", 4, "separate clusters that share out the faults; too many starve each other of CPU")
+	flag.IntVar(&o.clusters, "clusters", 8, "separate clusters that share out the faults; too many starve each other of CPU")
 	flag.StringVar(&o.only, "only", "", "throw only the faults with this `text` in their names")
 	flag.Parse()
 

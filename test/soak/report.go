@@ -15,9 +15,6 @@ import (
 	"github.com/fangems/fangems/test/kit/rig"
 )
 
-// promise is the longest that a recovery may take.
-const promise = 15 * time.Second
-
 // A report gathers the results of all the clusters.
 type report struct {
 	progress io.Writer
@@ -40,8 +37,8 @@ func (r *report) add(cluster int, fault rig.Fault, took time.Duration) {
 	r.thrown++
 	r.times[fault.Name] = append(r.times[fault.Name], took)
 	fmt.Fprintf(r.progress, "%s %d/%d cluster %d: %s, %s\n", time.Now().Format(time.TimeOnly), r.thrown, r.planned, cluster, fault.Name, seconds(took))
-	if took > promise && !fault.Unbounded {
-		r.late = append(r.late, fmt.Errorf("%s: the recovery took %s, over the promised %v", fault.Name, seconds(took), promise))
+	if took > fault.Promise && fault.Promise > 0 {
+		r.late = append(r.late, fmt.Errorf("%s: the recovery took %s, over the promised %v", fault.Name, seconds(took), fault.Promise))
 	}
 }
 
@@ -61,15 +58,15 @@ func (r *report) write(out io.Writer, kinds []rig.Fault, seed uint64, took time.
 	for _, kind := range kinds {
 		times := slices.Sorted(slices.Values(r.times[kind.Name]))
 		name := kind.Name
-		if kind.Unbounded {
+		if kind.Promise == 0 {
 			name += " (no bound is promised)"
 		}
 		if len(times) > 0 {
 			fmt.Fprintf(out, "| %s | %d | %s | %s |\n", name, len(times), seconds(times[len(times)/2]), seconds(times[len(times)-1]))
 		}
 	}
-	fmt.Fprintf(out, "\nSeed %d, %v. Faults: %d. Batches: %d, with %s boards in all, and every byte of output right. Recoveries over %v: %d.\n",
-		seed, took.Round(time.Second), r.thrown, r.batches, humanize.Comma(int64(r.boards)), promise, len(r.late))
+	fmt.Fprintf(out, "\nSeed %d, %v. Faults: %d. Batches: %d, with %s boards in all, and every byte of output right. Late recoveries: %d.\n",
+		seed, took.Round(time.Second), r.thrown, r.batches, humanize.Comma(int64(r.boards)), len(r.late))
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }

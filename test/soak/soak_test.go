@@ -34,7 +34,8 @@ func TestTheSeedDecidesThePlanAndEveryKindGetsItsTurn(t *testing.T) {
 }
 
 func TestALateRecoveryFailsTheSoak(t *testing.T) {
-	kinds := []rig.Fault{{Name: "bounded"}, {Name: "slow", Unbounded: true}}
+	const promise = 15 * time.Second
+	kinds := []rig.Fault{{Name: "bounded", Promise: promise}, {Name: "slow"}}
 	r := newReport(io.Discard, 4)
 	r.add(0, kinds[0], time.Second)
 	r.add(0, kinds[0], promise)

@@ -11,7 +11,7 @@ import (
 	"github.com/fangems/fangems/engine"
 )
 
-// Version is the newest format that this program reads, and the one it writes.
+// Version is the newest format of pages and answers that this program reads, and the one it writes.
 const Version = 1
 
 // BlockSize is the number of positions whose answers are stored together. The schema depends on it.
@@ -45,10 +45,13 @@ func (d *decoder) fail(err error) {
 
 func (d *decoder) more() bool { return len(d.data) > 0 }
 
-func (d *decoder) version() {
-	if v := d.byte(); v > Version {
+func (d *decoder) version() { d.expectVersion(Version) }
+
+func (d *decoder) expectVersion(known byte) {
+	switch v := d.byte(); {
+	case v > known:
 		d.fail(ErrTooNew)
-	} else if v == 0 {
+	case v < known:
 		d.fail(ErrDamaged)
 	}
 }

@@ -19,7 +19,7 @@ import (
 var (
 	key  = engine.Key{0: 0xaa, 15: 0xbb}
 	jobs = []Job{{Position: 300, Orientation: 5, Key: key, Board: []byte{3, 5, 117}}}
-	task = Task{ID: 77, Limits: solve.Limits{MaxMoves: 18, Timeout: time.Microsecond}, Caution: Suspect, Jobs: jobs}
+	task = Task{ID: 77, Kind: Solve, Limits: solve.Limits{MaxMoves: 18, Timeout: time.Microsecond}, Alone: true, Jobs: jobs}
 )
 
 const jobsHex = "01" + "ac02" + "05" + "aa0000000000000000000000000000bb" + "03030575"
@@ -41,12 +41,14 @@ func golden[T any](t *testing.T, value T, encode func(T) []byte, decode func([]b
 	}
 }
 
+func decodeTask77(data []byte) (Task, error) { return DecodeTask(task.ID, data) }
+
 func withChecksum(data []byte) []byte {
 	return binary.BigEndian.AppendUint32(slices.Clip(data), crc32.ChecksumIEEE(data))
 }
 
 func TestStoredForms(t *testing.T) {
-	golden(t, task, Task.Encode, DecodeTask, "01"+"4d"+"12"+"e807"+"01"+jobsHex+"d0c43833")
+	golden(t, task, Task.Encode, decodeTask77, "02"+"4d"+"05736f6c7665"+"12"+"e807"+"01"+jobsHex+"bbc80e5a")
 	golden(t, jobs, EncodeJobs, DecodeJobs, "01"+jobsHex)
 	golden(t, []Answer{
 		{1, corpus.Solved, corpus.FromSearch, "DL"}, {2, corpus.Unsolvable, corpus.FromMemo, ""},
@@ -73,11 +75,11 @@ func TestDamagedTaskIsNotANewerOne(t *testing.T) {
 	for bit := range 8 * len(task.Encode()) {
 		data := task.Encode()
 		data[bit/8] ^= 1 << (bit % 8)
-		if _, err := DecodeTask(data); !errors.Is(err, ErrDamaged) {
+		if _, err := decodeTask77(data); !errors.Is(err, ErrDamaged) {
 			t.Errorf("with bit %d flipped: %v", bit, err)
 		}
 	}
-	if _, err := DecodeTask(withChecksum([]byte{Version + 1, 0xff})); !errors.Is(err, ErrTooNew) {
+	if _, err := decodeTask77(withChecksum([]byte{TaskVersion + 1, 0xff})); !errors.Is(err, ErrTooNew) {
 		t.Errorf("a newer task: %v", err)
 	}
 }
@@ -86,8 +88,8 @@ func FuzzDecodeTask(f *testing.F) {
 	data := task.Encode()
 	f.Add(data[:len(data)-crc32.Size])
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if decoded, err := DecodeTask(withChecksum(data)); err == nil {
-			if again, err := DecodeTask(decoded.Encode()); err != nil || !reflect.DeepEqual(again, decoded) {
+		if decoded, err := decodeTask77(withChecksum(data)); err == nil {
+			if again, err := decodeTask77(decoded.Encode()); err != nil || !reflect.DeepEqual(again, decoded) {
 				t.Errorf("%+v came back as %+v: %v", decoded, again, err)
 			}
 		}

@@ -11,7 +11,7 @@ var (
 	// ErrReadOnly says that Postgres is a standby, or is set to refuse writes.
 	ErrReadOnly = errors.New("Postgres is read-only") //nolint:staticcheck // a name
 	// ErrSilent is the error of a call that ran past its deadline.
-	ErrSilent = fmt.Errorf("no answer from Postgres for %v", callTimeout)
+	ErrSilent = fmt.Errorf("no answer from Postgres for %v", CallTimeout)
 
 	errNoPrimary = fmt.Errorf("%w on every host that answers", ErrReadOnly)
 )
@@ -24,9 +24,10 @@ const (
 	insufficientPrivilege = "42501"
 	duplicateObject       = "42710"
 	duplicateFunction     = "42723"
+	undefinedColumn       = "42703"
+	undefinedFunction     = "42883"
 	undefinedTable        = "42P01"
 	duplicateTable        = "42P07"
-	tooManyConnections    = "53300"
 )
 
 // code is "" for an error that Postgres did not send.
@@ -35,6 +36,11 @@ func code(err error) string {
 		return refusal.Code
 	}
 	return ""
+}
+
+func misfitsSchema(err error) bool {
+	c := code(err)
+	return c == undefinedTable || c == undefinedColumn || c == undefinedFunction
 }
 
 // message is Postgres's own words, without their code.
@@ -48,6 +54,9 @@ func message(err error) string {
 // MayPass reports whether trying again could mend an error of Postgres or of
 // the link to it. Faults in the statement, the data or the schema stay.
 func MayPass(err error) bool {
+	if errors.Is(err, ErrSchema) {
+		return false
+	}
 	full := code(err)
 	switch class := full[:min(2, len(full))]; class {
 	case "0A", "22", "23", "42", "54":

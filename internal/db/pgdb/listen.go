@@ -3,9 +3,13 @@ package pgdb
 import (
 	"context"
 	"errors"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 )
+
+// pingAfter is how long a listener waits in silence before it checks its link.
+const pingAfter = 3 * time.Second
 
 // ErrPooled says that a pooler stands before Postgres. It may lend the server's
 // session to others between statements, and with it the notifications.
@@ -14,7 +18,7 @@ var ErrPooled = errors.New("a connection pooler passes on no notifications")
 // Listen passes on a channel's payloads until its connection fails. The first
 // is an empty one, which marks the start. It returns [ErrPooled] at once behind a pooler.
 func (db DB) Listen(ctx context.Context, channel string, notify func(payload string)) error {
-	conn, err := db.connectApart(ctx)
+	conn, err := pgx.ConnectConfig(ctx, db.Pool.Config().ConnConfig)
 	if err != nil {
 		return err
 	}
@@ -24,7 +28,7 @@ func (db DB) Listen(ctx context.Context, channel string, notify func(payload str
 	}
 	notify("")
 	for {
-		quiet, cancel := context.WithTimeout(ctx, probeInterval)
+		quiet, cancel := context.WithTimeout(ctx, pingAfter)
 		notice, err := conn.WaitForNotification(quiet)
 		cancel()
 		if err == nil {
@@ -41,7 +45,7 @@ func (db DB) Listen(ctx context.Context, channel string, notify func(payload str
 }
 
 func subscribe(ctx context.Context, conn *pgx.Conn, channel string) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, CallTimeout)
 	defer cancel()
 	pooled, err := isPooled(ctx, conn)
 	if err != nil {
@@ -55,7 +59,7 @@ func subscribe(ctx context.Context, conn *pgx.Conn, channel string) error {
 }
 
 func ping(ctx context.Context, conn *pgx.Conn) error {
-	ctx, cancel := context.WithTimeout(ctx, callTimeout)
+	ctx, cancel := context.WithTimeout(ctx, CallTimeout)
 	defer cancel()
 	return conn.Ping(ctx)
 }

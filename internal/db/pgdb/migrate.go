@@ -40,9 +40,9 @@ func Migrate(ctx context.Context, url string) (applied int, err error) {
 	}
 	defer db.Pool.Close()
 	for range migrationTries {
-		err = db.Long().call(ctx, "BEGIN", func(ctx context.Context, s *session, name string) error {
-			return pgx.BeginTxFunc(ctx, s.conn, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
-				applied, err = migrate(ctx, tx, name)
+		err = db.Long().call(ctx, func(ctx context.Context, conn *pgx.Conn) error {
+			return pgx.BeginTxFunc(ctx, conn, pgx.TxOptions{IsoLevel: pgx.ReadCommitted}, func(tx pgx.Tx) (err error) {
+				applied, err = migrate(ctx, tx)
 				return err
 			})
 		})
@@ -56,8 +56,8 @@ func Migrate(ctx context.Context, url string) (applied int, err error) {
 	return applied, nil
 }
 
-func migrate(ctx context.Context, tx pgx.Tx, name string) (applied int, err error) {
-	if _, err := tx.Exec(ctx, settings, name); err != nil {
+func migrate(ctx context.Context, tx pgx.Tx) (applied int, err error) {
+	if _, err := tx.Exec(ctx, settings); err != nil {
 		return 0, err
 	}
 	// If this process freezes or loses its link, its locks must not stop the cluster.

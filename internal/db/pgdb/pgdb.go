@@ -11,6 +11,8 @@ import (
 	"fmt"
 	"io/fs"
 	"net"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -27,6 +29,9 @@ const (
 	connectTimeout   = 4 * time.Second // for each host
 	describedQueries = 512             // how many a session remembers the types of
 )
+
+// keepAlive finds a dead link in about [CallTimeout].
+var keepAlive = net.KeepAliveConfig{Enable: true, Idle: 3 * time.Second, Interval: time.Second, Count: 5}
 
 // WorkerSession gives the application_name of a worker's sessions. It tells
 // them from those of another installation in the same database.
@@ -48,7 +53,7 @@ func Open(ctx context.Context, url string, role Role) (DB, error) {
 	if err != nil {
 		return DB{}, err
 	}
-	if err := db.checkSchema(ctx); err != nil {
+	if err := db.CheckSchema(ctx); err != nil {
 		db.Pool.Close()
 		return DB{}, err
 	}
@@ -86,8 +91,10 @@ func parse(url string, role Role) (*pgxpool.Config, error) {
 	// This mode names no statement. session.prepare does, where that is safe.
 	conn.DefaultQueryExecMode = pgx.QueryExecModeCacheDescribe
 	conn.DescriptionCacheCapacity = describedQueries
-	if len(places(conn)) > 1 && conn.ValidateConnect == nil { // target_session_attrs asks for nothing else
-		config.BeforeConnect = new(primaryFinder).steer
+	conn.DialFunc = (&net.Dialer{Timeout: conn.ConnectTimeout, KeepAliveConfig: keepAlive}).DialContext
+	// A standby will not do even for reading, since it may not know of a batch yet.
+	if len(Places(&conn.Config)) > 1 && conn.ValidateConnect == nil {
+		conn.ValidateConnect = pgconn.ValidateConnectTargetSessionAttrsReadWrite
 	}
 	if conn.RuntimeParams["application_name"] == "" {
 		conn.RuntimeParams["application_name"] = "fangems"
@@ -97,7 +104,7 @@ func parse(url string, role Role) (*pgxpool.Config, error) {
 	}
 	config.MaxConnIdleTime = 30 * time.Second
 	config.HealthCheckPeriod = 15 * time.Second
-	config.ShouldPing = func(context.Context, pgxpool.ShouldPingParams) bool { return false } // DB.acquire does
+	config.ShouldPing = func(_ context.Context, p pgxpool.ShouldPingParams) bool { return p.IdleDuration > pingAfter }
 	return config, nil
 }
 
@@ -109,8 +116,17 @@ func nameWorkerSession(ctx context.Context, conn *pgx.Conn) error {
 	return err
 }
 
+// Places lists the hosts of a URL, each with its port.
+func Places(config *pgconn.Config) []string {
+	places := []string{net.JoinHostPort(config.Host, strconv.Itoa(int(config.Port)))}
+	for _, other := range config.Fallbacks {
+		places = append(places, net.JoinHostPort(other.Host, strconv.Itoa(int(other.Port))))
+	}
+	return slices.Compact(places) // a host comes twice if TLS is optional
+}
+
 func unreachable(config *pgx.ConnConfig, err error) error {
-	place := strings.Join(places(config), " or ")
+	place := strings.Join(Places(&config.Config), " or ")
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
 		return &address.ServerError{Service: "Postgres", Place: place, Refused: true, Err: refusal}
 	}

@@ -36,11 +36,27 @@ func CheckVersion(version int64) error {
 	return nil
 }
 
-func (db DB) checkSchema(ctx context.Context) error {
+// CheckSchema fails with [ErrSchema] unless the schema is the one this program knows.
+func (db DB) CheckSchema(ctx context.Context) error {
 	var version int64
 	err := db.Scan(ctx, VersionQuery, nil, &version)
 	if err != nil && code(err) != undefinedTable {
 		return fmt.Errorf("read the Postgres schema's version: %w", err)
+	}
+	return CheckVersion(version)
+}
+
+// CheckWritable is [DB.CheckSchema], but also fails with [ErrReadOnly] while Postgres takes no writes.
+func (db DB) CheckWritable(ctx context.Context) error {
+	var version int64
+	err := db.Scan(ctx, `WITH tried AS (DELETE FROM workers WHERE false) `+VersionQuery, nil, &version)
+	switch {
+	case errors.Is(err, ErrReadOnly):
+		return ErrReadOnly
+	case errors.Is(err, ErrSchema):
+		return err
+	case err != nil:
+		return fmt.Errorf("reach Postgres: %w", err)
 	}
 	return CheckVersion(version)
 }

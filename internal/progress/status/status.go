@@ -4,12 +4,14 @@ package status
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"time"
 	"unicode"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/scheduler"
 )
@@ -28,7 +30,7 @@ func Cluster(status scheduler.Status) string {
 	}
 	stored := func(n int64) string { return humanize.IBytes(uint64(n)) }
 	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n%s\nQueue:  %s\nStored: %s (memo %s, batches %s)\n", batchTable(status.Batches), workerTable(status.Workers),
+	fmt.Fprintf(&text, "%s\n%s\nQueue:  %s\nStored: %s (memo %s, batches %s)\n", batchTable(status.Batches), workerTable(status),
 		queue, stored(status.Bytes.Total), stored(status.Bytes.Memo), stored(status.Bytes.Batches))
 	for _, warning := range append([]string{status.QueueError}, status.Warnings...) {
 		if warning != "" {
@@ -68,7 +70,11 @@ func batchTable(batches []scheduler.Batch) string {
 	return text
 }
 
-func workerTable(workers []scheduler.Worker) string {
+func workerTable(status scheduler.Status) string {
+	workers := status.Workers
+	if len(workers) == 0 && slices.Contains(status.Warnings, pgdb.ErrReadOnly.Error()) {
+		return "No worker can report while Postgres is read-only.\n"
+	}
 	if len(workers) == 0 {
 		return "No worker is running: start one with `fangems worker`.\n"
 	}
@@ -89,7 +95,7 @@ func workerTable(workers []scheduler.Worker) string {
 }
 
 // Batch describes one batch, and the workers too until it has ended.
-func Batch(b scheduler.Batch, workers []scheduler.Worker) string {
+func Batch(b scheduler.Batch, cluster scheduler.Status) string {
 	moves := "any number of moves"
 	if b.MaxMoves > 0 {
 		moves = "at most " + progress.Count(int64(b.MaxMoves), "move")
@@ -101,7 +107,8 @@ func Batch(b scheduler.Batch, workers []scheduler.Worker) string {
 	rows := [][]string{
 		{"Batch", b.ID}, {"Name", printable(b.Name)}, {"State", string(b.State)}, {"Created", b.Created.Local().Format(time.DateTime)},
 		{"Settings", fmt.Sprintf("%s, %s, %s to a task", moves, timeout, progress.Count(int64(b.Pack), "board"))},
-		{"Finished", batchProgress(b)}, {"Rate", batchRate(b)}, {"Time left", timeLeft(b)},
+		{"Finished", batchProgress(b)}, {"Rate", batchRate(b)}, timeRow(b),
+		{"Searching", fmt.Sprintf("%s in %s", progress.Count(b.Searches, "job"), briefly(b.SearchSeconds))},
 		{"Memo hits", humanize.Comma(b.MemoHits)}, {"Invalid", humanize.Comma(b.Invalid)}, {"Gave up", humanize.Comma(b.GaveUp)},
 	}
 	for _, f := range b.Failures {
@@ -110,7 +117,7 @@ func Batch(b scheduler.Batch, workers []scheduler.Worker) string {
 	if !b.Ended.IsZero() {
 		return progress.Table(rows)
 	}
-	return progress.Table(rows) + "\n" + workerTable(workers)
+	return progress.Table(rows) + "\n" + workerTable(cluster)
 }
 
 func batchProgress(b scheduler.Batch) string {
@@ -136,6 +143,20 @@ func timeLeft(b scheduler.Batch) string {
 		return "-"
 	}
 	return roundSeconds(b.SecondsLeft)
+}
+
+func timeRow(b scheduler.Batch) []string {
+	if b.Ended.IsZero() {
+		return []string{"Time left", timeLeft(b)}
+	}
+	return []string{"Took", briefly(b.Ended.Sub(b.Created).Seconds())}
+}
+
+func briefly(seconds float64) string {
+	if seconds >= 60 {
+		return roundSeconds(seconds)
+	}
+	return time.Duration(seconds * float64(time.Second)).Round(time.Millisecond).String()
 }
 
 func roundSeconds(seconds float64) string {

@@ -5,6 +5,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/progress/status"
 	"github.com/fangems/fangems/scheduler"
 )
@@ -28,8 +29,17 @@ func TestClusterShowsEveryRunningBatchAndFewEndedOnes(t *testing.T) {
 func TestBatchShowsWorkersOnlyUntilItEnds(t *testing.T) {
 	workers := []scheduler.Worker{{Host: "alpha", Jobs: 4, Searching: 3}}
 	for ended, want := range map[time.Time]bool{{}: true, time.Now(): false} {
-		got := status.Batch(scheduler.Batch{Ended: ended, MaxMoves: 18, TimeoutSeconds: 1.5, Pack: 1}, workers)
+		got := status.Batch(scheduler.Batch{Ended: ended, MaxMoves: 18, TimeoutSeconds: 1.5, Pack: 1}, scheduler.Status{Workers: workers})
 		if strings.Contains(got, "3 of 4") != want || !strings.Contains(got, "at most 18 moves, 1.5s a board, 1 board to a task") {
+			t.Errorf("got\n%s", got)
+		}
+	}
+}
+
+func TestAReadOnlyPostgresIsNotTakenForALackOfWorkers(t *testing.T) {
+	state := scheduler.Status{Warnings: []string{pgdb.ErrReadOnly.Error()}}
+	for _, got := range []string{status.Cluster(state), status.Batch(scheduler.Batch{}, state)} {
+		if strings.Contains(got, "No worker is running") || !strings.Contains(got, "read-only") {
 			t.Errorf("got\n%s", got)
 		}
 	}

@@ -1,12 +1,12 @@
 package clustertest
 
 import (
+	"cmp"
 	"context"
 	"sync"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/cluster/work"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/worker"
@@ -52,12 +52,15 @@ func (w *Worker) Stop() error {
 
 // StartWorker fills in the servers and the logger.
 func (c *Cluster) StartWorker(config worker.Config) *Worker {
-	pool := solve.PoolConfig{Jobs: config.Jobs, Memory: config.Memory, Kernel: config.Kernel, Wrap: c.intercept}
+	config.Redis = cmp.Or(config.Redis, c.Redis.URL())
+	config.Postgres = cmp.Or(config.Postgres, c.Postgres)
+	config.Logger = c.Logger
+	config.Wrap = c.intercept
 	ctx, cancel := context.WithCancel(context.Background())
 	w := &Worker{cancel: cancel, done: make(chan struct{})}
 	go func() {
 		defer close(w.done)
-		w.err = work.Run(ctx, work.Config{Redis: c.Redis.URL(), Postgres: c.Postgres, Pool: pool, Listen: config.Listen, Logger: c.Logger})
+		w.err = worker.Run(ctx, config)
 	}()
 	c.tb.Cleanup(func() { _ = w.Stop() })
 	return w
@@ -128,12 +131,11 @@ func (c *Cluster) Describe(id string) scheduler.Batch {
 	return b
 }
 
-// Depth is the number of tasks that wait in Redis.
-func (c *Cluster) Depth() int {
+// Depth is the number of tasks that are on offer.
+func (c *Cluster) Depth() (tasks int) {
 	c.tb.Helper()
-	q, err := c.Queue(c.tb.Context())
-	Check(c.tb, err)
-	return q.Depth
+	c.SQL(`SELECT count(*) FROM tasks WHERE state = 'offered'`, &tasks)
+	return tasks
 }
 
 // Answers collects a batch.

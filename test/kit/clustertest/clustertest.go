@@ -4,6 +4,7 @@ package clustertest
 import (
 	"bytes"
 	"context"
+	"flag"
 	"io"
 	"log/slog"
 	"strings"
@@ -26,6 +27,10 @@ const patience = time.Minute
 
 // Main runs a package's tests, and fails if they leak a goroutine.
 func Main(m *testing.M) {
+	// The tests mostly wait, so more can run at once than there are cores.
+	if err := flag.Set("test.parallel", "8"); err != nil {
+		panic(err)
+	}
 	// The shared Postgres lives as long as the process.
 	goleak.VerifyTestMain(m, goleak.IgnoreAnyFunction("os/exec.(*Cmd).Wait"))
 }

@@ -62,7 +62,7 @@ func killEnqueuer(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 	return time.Since(start), nil
 }
 
-// killCollector kills the trial's own collector, which resumes, and one whose file must appear whole.
+// killCollector kills the trial's own collector, and one whose file must appear whole.
 func killCollector(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
 	if err := t.spoilOutput(ctx, kill); err != nil {
 		return 0, err

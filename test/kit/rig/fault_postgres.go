@@ -9,7 +9,7 @@ import (
 
 	"github.com/jackc/pgx/v5/pgxpool"
 
-	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/outage"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 

@@ -5,12 +5,10 @@ package rig
 import (
 	"context"
 	"errors"
-	"slices"
 	"strconv"
 	"syscall"
 	"time"
 
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 
@@ -117,28 +115,16 @@ func damageTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration,
 		local ids = redis.call("LRANGE", ARGV[1] .. "pending", -4, -1)
 		for i, id in ipairs(ids) do
 			local key = ARGV[1] .. "t:" .. id
-			local message = string.gsub(redis.call("HGET", key, "msg") or "", "search:v", "search:?")
+			local message = string.gsub(redis.call("HGET", key, "msg") or "", "\5solve", "\5sieve")
 			redis.call("HSET", key, "msg", i % 2 == 0 and message or "\255\255\255")
 		end
 		return ids`
-	// A task that is at the front out of turn is replaced in its proper place, far back.
-	if _, err := t.surveyUntil(ctx, "the queue is in order", isInOrder); err != nil {
-		return 0, err
-	}
 	var damaged []string
 	if err := Until(ctx, "there are tasks to damage", func() bool {
-		damaged, _ = t.redis.Eval(ctx, script, nil, "asynq:{"+t.queue.Name+"}:").StringSlice()
+		damaged, _ = t.redis.Eval(ctx, script, nil, "asynq:{"+t.queue+"}:").StringSlice()
 		return len(damaged) > 0
 	}); err != nil {
 		return 0, err
 	}
-	start := time.Now()
-	err := Until(ctx, "the damaged tasks have left the queue", func() bool {
-		contents, err := t.queue.Contents(ctx)
-		return err == nil && !slices.ContainsFunc(contents.Pending, func(id wire.TaskID) bool { return slices.Contains(damaged, id.String()) })
-	})
-	if err == nil {
-		_, err = t.recovery(ctx, nil)
-	}
-	return time.Since(start), err
+	return t.recovery(ctx, nil)
 }

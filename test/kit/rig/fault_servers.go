@@ -8,7 +8,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/fangems/fangems/internal/cluster/outage"
+	"github.com/fangems/fangems/internal/outage"
 )
 
 // An outageStart begins an outage, and returns what ends it.

@@ -4,12 +4,13 @@ package rig
 
 import (
 	"context"
+	"encoding/binary"
 	"errors"
 	"fmt"
+	"hash/crc32"
 	"os"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"syscall"
 	"time"
 
@@ -98,12 +99,13 @@ func upgradeSchema(ctx context.Context, t *Trial, _ time.Duration) (time.Duratio
 	return t.restart(ctx)
 }
 
-// upgradeTasks puts a task of a newer format at the front. Once it has turned
-// a worker away, removing it stands in for installing the newer program.
+// upgradeTasks offers a task of a newer format, which turns one worker away.
 func upgradeTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
-	ids := []wire.TaskID{wire.NewTaskID()}
-	_, err := asynq.NewClientFromRedisClient(t.redis).EnqueueContext(ctx, NewerTask(), asynq.Queue(t.queue.Name), asynq.TaskID(ids[0].String()))
-	if err := errors.Join(err, t.queue.Promote(ctx, ids)); err != nil {
+	newer := []byte{wire.TaskVersion + 1}
+	newer = binary.BigEndian.AppendUint32(newer, crc32.ChecksumIEEE(newer))
+	_, err := asynq.NewClientFromRedisClient(t.redis).EnqueueContext(ctx, asynq.NewTask("fangems:solve:v99", newer),
+		asynq.Queue(t.queue+"-urgent"), asynq.TaskID(fmt.Sprintf("1@%d", time.Now().UnixMicro())), asynq.MaxRetry(0))
+	if err != nil {
 		return 0, err
 	}
 	if err := Until(ctx, "a worker exits", func() bool { return slices.ContainsFunc(t.workers, (*Process).Exited) }); err != nil {
@@ -112,21 +114,7 @@ func upgradeTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 	if err := t.workers[slices.IndexFunc(t.workers, (*Process).Exited)].Expect(ctx, 1, "upgrade"); err != nil {
 		return 0, err
 	}
-	for _, w := range t.workers {
-		w.Signal(syscall.SIGTERM)
-		if _, err := w.Wait(ctx); err != nil {
-			return 0, err
-		}
-	}
-	if err := t.queue.Remove(ctx, ids); err != nil {
-		return 0, err
-	}
 	return t.restart(ctx)
-}
-
-// NewerTask returns a task in the format after this program's.
-func NewerTask() *asynq.Task {
-	return asynq.NewTask("fangems:search:v"+strconv.Itoa(wire.Version+1), []byte("from the future"))
 }
 
 // awaitGivingUp submits the hard board as a batch of its own, and times how long it
@@ -159,21 +147,20 @@ func exceedTimeout(ctx context.Context, t *Trial, _ time.Duration) (time.Duratio
 	return t.awaitGivingUp(ctx, "out of time", func() error { return nil }, "--timeout", "100ms")
 }
 
-// killOnHardBoard kills each worker that takes the hard board, as the kernel would on a
-// machine with less memory than --memory claims.
+// killOnHardBoard kills each worker once it is well into the hard board, as the
+// kernel would on a machine with less memory than --memory claims.
 func killOnHardBoard(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
-	const fatalGrowth = 256 << 20
-	usual := map[*Process]int64{}
 	return t.awaitGivingUp(ctx, "its worker died", func() error {
-		for _, w := range t.workers {
-			peak := w.PeakMemory()
-			if usual[w] == 0 {
-				usual[w] = peak
-			} else if peak > usual[w]+fatalGrowth {
-				w.Kill()
-				return t.replaceWorkers(ctx)
-			}
+		var pid int
+		err := t.postgres.QueryRow(ctx, `
+			SELECT coalesce(min(pid), 0) FROM tasks t JOIN workers w ON w.id = t.runner JOIN batches b ON b.id = t.batch
+			WHERE b.max_moves = 0 AND t.since < now() - interval '0.3 seconds'
+				AND (cardinality(blamed) < 2 OR NOT EXISTS (SELECT FROM tasks WHERE runner = w.id AND id <> t.id))`).Scan(&pid)
+		i := slices.IndexFunc(t.workers, func(w *Process) bool { return w.PID() == pid })
+		if err != nil || i < 0 {
+			return err
 		}
-		return nil
+		t.workers[i].Kill()
+		return t.replaceWorkers(ctx)
 	})
 }

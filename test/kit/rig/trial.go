@@ -4,9 +4,8 @@ package rig
 
 import (
 	"context"
+	"errors"
 	"fmt"
-	"log/slog"
-	"os"
 	"path/filepath"
 	"strconv"
 	"strings"
@@ -16,14 +15,12 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/batch/wire"
-	"github.com/fangems/fangems/internal/cluster/queue"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 
-// Pace is added to each reply of Redis during a trial. A worker asks for one
-// task at a time, so a batch lasts for minutes while the machine mostly idles.
-const Pace = 50 * time.Millisecond
+// Pace is added to each reply of Redis during a trial. A slot waits for three
+// replies for each task, so a batch lasts for minutes while the machine mostly idles.
+const Pace = 35 * time.Millisecond
 
 // A Trial is a cluster at work on one batch, at which faults are thrown. The
 // workers and the collector reach the servers through links. One goroutine at
@@ -48,15 +45,14 @@ type Trial struct {
 	workers                 []*Process
 	collector               *Process
 	batch, want             string
-	known                   map[int64]wire.Task // at the last survey, by ID
 
 	// These bypass the links.
 	redis    *redis.Client
 	postgres *pgxpool.Pool
-	queue    *queue.Queue
+	queue    string // the name of the ordinary one
 }
 
-// Load enqueues the boards. The caller closes the trial, even after an error.
+// Load starts the workers and enqueues the boards. The caller closes the trial, even after an error.
 func (t *Trial) Load(ctx context.Context) error {
 	t.Program = t.Program.Using(t.Redis.URL(), t.Postgres.URL())
 	if _, err := t.Program.Output(ctx, "migrate"); err != nil {
@@ -71,6 +67,14 @@ func (t *Trial) Load(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	// With workers up the enqueuer fills no queue, which at this pace would take minutes to empty.
+	t.workers = make([]*Process, t.Workers)
+	if err := t.replaceWorkers(ctx); err != nil {
+		return err
+	}
+	if _, err := t.dispatcher(ctx, nil); err != nil {
+		return err
+	}
 	t.batch, err = t.Program.Enqueue(ctx, "--pack", t.Pack, input)
 	return err
 }
@@ -78,10 +82,6 @@ func (t *Trial) Load(ctx context.Context) error {
 // Start returns once the answers have begun to come.
 func (t *Trial) Start(ctx context.Context) error {
 	if err := t.startCollector(); err != nil {
-		return err
-	}
-	t.workers = make([]*Process, t.Workers)
-	if err := t.replaceWorkers(ctx); err != nil {
 		return err
 	}
 	_, err := t.recovery(ctx, nil)
@@ -105,13 +105,7 @@ func (t *Trial) connect(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	var installation string
-	if err := t.postgres.QueryRow(ctx, "SELECT id FROM installation").Scan(&installation); err != nil {
-		return err
-	}
-	options, err := queue.ParseURL(t.Redis.URL() + "?max_retries=3")
-	t.queue = queue.New(options, installation, slog.New(slog.DiscardHandler))
-	return err
+	return t.postgres.QueryRow(ctx, "SELECT 'fangems-' || id FROM installation").Scan(&t.queue)
 }
 
 func (t *Trial) start(args ...string) (*Process, error) {
@@ -122,23 +116,15 @@ func (t *Trial) start(args ...string) (*Process, error) {
 	return p, err
 }
 
-// collected is the file that the trial's own collector writes.
-func (t *Trial) collected() string { return filepath.Join(t.Dir, "collected.out") }
-
 func (t *Trial) startCollector() (err error) {
-	t.collector, err = t.start("collect", "--resume", "-o", t.collected(), t.batch)
+	t.collector, err = t.start("collect", t.batch)
 	return err
 }
 
 // catchUp waits until the collector has written so many answers.
 func (t *Trial) catchUp(ctx context.Context, answers int64) error {
-	rest := t.want
-	for range answers {
-		_, rest, _ = strings.Cut(rest, "\n")
-	}
 	err := Until(ctx, "the collector catches up", func() bool {
-		info, err := os.Stat(t.collected())
-		return err == nil && info.Size() >= int64(len(t.want)-len(rest)) || t.collector.Exited()
+		return int64(t.collector.Stdout.Lines()) >= answers || t.collector.Exited()
 	})
 	if err == nil && t.collector.Exited() {
 		return t.collector.Expect(ctx, 0)
@@ -174,18 +160,12 @@ func (t *Trial) Finish(ctx context.Context) error {
 	if err := t.collector.Expect(ctx, 0); err != nil {
 		return err
 	}
-	again := filepath.Join(t.Dir, "answers.out")
-	if _, err := t.Program.Output(ctx, "collect", "-o", again, t.batch); err != nil {
+	again, err := t.Program.Output(ctx, "collect", t.batch)
+	if err != nil {
 		return err
 	}
-	for _, path := range []string{t.collected(), again} {
-		got, err := os.ReadFile(path)
-		if err != nil {
-			return err
-		}
-		if err := Compare(string(got), t.want); err != nil {
-			return fmt.Errorf("%s: %w", filepath.Base(path), err)
-		}
+	if err := errors.Join(Compare(t.collector.Stdout.String(), t.want), Compare(again, t.want)); err != nil {
+		return err
 	}
 	if _, err := t.Program.Output(ctx, "memo", "verify", "--cluster"); err != nil {
 		return err
@@ -205,11 +185,10 @@ func (t *Trial) check() error {
 			return fmt.Errorf("%v raced or panicked:\n%s", p, &p.Stderr)
 		}
 	}
-	got, err := os.ReadFile(t.collected())
-	if err == nil && !strings.HasPrefix(t.want, string(got)) {
-		return Compare(string(got), t.want)
+	if got := t.collector.Stdout.String(); !strings.HasPrefix(t.want, got) {
+		return Compare(got, t.want)
 	}
-	return err
+	return nil
 }
 
 // Close ends the processes and the links, but not the servers.
@@ -227,8 +206,5 @@ func (t *Trial) Close() {
 	}
 	if t.postgres != nil {
 		t.postgres.Close()
-	}
-	if t.queue != nil {
-		t.queue.Close()
 	}
 }

@@ -11,13 +11,13 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/batch/local"
-	"github.com/fangems/fangems/internal/cluster"
-	"github.com/fangems/fangems/internal/cluster/work"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/internal/web"
+	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/store/postgres"
 	"github.com/fangems/fangems/store/sqlite"
 	"github.com/fangems/fangems/test/kit/testserver"
+	"github.com/fangems/fangems/worker"
 )
 
 const (
@@ -101,14 +101,14 @@ func (s *Server) openCluster(ctx context.Context, tb testing.TB, options Options
 	}
 	_, err := postgres.Migrate(ctx, database)
 	must(tb, err)
-	client, err := cluster.Open(ctx, s.Redis.URL(), database, quiet)
+	client, err := scheduler.Open(ctx, scheduler.Config{Redis: s.Redis.URL(), Postgres: database, Logger: quiet})
 	must(tb, err)
 	s.Backend, s.Postgres = client, database
 	if options.NoWorker {
 		return client.Close
 	}
 	stopWorker := run(ctx, tb, func(ctx context.Context) error {
-		return work.Run(ctx, work.Config{Redis: s.Redis.URL(), Postgres: database, Pool: solve.PoolConfig{Jobs: Jobs, Wrap: s.Gate.wrap}, Logger: quiet})
+		return worker.Run(ctx, worker.Config{Redis: s.Redis.URL(), Postgres: database, Jobs: Jobs, Wrap: s.Gate.wrap, Logger: quiet})
 	})
 	Eventually(tb, "the worker to join", func() bool {
 		workers, err := client.Workers(ctx)

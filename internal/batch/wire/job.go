@@ -1,0 +1,41 @@
+package wire
+
+import "github.com/fangems/fangems/engine"
+
+// A Job is a search that one case needs.
+type Job struct {
+	Position    int64              // of the case in its batch, from 0
+	Orientation engine.Orientation // picks the case's moves from the result
+	Key         engine.Key
+	Board       []byte // the canonical board in binary form, which only a worker decodes
+}
+
+// EncodeJobs gives the form in which a page keeps its jobs.
+func EncodeJobs(jobs []Job) []byte {
+	return appendJobs(append(make([]byte, 0, 48*len(jobs)), Version), jobs)
+}
+
+// DecodeJobs reads what [EncodeJobs] wrote. The boards point into data.
+func DecodeJobs(data []byte) ([]Job, error) {
+	d := decoder{data: data}
+	d.version()
+	jobs := d.jobs()
+	return jobs, d.finish()
+}
+
+func appendJobs(data []byte, jobs []Job) []byte {
+	data = appendNumber(data, len(jobs))
+	for _, job := range jobs {
+		data = append(appendNumber(data, job.Position), byte(job.Orientation))
+		data = appendString(append(data, job.Key[:]...), job.Board)
+	}
+	return data
+}
+
+func (d *decoder) jobs() []Job {
+	jobs := make([]Job, d.count())
+	for i := range jobs {
+		jobs[i] = Job{Position: d.int64(), Orientation: engine.Orientation(d.below(engine.Orientations)), Key: d.key(), Board: d.bytes()}
+	}
+	return jobs
+}

@@ -1,0 +1,152 @@
+package worker
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/cluster"
+	"github.com/fangems/fangems/internal/solve"
+)
+
+const (
+	// packSlice is how long a pack runs before it hands back the jobs that it has not begun.
+	packSlice = 150 * time.Millisecond
+	// It checks that between jobs, so during a long one a timer splits it.
+	splitAfter = packSlice + 100*time.Millisecond
+	// The jobs go back as so many tasks, so that idle slots share them.
+	pieces = 4
+)
+
+// A run is a claimed task under way. Its goroutine and a timer both reach it.
+type run struct {
+	*worker
+	stop context.CancelFunc
+
+	mu     sync.Mutex
+	task   wire.Task // the one claimed, or what a split kept; Jobs are those left
+	report report
+}
+
+// run works through a task's jobs, and says what became of them all.
+func (w *worker) run(task wire.Task) report {
+	ctx, stop := context.WithCancel(w.searching)
+	defer stop()
+	r := &run{worker: w, stop: stop, task: task}
+	w.claims.hold(task.ID, stop)
+	if len(task.Jobs) > 1 {
+		defer time.AfterFunc(splitAfter, r.split).Stop()
+	}
+	for start := time.Now(); time.Since(start) < packSlice && w.taking.Err() == nil; {
+		job, ok := r.next()
+		if !ok {
+			break
+		}
+		begun := time.Now()
+		result, err := w.handle(ctx, task, job)
+		if err != nil && ctx.Err() != nil {
+			break
+		}
+		r.finish(result, err, time.Since(begun))
+	}
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.handBack()
+}
+
+func (w *worker) handle(ctx context.Context, task wire.Task, job wire.Job) (done result, err error) {
+	// asynq would swallow a panic, and the task would be replaced for ever.
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("the job failed: %v", cause)
+		}
+	}()
+	w.metrics.searching.Add(1)
+	defer w.metrics.searching.Add(-1)
+	return handlers[task.Kind](ctx, w.pool, task, job)
+}
+
+func (r *run) next() (wire.Job, bool) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.task.Jobs) == 0 {
+		return wire.Job{}, false
+	}
+	return r.task.Jobs[0], true
+}
+
+// finish notes how the first of the jobs that are left has ended.
+func (r *run) finish(done result, err error, took time.Duration) {
+	r.metrics.searched.Add(1)
+	r.metrics.states.Add(done.states)
+	r.metrics.searchTime.Observe(took.Seconds())
+	outgrown := solve.RanOutOfMemory(err) && r.largerWorkerLives()
+
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	job := r.task.Jobs[0]
+	r.task.Jobs = r.task.Jobs[1:]
+	r.report.Effort.Searches++
+	r.report.Effort.Time += took
+	switch {
+	case err == nil:
+		r.report.Answers = append(r.report.Answers, done.answer)
+		r.report.entries = append(r.report.entries, done.entries...)
+	case outgrown:
+		// In the queue it would go to whoever is idle, and that is this worker.
+		r.Log.Info("handing a job to a worker with more memory", "key", job.Key.String())
+		r.report.succeed(r.task.With([]wire.Job{job}), cluster.Outgrown)
+	default:
+		r.metrics.failures.WithLabelValues(failedToSearch).Inc()
+		r.Log.Warn("gave up on a job", "key", job.Key.String(), "reason", err)
+		r.report.Failures = append(r.report.Failures, cluster.Failure{Position: job.Position, Key: job.Key, Reason: storableText(err.Error())})
+	}
+}
+
+// split commits the results so far and hands back every job but the current
+// one, which goes on as a task of its own.
+func (r *run) split() {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if len(r.task.Jobs) == 0 {
+		return
+	}
+	kept := r.task.With(r.task.Jobs[:1])
+	r.task.Jobs = r.task.Jobs[1:]
+	r.report.succeed(kept, cluster.Claimed)
+	r.claims.hold(kept.ID, nil)
+	r.commits.addAndWait(r.handBack())
+	r.claims.hold(kept.ID, r.stop)
+	r.task = kept
+}
+
+// handBack ends the task, and returns its report with the jobs that are left.
+func (r *run) handBack() report {
+	r.claims.hold(r.task.ID, nil)
+	for jobs := range slices.Chunk(r.task.Jobs, max((len(r.task.Jobs)+pieces-1)/pieces, 1)) {
+		r.report.succeed(r.task.With(jobs), cluster.Returned)
+	}
+	whole := r.report
+	whole.Task = r.task.ID
+	r.report = report{}
+	r.task.Jobs = nil
+	return whole
+}
+
+// largerWorkerLives reports whether another worker has more memory. Should that
+// one go, the reaper returns the job to the queue.
+func (w *worker) largerWorkerLives() (lives bool) {
+	err := w.Retry(w.searching, "hand over", func() error {
+		return w.DB.Scan(w.searching, `SELECT EXISTS (SELECT FROM workers WHERE memory > $1)`, []any{w.settings.Memory}, &lives)
+	})
+	return lives || err != nil
+}
+
+// storableText removes what a text column of Postgres refuses.
+func storableText(s string) string {
+	return strings.ToValidUTF8(strings.ReplaceAll(s, "\x00", ""), "?")
+}
