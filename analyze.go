@@ -14,6 +14,7 @@ type AnalyzeOptions struct {
 	MaxPositions int  // the most to explore; 0 means as many as the solver's memory holds
 	Spare        bool // also find the spare pieces, which takes up to a search for each
 	Steps        bool // also label the moves at each step of the answer
+	Luck         bool // also count the chance that random moves clear the board
 }
 
 // Analyze is [Solver.Solve] with the answer's Analysis filled in, and without
@@ -28,7 +29,7 @@ func (s *Solver) Analyze(ctx context.Context, board engine.Board, opts AnalyzeOp
 	}
 	analyzer := analyze.Analyzer{
 		Pool:         s.pool,
-		Figures:      analyze.Figures{Solutions: true, Next: true, Positions: true, Spare: opts.Spare, Steps: opts.Steps},
+		Figures:      analyze.Figures{Solutions: true, Next: true, Positions: true, Cascade: true, Spare: opts.Spare, Steps: opts.Steps, Luck: opts.Luck},
 		Limits:       s.limits,
 		MaxPositions: opts.MaxPositions,
 	}

@@ -23,7 +23,7 @@ func ExampleSolver_Analyze() {
 	if err != nil {
 		log.Fatal(err)
 	}
-	answer, err := solver.Analyze(context.Background(), board, fangems.AnalyzeOptions{Spare: true})
+	answer, err := solver.Analyze(context.Background(), board, fangems.AnalyzeOptions{Spare: true, Luck: true})
 	if err != nil {
 		log.Fatal(err)
 	}
@@ -32,9 +32,11 @@ func ExampleSolver_Analyze() {
 	fmt.Println("moves left after D, L, R and U:", *figures.Next)
 	fmt.Println(figures.Positions, "positions, of which", figures.Dead, "are dead")
 	fmt.Println("spare:", figures.Spare)
+	fmt.Println("cascade:", *figures.Cascade, "luck:", figures.Luck)
 	// Output:
 	// DL is one of 2 shortest solutions
 	// moves left after D, L, R and U: [1 3 3 2]
 	// 11 positions, of which 0 are dead
 	// spare: [{2 1} {2 2} {2 4}]
+	// cascade: 1 luck: 29/128
 }

@@ -57,6 +57,7 @@ The exit code is 3 if any board or answer is at fault.`,
 	flags.BoolVar(&c.json, "json", false, "write the report as one JSON object, as for an output that ends in .json")
 	flags.StringVar(&c.verdicts, "verdicts", "", "`WHICH` lines get their verdict listed: all, wrong or none (default: all, but none above a folder's table)")
 	registerOutput(cmd, &c.path, "write the report to this `FILE`, which appears whole or not at all")
+	commandLineOnly(flags, "samples", "answer-field", "by")
 	completeWith(cmd, "verdicts", "all", "wrong", "none")
 	c.input.register(cmd)
 	c.search.register(cmd)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"runtime/debug"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -48,6 +49,11 @@ func (c *generateCommand) writeSet(ctx context.Context, searches *solve.Pool, re
 	w.meter = c.startMeter(progress.Options{NoBar: piped, Unit: "boards", Total: request.Total()})
 	defer w.meter.Stop()
 
+	if request.Sort {
+		// What is held has no pointers, so it costs little to collect more often, and the heap stays near its size.
+		usual := debug.SetGCPercent(20)
+		defer debug.SetGCPercent(usual)
+	}
 	write := func(a corpus.Answer) error { return w.write(ctx, a) }
 	err = generate.Run(ctx, searches, request, generate.Output{Write: write, Waiting: w.waiting})
 	if err := cmp.Or(err, out.Flush()); err != nil {

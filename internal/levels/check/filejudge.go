@@ -34,7 +34,7 @@ type fileJudge struct {
 	overLimit int
 	longest   int // of those over the limit
 
-	joinedBy      string // "id" or "case", once a board was looked up by either
+	joinedBy      joinField // the first that was not the order
 	warnedOfOrder bool
 }
 
@@ -61,11 +61,11 @@ func (j *fileJudge) take(c *solvedCase, score *Score) ([]*reply, error) {
 	switch {
 	case err != nil:
 		return nil, fmt.Errorf("join %s to %s: %w", j.name, c.File, err)
-	case by == "" && j.options.Samples && c.Invalid == "":
+	case by == joinInOrder && j.options.Samples && c.Invalid == "":
 		return nil, fmt.Errorf(`--samples: case %d of %s shares no "id" or "case" with the answers in %s`, c.Number, c.File, j.name)
-	case by == "" && len(replies) > 0:
+	case by == joinInOrder && len(replies) > 0:
 		j.checkOrder(c, replies[0])
-	case by == "id" && len(replies) == 0:
+	case by == joinByID && len(replies) == 0:
 		score.MissingIDs = appendID(score.MissingIDs, c.id)
 		j.report(corpus.Message{Cause: fmt.Sprintf("missing id %.80q: no answer has it", c.id)})
 	}
@@ -153,32 +153,32 @@ func (j *fileJudge) finish(score *Score) error {
 }
 
 func (j *fileJudge) countExtraRecords(score *Score) {
-	for _, e := range j.join.entries {
-		if e.taken || e.shown == "" && e.id == "" && e.number == "" {
+	for _, r := range j.join.records {
+		if r.taken || r.shown == "" && r.id == "" && r.number == "" {
 			continue
 		}
 		score.Extra++
-		if j.joinedBy != "" {
-			j.report(corpus.Message{Line: e.line, Cause: j.whyExtra(e, score)})
+		if j.joinedBy != joinInOrder {
+			j.report(corpus.Message{Line: r.line, Cause: j.whyExtra(r, score)})
 		}
 	}
 }
 
-func (j *fileJudge) whyExtra(e entry, score *Score) string {
-	name := fmt.Sprintf("id %.80q", e.id)
-	if j.joinedBy == "case" {
-		name = strings.TrimSuffix(fmt.Sprintf("case %.20s of %s", e.number, e.file), " of ")
+func (j *fileJudge) whyExtra(r *reply, score *Score) string {
+	name := fmt.Sprintf("id %.80q", r.id)
+	if j.joinedBy == joinByCase {
+		name = strings.TrimSuffix(fmt.Sprintf("case %.20s of %s", r.number, r.file), " of ")
 	}
 	switch {
-	case e.form == formDamaged:
-		return e.shown
-	case j.joinedBy == "id" && e.id == "", j.joinedBy == "case" && e.number == "":
+	case r.form == formDamaged:
+		return r.shown
+	case j.joinedBy == joinByID && r.id == "", j.joinedBy == joinByCase && r.number == "":
 		return fmt.Sprintf("the answer has no %s, and no board is left for it", j.joinedBy)
-	case e.claimed:
-		score.RepeatedIDs = appendID(score.RepeatedIDs, e.id)
+	case r.wanted:
+		score.RepeatedIDs = appendID(score.RepeatedIDs, r.id)
 		return fmt.Sprintf("repeated %s: only its first answer is judged, unless --samples is given", name)
 	}
-	score.UnknownIDs = appendID(score.UnknownIDs, e.id)
+	score.UnknownIDs = appendID(score.UnknownIDs, r.id)
 	return fmt.Sprintf("unknown %s: no board has it", name)
 }
 

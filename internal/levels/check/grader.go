@@ -83,6 +83,9 @@ func (g *Grader) Names() []string {
 	for _, source := range slices.Concat(g.sources...) {
 		names = append(names, source.Name)
 	}
+	for _, name := range names {
+		names = append(names, outAndAns(name)...)
+	}
 	return names
 }
 

@@ -5,61 +5,50 @@ import (
 	"iter"
 	"maps"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/fangems/fangems/engine"
 )
 
-// An identity is what a record says of the board that it belongs to, as text.
+// An identity is what a record says of the board that it belongs to, as text, and what has become of it.
 type identity struct {
 	id, file, number string
 	key              engine.Key
-}
 
-// An entry is a record, and what has become of it.
-type entry struct {
-	*reply
-	claimed bool // some board has just its id, or its case
-	taken   bool
+	order  int32 // among the file's records
+	exact  bool  // some board has just its id
+	wanted bool  // some board has looked it up
+	taken  bool
 }
-
-type joinKey struct{ file, name string }
 
 // A join finds each board's records: by id if both have one, or else by file
 // and case, or else in order.
 type join struct {
-	entries []entry
+	records []*reply
 	samples bool // a board takes all of its records, and not the first that is left
 
 	hasIDs, hasNumbers, hasFiles bool
 	namesTests                   bool // the records' files are those of the boards
 	boardsHaveIDs                bool
 
-	byID, byPlainID, byNumber map[joinKey][]*entry
+	byID, byPlainID, byNumber *index // the last two are nil until they are needed
 	numbering                 numbering
-	inOrder                   int // how many entries have been passed in order
+	inOrder                   int // how many records have been passed in order
 }
 
 func newJoin(records []*reply, tests []string, samples bool) *join {
-	j := &join{samples: samples, entries: make([]entry, len(records))}
 	testOf := matchFiles(records, tests)
-	j.namesTests = len(testOf) > 0
+	j := &join{records: records, samples: samples, namesTests: len(testOf) > 0}
 	for i, r := range records {
-		j.entries[i].reply = r
+		r.order = int32(i)
 		r.file = cmp.Or(testOf[r.file], r.file)
 		j.hasIDs = j.hasIDs || r.id != ""
 		j.hasNumbers = j.hasNumbers || r.number != ""
 		j.hasFiles = j.hasFiles || r.file != ""
 	}
-	j.byID = j.index(func(r *reply) joinKey { return j.idKey(r.file, r.id) })
-	j.byPlainID = j.index(func(r *reply) joinKey {
-		if plainID(r.id) == r.id {
-			return joinKey{} // byID has it
-		}
-		return j.idKey(r.file, plainID(r.id))
-	})
+	j.byID = newIndex(records, func(r *reply) joinKey { return j.keyIn(r.file, r.id) })
 	return j
 }
 
@@ -90,31 +79,19 @@ func groupBy(paths iter.Seq[string], name func(string) string) map[string][]stri
 	return groups
 }
 
-// index leaves out the records whose key has no name.
-func (j *join) index(keyOf func(*reply) joinKey) map[joinKey][]*entry {
-	index := map[joinKey][]*entry{}
-	for i := range j.entries {
-		if key := keyOf(j.entries[i].reply); key.name != "" {
-			index[key] = append(index[key], &j.entries[i])
-		}
-	}
-	return index
-}
-
-func (j *join) idKey(file, id string) joinKey {
+// keyIn leaves out the file unless the records and the boards name the same ones.
+func (j *join) keyIn(file, name string) joinKey {
 	if !j.namesTests {
 		file = ""
 	}
-	return joinKey{file, id}
+	return joinKey{file, name}
 }
-
-var wholeFloat = regexp.MustCompile(`^-?\d+\.0$`)
 
 // plainID is an id without what a trip through CSV or a data frame may add: the
 // apostrophe before a formula, and the ".0" of a column with gaps.
 func plainID(id string) string {
-	if strings.HasSuffix(id, ".0") && wholeFloat.MatchString(id) {
-		return strings.TrimSuffix(id, ".0")
+	if whole, cut := strings.CutSuffix(id, ".0"); cut && whole != "" && strings.TrimLeft(whole, "-0123456789") == "" {
+		return whole
 	}
 	return strings.TrimLeft(id, "' ")
 }
@@ -128,61 +105,66 @@ func (j *join) announce(c *solvedCase) (certain bool) {
 		return j.boardsHaveIDs || !j.hasIDs || j.hasNumbers
 	}
 	j.boardsHaveIDs = true
-	exact, found := j.byID[j.idKey(c.File, c.id)]
-	claim(exact)
-	return found || len(j.alike(c)) == 0
-}
-
-func claim(entries []*entry) {
-	if len(entries) > 0 && entries[0].claimed {
-		return
+	exact := j.byID.find(j.keyIn(c.File, c.id))
+	for i := 0; i < len(exact) && !exact[i].exact; i++ {
+		exact[i].exact = true
 	}
-	for _, e := range entries {
-		e.claimed = true
-	}
+	return len(exact) > 0 || len(j.alike(c)) == 0
 }
 
 // alike returns the records whose id is like a board's, and is no other board's.
-func (j *join) alike(c *solvedCase) []*entry {
-	key := j.idKey(c.File, plainID(c.id))
-	return slices.DeleteFunc(slices.Concat(j.byID[key], j.byPlainID[key]), func(e *entry) bool { return e.claimed })
+func (j *join) alike(c *solvedCase) []*reply {
+	if j.byPlainID == nil {
+		j.byPlainID = newIndex(j.records, func(r *reply) joinKey { return j.keyIn(r.file, plainID(r.id)) })
+	}
+	alike := j.byPlainID.find(j.keyIn(c.File, plainID(c.id)))
+	return slices.DeleteFunc(slices.Clone(alike), func(r *reply) bool { return r.exact })
 }
 
-// take returns a board's records, and says what they were looked up by: "id", "case" or "" for their order.
-func (j *join) take(c *solvedCase) (replies []*reply, by string, err error) {
+// A joinField is what a board's records are looked up by.
+type joinField string
+
+const (
+	joinInOrder joinField = ""
+	joinByID    joinField = "id"
+	joinByCase  joinField = "case"
+)
+
+// take returns a board's records.
+func (j *join) take(c *solvedCase) ([]*reply, joinField, error) {
 	switch {
 	case c.id != "" && j.hasIDs:
-		key := j.idKey(c.File, c.id)
-		if _, found := j.byID[key]; !found {
-			j.byID[key] = j.alike(c)
+		found := j.byID.find(j.keyIn(c.File, c.id))
+		if len(found) == 0 {
+			found = j.alike(c)
 		}
-		return j.takeFrom(j.byID, key), "id", nil
+		return j.takeOf(found), joinByID, nil
 	case j.hasNumbers:
 		key, err := j.numberKey(c)
-		return j.takeFrom(j.byNumber, key), "case", err
+		return j.takeOf(j.byNumber.find(key)), joinByCase, err
 	}
-	for j.inOrder < len(j.entries) {
-		e := &j.entries[j.inOrder]
+	for j.inOrder < len(j.records) {
+		r := j.records[j.inOrder]
 		j.inOrder++
-		if e.id == "" || !j.boardsHaveIDs {
-			e.taken = true
-			return []*reply{e.reply}, "", nil
+		if r.id == "" || !j.boardsHaveIDs {
+			r.taken = true
+			return []*reply{r}, joinInOrder, nil
 		}
 	}
-	return nil, "", nil
+	return nil, joinInOrder, nil
 }
 
-// takeFrom lets boards that share a key take its records in order.
-func (j *join) takeFrom(index map[joinKey][]*entry, key joinKey) (replies []*reply) {
-	entries := index[key]
-	claim(entries)
-	if len(entries) > 0 && !j.samples {
-		index[key] = entries[1:]
-		entries = entries[:1]
+// takeOf lets boards that share a key take its records in order.
+func (j *join) takeOf(found []*reply) []*reply {
+	for i := 0; i < len(found) && !found[i].wanted; i++ {
+		found[i].wanted = true
 	}
-	for _, e := range entries {
-		e.taken = true
-		replies = append(replies, e.reply)
+	if !j.samples {
+		left := found[sort.Search(len(found), func(i int) bool { return !found[i].taken }):]
+		found = left[:min(len(left), 1)]
 	}
-	return replies
+	for _, r := range found {
+		r.taken = true
+	}
+	return found
 }

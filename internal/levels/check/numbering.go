@@ -21,18 +21,18 @@ func (j *join) numberKey(c *solvedCase) (joinKey, error) {
 	// Records that name other files can only be told apart by the boards' own column of files.
 	ownFiles := j.hasFiles && !j.namesTests && c.own.file != ""
 	if j.byNumber == nil {
-		j.byNumber = j.index(func(r *reply) joinKey {
+		j.byNumber = newIndex(j.records, func(r *reply) joinKey {
 			if ownFiles {
 				return joinKey{r.file, r.number}
 			}
-			return j.idKey(r.file, r.number)
+			return j.keyIn(r.file, r.number)
 		})
 	}
-	place := j.idKey(c.File, strconv.Itoa(c.Number))
+	place := j.keyIn(c.File, strconv.Itoa(c.Number))
 	switch {
 	case ownFiles:
 		return c.own, nil
-	case c.own.name == "" && j.byNumber[j.idKey(c.File, "0")] != nil:
+	case c.own.name == "" && j.byNumber.has(j.keyIn(c.File, "0")):
 		return place, errors.New(`a record has the "case" 0, and cases count from 1`)
 	case j.hasFiles, c.own.name == "", c.own.name == place.name:
 		return place, nil
@@ -52,11 +52,11 @@ func (j *join) numberKey(c *solvedCase) (joinKey, error) {
 
 // findNumbering is for a set that has been cut or shuffled since its cases were numbered.
 func (j *join) findNumbering(c *solvedCase, own, place joinKey) numbering {
-	hasKey := func(e *entry) bool { return e.key == c.Key }
+	hasKey := func(r *reply) bool { return r.key == c.Key }
 	switch {
-	case slices.ContainsFunc(j.byNumber[own], hasKey), !j.countsUp():
+	case slices.ContainsFunc(j.byNumber.find(own), hasKey), !j.countsUp():
 		return byOwnColumn
-	case slices.ContainsFunc(j.byNumber[place], hasKey), j.byNumber[own] == nil:
+	case slices.ContainsFunc(j.byNumber.find(place), hasKey), !j.byNumber.has(own):
 		return byPlace
 	}
 	return eitherNumbering
@@ -65,8 +65,8 @@ func (j *join) findNumbering(c *solvedCase, own, place joinKey) numbering {
 // countsUp reports whether the records' cases run 1, 2, 3, as solve's do.
 func (j *join) countsUp() bool {
 	last := 0
-	for _, e := range j.entries {
-		switch e.number {
+	for _, r := range j.records {
+		switch r.number {
 		case strconv.Itoa(last + 1):
 			last++
 		case strconv.Itoa(last):

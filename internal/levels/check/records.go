@@ -15,9 +15,10 @@ import (
 )
 
 // A file's records are held in at most maxHeld bytes, at recordCost each beside its text.
+// That allows for the garbage collector's share.
 const (
 	maxHeld    = 1 << 30
-	recordCost = 250
+	recordCost = 400
 )
 
 func (o *Options) answerField() string { return cmp.Or(o.AnswerField, "moves") }
@@ -100,7 +101,7 @@ func (l *recordList) add(from record.Record) {
 	}
 	l.contradicted = l.contradicted || contradicts(status, text("length"), trim(answer.Text()))
 	l.replies = append(l.replies, r)
-	l.size += recordCost + len(r.shown) + len(r.text) + len(r.id)
+	l.size += recordCost + 2*(len(r.shown)+len(r.text)+len(r.id))
 }
 
 // contradicts reports whether a status and a length cannot be those of some moves.

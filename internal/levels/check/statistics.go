@@ -88,12 +88,10 @@ func groupValue(a *corpus.Answer, field string) (value string, has bool) {
 	switch {
 	case cell == "":
 		return noValue, has
-	case wholeFloat.MatchString(cell):
+	case !math.IsInf(numberIn(cell), 1) && json.Valid([]byte(cell)):
 		return plainID(cell), true
 	case column.JSON && cell[0] != '"':
 		return column.Compact(), true
-	case !math.IsInf(numberIn(cell), 1) && json.Valid([]byte(cell)):
-		return cell, true
 	}
 	quoted, _ := json.Marshal(column.Text()) // a string always encodes
 	return string(quoted), true

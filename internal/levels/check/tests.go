@@ -56,18 +56,30 @@ func (g *Grader) finishTests() {
 	}
 }
 
-// staleAnswers says where the .out and the .ans of a file's name differ, if
-// there are both. Spaces around lines and blank lines at the end do not count.
-func staleAnswers(name string) string {
+// outAndAns returns the .out and the .ans of a file's name, if there are both.
+func outAndAns(name string) []string {
 	stem := strings.TrimSuffix(name, filepath.Ext(name))
-	var lines [2]*bufio.Scanner
-	for i, ending := range [...]string{".out", ".ans"} {
-		if info, err := os.Stat(stem + ending); err != nil || !info.Mode().IsRegular() {
-			return ""
+	pair := []string{stem + ".out", stem + ".ans"}
+	for _, path := range pair {
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			return nil
 		}
-		file, err := os.Open(stem + ending)
+	}
+	return pair
+}
+
+// staleAnswers says where those two differ, if they do, since one is then likely
+// to be stale. Spaces around lines and blank lines at the end do not count.
+func staleAnswers(name string) string {
+	pair := outAndAns(name)
+	if pair == nil {
+		return ""
+	}
+	var lines [2]*bufio.Scanner
+	for i, path := range pair {
+		file, err := os.Open(path)
 		if err != nil {
-			return ""
+			return fmt.Sprintf("cannot compare %s and %s: %v", pair[0], pair[1], err)
 		}
 		defer file.Close()
 		lines[i] = bufio.NewScanner(file)
@@ -77,7 +89,7 @@ func staleAnswers(name string) string {
 		moreOut, moreAns := out.Scan(), ans.Scan()
 		switch {
 		case trim(out.Text()) != trim(ans.Text()):
-			return fmt.Sprintf("%s.out and %s.ans differ, first at line %d", stem, stem, line)
+			return fmt.Sprintf("%s and %s differ, first at line %d", pair[0], pair[1], line)
 		case !moreOut && !moreAns:
 			return ""
 		}

@@ -28,7 +28,8 @@ func (s sortedSet) add(a corpus.Answer) error {
 		length, outcome = noAnswer, engine.BeyondLimit
 	}
 	board, err := a.Board.MarshalBinary()
-	packed := append(s[length], byte(outcome))
+	packed := s[length]
+	packed = append(packed, byte(outcome))
 	packed = binary.BigEndian.AppendUint16(packed, uint16(len(board)))
 	packed = append(packed, board...)
 	s[length] = append(packed, a.Moves...)
