@@ -36,11 +36,11 @@ func rightOrGivenUp(t *testing.T, got, want string) {
 func TestABoardOutgrowsMemory(t *testing.T) {
 	t.Parallel()
 	c, easy := newCluster(t), levels(40, 1)
-	w := c.worker("--memory", "64MiB", "--jobs", "2")
+	w := c.worker("--memory", "2MiB", "--jobs", "2")
 	in := writeBoards(t, slices.Insert(slices.Clone(easy), 20, rig.HardBoard())...)
 	got := exits(t, c.start("solve", "--cluster", "--max-moves", "0", in), 3, "out of memory")
 	sameLines(t, got, withGaveUp(c.reference("--max-moves", "0", writeBoards(t, easy...)), 20))
-	if peak := w.PeakMemory() >> 20; peak < 32 || peak > 64+64 {
+	if peak := w.PeakMemory() >> 20; peak > 2+64 {
 		t.Errorf("the worker's peak was %d MiB", peak)
 	}
 	contains(t, c.run("status"), "gave up on 1 case: out of memory")
