@@ -180,3 +180,34 @@ func TestNoTimeLeftIsGivenOnceABatchHasOutlastedIt(t *testing.T) {
 		}
 	}
 }
+
+func TestRetryGoesDeeper(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(1500)
+	c.StartWorker(worker.Config{Jobs: 2})
+	c.WantRight(c.Enqueue(scheduler.SubmitOptions{MaxMoves: 2}, boards[1000:]...), boards[1000:]...) // so the memo answers these
+	id := c.Enqueue(scheduler.SubmitOptions{MaxMoves: 2}, boards...)
+	answers := c.WantRight(id, boards...)
+	if _, err := c.RetryDeeper(t.Context(), id, 1, scheduler.RetryOptions{}); err == nil {
+		t.Error("the limit was lowered")
+	}
+	for _, limit := range []int{5, 0} {
+		beyond := slices.DeleteFunc(answers, func(a corpus.Answer) bool { return a.Status != corpus.BeyondLimit })
+		if n, err := c.RetryDeeper(t.Context(), id, limit, scheduler.RetryOptions{}); err != nil || n != int64(len(beyond)) || n == 0 {
+			t.Fatalf("retrying %d cases of %d: %v", n, len(beyond), err)
+		}
+		answers = c.WantRight(id, boards...)
+		hits := len(slices.DeleteFunc(slices.Clone(answers), func(a corpus.Answer) bool { return a.Source != corpus.FromMemo }))
+		if b := c.Describe(id); b.MaxMoves != limit || b.Finished != 1500 || b.GaveUp != 0 || b.MemoHits != int64(hits) {
+			t.Errorf("with %d hits the batch is %+v", hits, b)
+		}
+	}
+}
+
+func TestARunningBatchKeepsItsMoveLimit(t *testing.T) {
+	c := newCluster(t)
+	id := c.Enqueue(scheduler.SubmitOptions{MaxMoves: 2}, clustertest.Boards(1)...)
+	if _, err := c.RetryDeeper(t.Context(), id, 3, scheduler.RetryOptions{}); err == nil || !strings.Contains(err.Error(), "cancel it") {
+		t.Errorf("got %v", err)
+	}
+}

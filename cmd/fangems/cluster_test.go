@@ -90,6 +90,10 @@ func TestLifeOfABatch(t *testing.T) {
 		t.Errorf("the status is %s: %v", stdout, err)
 	}
 
+	s.run(exitOK, "", "retry", "--max-moves", "30", id)
+	stdout, _ = s.run(exitOK, "", "status", id)
+	s.wantText(stdout, "at most 30 moves")
+
 	s.run(exitUsage, "", "delete")
 	s.run(exitUsage, "", "delete", "--older-than", "1d", id)
 	_, stderr = s.run(exitOK, "", "delete", id)

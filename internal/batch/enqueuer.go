@@ -216,11 +216,8 @@ func (e *enqueuer) prepare(ctx context.Context, page *NewPage, cases []corpus.An
 
 func jobsOf(first int64, misses []solve.Miss) []wire.Job {
 	jobs := make([]wire.Job, len(misses))
-	boards := make([]byte, 0, 32*len(misses))
 	for i, miss := range misses {
-		start := len(boards)
-		boards, _ = miss.Board.AppendBinary(boards) // never fails
-		jobs[i] = wire.Job{Position: first + int64(miss.Index), Orientation: miss.Orientation, Key: miss.Key, Board: boards[start:]}
+		jobs[i] = wire.JobFor(first+int64(miss.Index), miss.Canonical)
 	}
 	return jobs
 }

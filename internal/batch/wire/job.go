@@ -10,6 +10,12 @@ type Job struct {
 	Board       []byte // the canonical board in binary form, which only a worker decodes
 }
 
+// JobFor returns the job of the case at a position.
+func JobFor(position int64, form engine.Canonical) Job {
+	board, _ := form.Board.AppendBinary(make([]byte, 0, 32)) // never fails
+	return Job{Position: position, Orientation: form.Orientation, Key: form.Key, Board: board}
+}
+
 // EncodeJobs gives the form in which a page keeps its jobs.
 func EncodeJobs(jobs []Job) []byte {
 	return appendJobs(append(make([]byte, 0, 48*len(jobs)), Version), jobs)
