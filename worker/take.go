@@ -33,7 +33,8 @@ func (w *worker) take(o offer) {
 
 var errRefused = errors.New("the task is gone, or another worker has it")
 
-// claimAndRun returns nil once the task is the committer's.
+// claimAndRun returns nil once the task is the committer's. A worker that is
+// stopping still claims it, since handing it back is quicker than losing its message.
 func (w *worker) claimAndRun(o offer) error {
 	task, err := w.decode(o.id, o.payload)
 	if errors.Is(err, wire.ErrTooNew) {
@@ -44,7 +45,7 @@ func (w *worker) claimAndRun(o offer) error {
 	// A death is not blamed on two tasks that run alone, so the worker holds one at a time.
 	endTurn := func() {}
 	if useStored || task.Alone {
-		if err := w.aloneTurn.Acquire(w.taking, 1); err != nil {
+		if err := w.aloneTurn.Acquire(w.searching, 1); err != nil {
 			return err
 		}
 		endTurn = sync.OnceFunc(func() { w.aloneTurn.Release(1) })
@@ -52,7 +53,7 @@ func (w *worker) claimAndRun(o offer) error {
 	defer endTurn()
 
 	// asynq frees its own slot when a lease runs out, as after a freeze, so the worker keeps count.
-	if err := w.slots.Acquire(w.taking, 1); err != nil {
+	if err := w.slots.Acquire(w.searching, 1); err != nil {
 		return err
 	}
 	freeSlot := sync.OnceFunc(func() { w.slots.Release(1) })
