@@ -122,7 +122,7 @@ func decode[T any](t *testing.T, text string) (value T) {
 // copyOf returns the path of a copy of a fixture, which the program may change.
 func copyOf(t *testing.T, name string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
+	path := filepath.Join(t.TempDir(), filepath.Base(name))
 	must(t, os.WriteFile(path, []byte(fixture(t, name)), 0o600))
 	return path
 }

@@ -35,7 +35,9 @@ func wantBatch(t *testing.T, status string, want batch) {
 
 func TestMemoOpens(t *testing.T) {
 	t.Parallel()
-	checkMemo(t, newProgram(t).With("FANGEMS_CACHE="+copyOf(t, "memo.db")))
+	for _, name := range []string{"memo.db", "5efed42/memo.db"} {
+		checkMemo(t, newProgram(t).With("FANGEMS_CACHE="+copyOf(t, name)))
+	}
 }
 
 func TestExportImports(t *testing.T) {
@@ -132,22 +134,37 @@ func partlyAs(t *testing.T, name, got, status string, cases int) {
 	sameAs(t, name, strings.Join(lines, ""))
 }
 
-func TestClusterFinishesItsQueuedTasks(t *testing.T) {
-	t.Parallel()
-	queue := testserver.NewRedis(t)
-	restoreRedis(t, queue.Addr())
-	checkCluster(t, queue.URL())
+// A storedCluster is what a release left: a batch that is done, and two whose tasks are in Redis.
+type storedCluster struct {
+	folder               string
+	done, queued, packed string
+	// asOriginal makes the restored database pass for the one that was dumped, so that it keeps its queue.
+	asOriginal string
 }
 
-func TestClusterFinishesWithAnEmptyRedis(t *testing.T) {
+func TestClusterFinishes(t *testing.T) {
 	t.Parallel()
-	checkCluster(t, testserver.NewRedis(t).URL())
+	for name, stored := range map[string]storedCluster{
+		"schema 3": {"", "f6f6620c9d10", "6392033d433b", "522103247b37", "UPDATE public.fangems_schema SET is_applied = true WHERE version_id <> 2"},
+		"schema 8": {"5efed42/", "690c1ecd64f5", "7d4ee1dbe5d9", "92d0826c167a", "UPDATE public.installation SET home = public.address_of(tableoid)"},
+	} {
+		t.Run(name+" with its tasks", func(t *testing.T) {
+			t.Parallel()
+			queue := testserver.NewRedis(t)
+			restoreRedis(t, queue.Addr(), stored)
+			checkCluster(t, queue.URL(), stored)
+		})
+		t.Run(name+" with an empty Redis", func(t *testing.T) {
+			t.Parallel()
+			checkCluster(t, testserver.NewRedis(t).URL(), stored)
+		})
+	}
 }
 
-func checkCluster(t *testing.T, redisURL string) {
+func checkCluster(t *testing.T, redisURL string, stored storedCluster) {
 	t.Helper()
-	const done, queued, packed = "f6f6620c9d10", "6392033d433b", "522103247b37"
-	program := newProgram(t).Using(redisURL, restorePostgres(t))
+	done, queued, packed := stored.done, stored.queued, stored.packed
+	program := newProgram(t).Using(redisURL, restorePostgres(t, stored))
 	status := func(id string) string { return run(t, program, 0, "status", "--json", id) }
 	collect := func(id string, code int) string {
 		return run(t, program, code, "collect", "--format", "csv", "--fields", answerFields, id)
@@ -175,27 +192,25 @@ func checkCluster(t *testing.T, redisURL string) {
 }
 
 // restorePostgres returns the URL of a new database that holds the dump.
-func restorePostgres(t *testing.T) string {
+func restorePostgres(t *testing.T, stored storedCluster) string {
 	t.Helper()
 	url := testserver.NewDatabase(t)
 	conn, err := pgx.Connect(t.Context(), url)
 	must(t, err)
 	defer conn.Close(t.Context())
-	_, err = conn.Exec(t.Context(), fixture(t, "postgres.sql"))
+	_, err = conn.Exec(t.Context(), fixture(t, stored.folder+"postgres.sql"))
 	must(t, err)
-	// The release recorded each migration in a transaction of its own. Without that
-	// trace the upgrade takes the database for a copy, and gives it another queue.
-	_, err = conn.Exec(t.Context(), "UPDATE public.fangems_schema SET is_applied = true WHERE version_id <> 2")
+	_, err = conn.Exec(t.Context(), stored.asOriginal)
 	must(t, err)
 	return url
 }
 
 // restoreRedis runs redis.txt: a command to a line, as quoted words with tabs between them.
-func restoreRedis(t *testing.T, addr string) {
+func restoreRedis(t *testing.T, addr string, stored storedCluster) {
 	t.Helper()
 	client := redis.NewClient(&redis.Options{Addr: addr})
 	defer client.Close()
-	for _, line := range fixtureLines(t, "redis.txt") {
+	for _, line := range fixtureLines(t, stored.folder+"redis.txt") {
 		var command []any
 		for quoted := range strings.SplitSeq(line, "\t") {
 			word, err := strconv.Unquote(quoted)
