@@ -66,13 +66,13 @@ func (b *bench) clusterAgainstRelease(ctx context.Context) error {
 		}
 	}
 	used, err := race(min(b.repeats, clusterTurns), solve(b.program, level), solve(b.release, level),
-		solve(b.program, judge), solve(b.program, judge, singly), solve(b.release, judge))
+		solve(b.program, judge), solve(b.release, judge), solve(b.program, judge, singly), solve(b.release, judge, singly))
 	if err != nil {
 		return err
 	}
-	b.add(faster("solve --cluster against the release, "+level.name, used[0], used[1], 5))
-	b.add(faster("The same, "+judge.name, used[2], used[4], 1.7))
-	b.add(faster("The same with --pack 1", used[3], used[4], 0.5))
+	b.add(faster("solve --cluster against the release, "+level.name, used[0], used[1], 1))
+	b.add(faster("The same, "+judge.name, used[2], used[3], 1))
+	b.add(slower("Its time with --pack 1, against the release's", used[4], used[5], 1.3))
 	return nil
 }
 

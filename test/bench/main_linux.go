@@ -68,6 +68,7 @@ var experiments = []experiment{
 	{"slots", (*bench).manySlots},
 	{"behind", (*bench).behindAMillion},
 	{"share", (*bench).behindSlowBoards},
+	{"submit", (*bench).submitBehindMany},
 	{"pack", (*bench).longPack},
 }
 

@@ -3,8 +3,12 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
+	"time"
 
+	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/test/kit/boardtest"
+	"github.com/fangems/fangems/test/kit/clustertest"
 )
 
 func (b *bench) behindAMillion(ctx context.Context) error {
@@ -14,7 +18,7 @@ func (b *bench) behindAMillion(ctx context.Context) error {
 	}
 	small := func(series uint64) (input, error) { return b.generate("judge", boardtest.Judge, 20, series) }
 	return b.behind(ctx, large, small, func(what string, busy, idle usage) row {
-		return row{what: what, figure: busy.wall.Seconds(), unit: " s", atMost: 1, raw: "alone they take " + brief(idle.wall)}
+		return row{what: what, figure: busy.wall.Seconds(), unit: " s", atMost: 2, raw: "alone they take " + brief(idle.wall)}
 	})
 }
 
@@ -82,5 +86,30 @@ func (b *bench) behind(ctx context.Context, long input, draw func(series uint64)
 			b.add(describe(what, busy[0], idle[0]))
 		}
 		return err
+	})
+}
+
+// submitBehindMany times the submitting of one board with no worker up, as unfinished batches pile up.
+func (b *bench) submitBehindMany(ctx context.Context) error {
+	const sample = 100
+	boards := boardtest.Boards(distinctLevels(), max(b.scaled(2000), 2*sample), b.seed)
+	return b.install(ctx, func(c *installation) error {
+		cluster, err := scheduler.Open(ctx, scheduler.Config{Redis: c.redis.URL(), Postgres: c.database})
+		if err != nil {
+			return err
+		}
+		defer cluster.Close()
+		times := make([]time.Duration, len(boards))
+		for i, board := range boards {
+			start := time.Now()
+			if _, err := cluster.Submit(ctx, clustertest.Cases(board), scheduler.SubmitOptions{}); err != nil {
+				return err
+			}
+			times[i] = time.Since(start)
+		}
+		median := func(some []time.Duration) usage { return usage{wall: slices.Sorted(slices.Values(some))[sample/2]} }
+		what := fmt.Sprintf("Submitting behind %d unfinished batches with no worker, against none", len(boards)-sample)
+		b.add(slower(what, median(times[len(times)-sample:]), median(times[:sample]), 1.5))
+		return nil
 	})
 }

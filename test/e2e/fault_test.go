@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"strconv"
 	"testing"
 	"time"
 
@@ -13,30 +14,40 @@ import (
 
 // Each fault meets a running batch, which must recover and end with exactly the
 // output of one process. The faults make their own further checks, and the soak
-// holds the recoveries to their bound.
+// holds the recoveries to their bound. A few share each cluster, to save its start.
 func TestFault(t *testing.T) {
 	t.Parallel()
-	const hold = 3 * time.Second
-	for _, fault := range rig.Faults() {
-		t.Run(fault.Name, func(t *testing.T) {
+	const clusters = 9
+	hands := make([][]rig.Fault, clusters)
+	for i, fault := range rig.Faults() {
+		hands[i%clusters] = append(hands[i%clusters], fault)
+	}
+	for i, hand := range hands {
+		t.Run(strconv.Itoa(i), func(t *testing.T) {
 			t.Parallel()
-			trial := &rig.Trial{
-				Program: plainProgram(t), Subject: raceProgram(t), Dir: t.TempDir(),
-				Redis:    testserver.NewRedis(t),
-				Postgres: testserver.NewPostgres(t, testserver.PostgresOptions{DiskSize: 128 << 20}),
-				Boards:   boardtest.Boards(boardtest.Level, 3000, 1), Pack: "2", Workers: 2, Jobs: 2,
-			}
-			t.Cleanup(func() {
-				trial.Close()
-				showLogs(t, trial.Processes...)
-			})
-			must(t, trial.Load(patient(t)))
-			must(t, trial.Start(patient(t)))
-
-			took, err := trial.Inject(patient(t), fault, hold)
-			must(t, err)
-			t.Log("took", took.Round(time.Millisecond))
-			must(t, trial.Finish(patient(t)))
+			throw(t, hand)
 		})
 	}
+}
+
+func throw(t *testing.T, faults []rig.Fault) {
+	const hold = 3 * time.Second
+	trial := &rig.Trial{
+		Program: plainProgram(t), Subject: raceProgram(t), Dir: t.TempDir(),
+		Redis:    testserver.NewRedis(t),
+		Postgres: testserver.NewPostgres(t, testserver.PostgresOptions{DiskSize: 128 << 20}),
+		Boards:   boardtest.Boards(boardtest.Level, 6000, 1), Pack: "2", Workers: 2, Jobs: 2,
+	}
+	t.Cleanup(func() {
+		trial.Close()
+		showLogs(t, trial.Processes...)
+	})
+	must(t, trial.Load(patient(t)))
+	must(t, trial.Start(patient(t)))
+	for _, fault := range faults {
+		took, err := trial.Inject(patient(t), fault, hold)
+		must(t, err)
+		t.Log(fault.Name, "took", took.Round(time.Millisecond))
+	}
+	must(t, trial.Finish(patient(t)))
 }

@@ -63,7 +63,7 @@ func Faults() []Fault {
 		{Name: "Postgres standby promoted", Promise: usual, strike: withStandby(failOverAndBack)},
 		{Name: "Postgres link cut", Promise: usual, strike: felt(cut(postgresLink))},
 		{Name: "Postgres link silent", Promise: usual, strike: lasting(silence(postgresLink))},
-		{Name: "Postgres link slow", Promise: usual, strike: lasting(slow(postgresLink, 0))},
+		{Name: "Postgres link slow", Promise: usual, strike: lasting(slow(postgresLink, postgresPace))},
 		{Name: "both servers crashed", Promise: usual, strike: felt(crashBoth)},
 
 		{Name: "collector killed", Promise: usual, strike: killCollector},

@@ -22,6 +22,10 @@ import (
 // replies for each task, so a batch lasts for minutes while the machine mostly idles.
 const Pace = 35 * time.Millisecond
 
+// postgresPace is added to each reply of Postgres. Without it a worker would
+// commit so quickly that a fault would seldom find it holding a claim.
+const postgresPace = 15 * time.Millisecond
+
 // A Trial is a cluster at work on one batch, at which faults are thrown. The
 // workers and the collector reach the servers through links. One goroutine at
 // a time may use it.
@@ -98,6 +102,7 @@ func (t *Trial) connect(ctx context.Context) (err error) {
 		return err
 	}
 	t.redisLink.Delay(Pace)
+	t.postgresLink.Delay(postgresPace)
 	t.Subject = t.Subject.Using(t.redisLink.URL, t.postgresLink.URL)
 
 	t.redis = redis.NewClient(&redis.Options{Addr: t.Redis.Addr()})
@@ -157,6 +162,7 @@ func (t *Trial) replaceWorkers(ctx context.Context) (err error) {
 // byte: that of the collector that went through the faults, and of a new one.
 func (t *Trial) Finish(ctx context.Context) error {
 	t.redisLink.Delay(0)
+	t.postgresLink.Delay(0)
 	if err := t.collector.Expect(ctx, 0); err != nil {
 		return err
 	}
