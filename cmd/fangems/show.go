@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -24,7 +23,7 @@ type showCommand struct {
 
 	cases               caseRange
 	moves, path, colour string
-	ownMoves, svg       bool
+	ownMoves, svg, html bool
 }
 
 func newShowCommand(a *app) *cobra.Command {
@@ -37,10 +36,12 @@ vanishing. It draws in colour on a terminal, as plain text when piped or under
 NO_COLOR, and as a picture with -o NAME.svg.
 
 With --case A..B or all it replays each board in turn, and its picture is a
-contact sheet of their starts.`,
+contact sheet of their starts. With -o NAME.html that sheet is a document to
+print from a browser, with the answers in a key at its end.`,
 		Example: `  fangems show boards.in --case 2
   fangems show boards.in --case 2 --moves DLUR -o wrong.svg
   fangems show pack.in --case all -o pack.svg
+  fangems show pack.in --case all -o pack.html
   fangems generate --count 1 --moves 5 | fangems show`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
@@ -51,7 +52,7 @@ contact sheet of their starts.`,
 	flags := cmd.Flags()
 	flags.Var(&c.cases, "case", "the board to show, from 1; or several, as A..B or all")
 	flags.StringVar(&c.moves, "moves", "", "play these `MOVES`, such as DLUR, in place of the solution")
-	registerOutput(cmd, &c.path, "write to this `FILE`: a picture if it ends in .svg, text if in .txt")
+	registerOutput(cmd, &c.path, "write to this `FILE`: a picture if it ends in .svg, a sheet to print if in .html, text if in .txt")
 	flags.BoolVar(&c.svg, "svg", false, "write SVG, whatever the output is called")
 	flags.StringVar(&c.colour, "color", "auto", "`WHEN` to draw text in colour: auto, always or never")
 	commandLineOnly(flags, "case", "moves", "svg")
@@ -64,20 +65,23 @@ contact sheet of their starts.`,
 
 // normalizeFlags also checks them.
 func (c *showCommand) normalizeFlags() error {
-	extension := strings.ToLower(filepath.Ext(c.path))
+	extension := files.Ending(c.path)
 	c.svg = c.svg || extension == ".svg"
+	c.html = !c.svg && extension == ".html"
 	c.moves = strings.ToUpper(strings.NewReplacer(" ", "", ",", "").Replace(c.moves))
 	switch {
 	case c.cases.first == 0:
 		return usagef("--case counts from 1")
 	case c.cases.several && c.ownMoves:
 		return usagef("--moves goes with one --case")
+	case c.html && c.ownMoves:
+		return usagef("--moves: a sheet to print shows no replay; write .svg or .txt")
 	case strings.Trim(c.moves, "DLRU") != "":
 		return usagef("--moves: %q is not one of D, L, R and U", []rune(strings.Trim(c.moves, "DLRU"))[0])
 	case c.colour != "auto" && c.colour != "always" && c.colour != "never":
 		return usagef("--color: want auto, always or never")
-	case !c.svg && extension != "" && extension != ".txt":
-		return usagef("-o: show writes .svg and .txt files, not %s", extension)
+	case !c.svg && !c.html && extension != "" && extension != ".txt":
+		return usagef("-o: show writes .svg, .html and .txt files, not %s", extension)
 	}
 	return nil
 }
@@ -99,7 +103,7 @@ func (c *showCommand) run(ctx context.Context, args []string) error {
 		return err
 	}
 	defer to.Abort()
-	if c.cases.several {
+	if c.cases.several || c.html {
 		return c.showSeveral(ctx, in, to)
 	}
 	chosen, err := in.Pick(c.cases.first)

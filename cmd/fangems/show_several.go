@@ -83,7 +83,7 @@ func (c *showCommand) showSeveral(ctx context.Context, in *files.Input, to *file
 		if a.Status == corpus.GaveUp {
 			in.Messages.Report(files.GaveUp(a))
 		}
-		if c.svg {
+		if c.svg || c.html {
 			sheet = append(sheet, a)
 			return nil
 		}
@@ -97,10 +97,14 @@ func (c *showCommand) showSeveral(ctx context.Context, in *files.Input, to *file
 	if tally.Cases == 0 {
 		return fmt.Errorf("there is no case %d: %s has %s", c.cases.first, in.Names()[0], progress.Count(int64(cases.read), "case"))
 	}
-	if c.svg {
-		if err := picture.WriteSheet(to, sheet); err != nil {
-			return err
-		}
+	switch {
+	case c.svg:
+		err = picture.WriteSheet(to, sheet)
+	case c.html:
+		err = picture.WritePrintedSheet(to, sheet, c.input.MaxMoves)
+	}
+	if err != nil {
+		return err
 	}
 	if err := to.Commit(); err != nil {
 		return err

@@ -68,6 +68,43 @@ func TestSheetNamesEachBoardAndItsLength(t *testing.T) {
 	}
 }
 
+func TestPrintedSheetKeepsTheAnswersToItsKey(t *testing.T) {
+	board := boardtest.Must("#####", "#1 1#", "#####")
+	var out strings.Builder
+	err := picture.WritePrintedSheet(&out, []corpus.Answer{
+		{Case: corpus.Case{File: "a/<pack>.in", Number: 3, Board: board}, Status: corpus.Solved, Moves: "LURD"},
+		{Case: corpus.Case{Number: 4, ID: `"<b>"`, Board: board}, Status: corpus.BeyondLimit},
+		{Case: corpus.Case{Number: 5}, Status: corpus.Invalid},
+	}, 7)
+	if err != nil {
+		t.Fatal(err)
+	}
+	boards, key, _ := strings.Cut(out.String(), `<section id="key">`)
+	if strings.Count(boards, "<figure>") != 2 || strings.Contains(boards, "LURD") || strings.Contains(boards, "<b>") || strings.Contains(boards, "<pack>") {
+		t.Errorf("the boards are\n%s", boards)
+	}
+	got := strings.Join(strings.Fields(regexp.MustCompile("<.*?>").ReplaceAllString(key, " ")), " ")
+	if got != "Answers to &lt;pack&gt;.in, cases 3 to 5 Board Shortest Moves 3 4 moves LURD 4. &lt;b&gt; none within 7 5 invalid" {
+		t.Errorf("the key reads %s", got)
+	}
+}
+
+func TestGemsAreRedGreenAndBlue(t *testing.T) {
+	replay, err := picture.Play(boardtest.Must("#####", "#123#", "#####"), "")
+	if err != nil {
+		t.Fatal(err)
+	}
+	var out strings.Builder
+	if err := errors.Join(replay.WriteSVG(&out), replay.WriteText(&out, picture.TextOptions{Colour: true})); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{`"circle" fill="#ff6b6b"`, `"triangle" fill="#4ade80"`, `"diamond" fill="#5c9dff"`, "203m●", "77m▲", "69m◆"} {
+		if !strings.Contains(out.String(), want) {
+			t.Errorf("no %s in\n%s", want, &out)
+		}
+	}
+}
+
 func TestTextFitsTheScreen(t *testing.T) {
 	styles := regexp.MustCompile("\x1b[^m]*m")
 	for _, board := range boardtest.Boards(boardtest.Judge, 20, 1) {

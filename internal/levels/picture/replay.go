@@ -1,4 +1,4 @@
-// Package picture draws moves being played, as text or as SVG.
+// Package picture draws moves being played, as text or as SVG, and sheets of boards for the screen or for print.
 package picture
 
 import (

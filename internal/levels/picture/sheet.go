@@ -19,11 +19,7 @@ const letterWidth = 8
 // WriteSheet draws a contact sheet in SVG: the start of each case of one file,
 // under its id or its number and the length of its answer. There must be at least one.
 func WriteSheet(w io.Writer, answers []corpus.Answer) error {
-	first, last := answers[0], answers[len(answers)-1]
-	p := page{title: fmt.Sprintf("%s, cases %d to %d", filepath.Base(first.File), first.Number, last.Number), panels: len(answers)}
-	if len(answers) == 1 {
-		p.title = fmt.Sprintf("%s, case %d", filepath.Base(first.File), first.Number)
-	}
+	p := page{title: sheetTitle(answers), panels: len(answers)}
 	for _, a := range answers {
 		label := letterWidth * (len([]rune(name(a))) + 1 + len(verdict(a)))
 		p.width = max(p.width, a.Board.Width(), (label+square-1)/square)
@@ -35,12 +31,20 @@ func WriteSheet(w io.Writer, answers []corpus.Answer) error {
 	for i, a := range answers {
 		p.beginPanel(out, i)
 		writeLabel(out, escape(name(a)), verdict(a))
-		writeWalls(out, a.Board)
+		dark.writeWalls(out, a.Board)
 		writePieces(out, a.Board)
 		fmt.Fprintln(out, "</g>")
 	}
 	fmt.Fprintln(out, "</svg>")
 	return out.Flush()
+}
+
+func sheetTitle(answers []corpus.Answer) string {
+	first, last := answers[0], answers[len(answers)-1]
+	if len(answers) == 1 {
+		return fmt.Sprintf("%s, case %d", filepath.Base(first.File), first.Number)
+	}
+	return fmt.Sprintf("%s, cases %d to %d", filepath.Base(first.File), first.Number, last.Number)
 }
 
 // name is a case's id, cut short if it is long, or else its number.

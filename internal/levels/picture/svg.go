@@ -11,9 +11,8 @@ import (
 	"github.com/fangems/fangems/engine"
 )
 
-// Lengths in the SVG, in pixels. The shapes below are drawn for this size of square.
+// Lengths in the SVG, in pixels.
 const (
-	square      = 20
 	margin      = 20
 	panelGap    = 16
 	titleHeight = 28
@@ -26,26 +25,9 @@ const (
 const (
 	cardColour  = "#161b29"
 	edgeColour  = "#39425c"
-	wallColour  = "#4b5778"
-	floorColour = "#0c101a"
 	textColour  = "#e8ecf6"
 	quietColour = "#9aa5c0"
 )
-
-// A look is how a kind of piece is drawn, about its centre.
-type look struct{ id, colour, shape string }
-
-func lookOf(piece byte) look {
-	switch piece {
-	case '1':
-		return look{"circle", "#ff6b6b", `<circle r="7"/>`}
-	case '2':
-		return look{"triangle", "#4dd0f5", `<path d="M0-7.5 7.8 6.5H-7.8z"/>`}
-	case '3':
-		return look{"diamond", "#ffd23f", `<path d="M0-8.3 7.3 0 0 8.3-7.3 0z"/>`}
-	}
-	return look{"flyer", "#c3cadb", `<path d="M-6.5-6.5h13v13h-13z"/><path fill="` + floorColour + `" d="M-3.5-3.5h7v7h-7z"/>`}
-}
 
 // A page is a card with a title, and panels of one size in rows.
 type page struct {
@@ -76,11 +58,12 @@ func (p page) begin(out io.Writer, shared engine.Board) {
 	fmt.Fprint(out, "<defs>")
 	if shared != (engine.Board{}) {
 		fmt.Fprint(out, `<g id="board">`)
-		writeWalls(out, shared)
+		dark.writeWalls(out, shared)
 		fmt.Fprintln(out, "</g>")
 	}
-	writeShapes(out)
-	fmt.Fprintln(out, "</defs>")
+	dark.writeShapes(out)
+	fmt.Fprintln(out, `<path id="burst" fill="#fff" d="M0-16 4.2-10.2 11.3-11.3 10.2-4.2 16 0 10.2 4.2 11.3 11.3 4.2 10.2 0 16-4.2 10.2-11.3 11.3-10.2 4.2-16 0-10.2-4.2-11.3-11.3-4.2-10.2z"/>`)
+	fmt.Fprintf(out, `<circle id="core" r="10" fill="%s"/></defs>`+"\n", dark.floor)
 	fmt.Fprintf(out, `<rect x=".5" y=".5" width="%d" height="%d" rx="12" fill="%s" stroke="%s"/>`+"\n", width-1, height-1, cardColour, edgeColour)
 	fmt.Fprintf(out, `<text x="%d" y="%d" font-size="15" font-weight="600" fill="%s">%s</text>`+"\n", margin, margin+13, textColour, escape(title))
 }
@@ -127,52 +110,12 @@ func escape(text string) string {
 	return escaped.String()
 }
 
-func writeWalls(out io.Writer, board engine.Board) {
-	fmt.Fprintf(out, `<rect width="%d" height="%d" rx="6" fill="%s"/><path fill="%s" d="`,
-		board.Width()*square, board.Height()*square, wallColour, floorColour)
-	for row, text := range board.Rows() {
-		for column := 0; column < len(text); column++ {
-			if run := strings.IndexByte(text[column:], engine.Wall); run > 0 {
-				fmt.Fprintf(out, "M%d %dh%dv%dh-%[3]dz", column*square, row*square, run*square, square)
-				column += run
-			}
-		}
-	}
-	fmt.Fprint(out, `"/>`)
-}
-
-func writeShapes(out io.Writer) {
-	for _, piece := range []byte("123@") {
-		l := lookOf(piece)
-		fmt.Fprintf(out, `<g id="%s" fill="%s">%s</g>`+"\n", l.id, l.colour, l.shape)
-	}
-	fmt.Fprintln(out, `<path id="burst" fill="#fff" d="M0-16 4.2-10.2 11.3-11.3 10.2-4.2 16 0 10.2 4.2 11.3 11.3 4.2 10.2 0 16-4.2 10.2-11.3 11.3-10.2 4.2-16 0-10.2-4.2-11.3-11.3-4.2-10.2z"/>`)
-	fmt.Fprint(out, `<circle id="core" r="10" fill="`+floorColour+`"/>`)
-}
-
 func writeLabel(out io.Writer, label, remark string) {
 	fmt.Fprintf(out, `<text y="-8" fill="%s" font-weight="600">%s`, textColour, label)
 	if remark != "" {
 		fmt.Fprintf(out, `<tspan dx="7" fill="%s" font-weight="400">%s</tspan>`, quietColour, remark)
 	}
 	fmt.Fprint(out, "</text>")
-}
-
-func centre(p engine.Point) (x, y int) { return p.Column*square + square/2, p.Row*square + square/2 }
-
-func writeUse(out io.Writer, id string, at engine.Point) {
-	x, y := centre(at)
-	fmt.Fprintf(out, `<use href="#%s" x="%d" y="%d"/>`, id, x, y)
-}
-
-func writePieces(out io.Writer, board engine.Board) {
-	for row, text := range board.Rows() {
-		for column := range len(text) {
-			if text[column] != engine.Wall && text[column] != engine.Floor {
-				writeUse(out, lookOf(text[column]).id, engine.Point{Row: row, Column: column})
-			}
-		}
-	}
 }
 
 func (s step) writeSVG(out io.Writer) {
@@ -188,7 +131,7 @@ func (s step) writeSVG(out io.Writer) {
 		x, y := centre(slide.To)
 		d := s.direction()
 		fmt.Fprintf(out, `<path d="M%d %dL%d %d %d %dz" fill="%s" opacity=".4"/>`, fromX-half*d.Column, fromY-half*d.Row,
-			x+half*d.Row, y+half*d.Column, x-half*d.Row, y-half*d.Column, lookOf(s.Slid.At(slide.To)).colour)
+			x+half*d.Row, y+half*d.Column, x-half*d.Row, y-half*d.Column, dark.pieces[s.Slid.At(slide.To)])
 	}
 	// Every burst comes before any of their dark centres, so that touching ones share an outline.
 	for _, id := range [...]string{"burst", "core"} {

@@ -88,7 +88,7 @@ const (
 
 func colouredPiece(piece byte, shape string) string {
 	look := map[byte]struct{ colour, shape string }{
-		'1': {"203", "●"}, '2': {"81", "▲"}, '3': {"220", "◆"}, engine.Flyer: {"252", "□"},
+		'1': {"203", "●"}, '2': {"77", "▲"}, '3': {"69", "◆"}, engine.Flyer: {"252", "□"},
 	}[piece]
 	if shape == "" {
 		shape = look.shape
