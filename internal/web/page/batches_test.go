@@ -1,8 +1,10 @@
 package page_test
 
 import (
+	"encoding/json"
 	"io"
 	"net/http"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -24,6 +26,46 @@ func (p *tab) file(name, content string) string {
 	return path
 }
 
+func (p *tab) post(name string, body io.Reader) (id string, err error) {
+	request, err := http.NewRequestWithContext(p.t.Context(), http.MethodPost, p.URL+"/api/v1/batches?name="+url.QueryEscape(name), body)
+	if err != nil {
+		return "", err
+	}
+	response, err := http.DefaultClient.Do(request)
+	if err != nil {
+		return "", err
+	}
+	defer response.Body.Close()
+	var batch struct {
+		ID string `json:"id"`
+	}
+	err = json.NewDecoder(response.Body).Decode(&batch)
+	return batch.ID, err
+}
+
+// submit stores a batch as another client would, and returns its ID.
+func (p *tab) submit(name, content string) string {
+	p.t.Helper()
+	id, err := p.post(name, strings.NewReader(content))
+	p.check(err)
+	return id
+}
+
+// beginUpload sends 5,000 boards of a batch, which is loading until the result is closed.
+func (p *tab) beginUpload() io.Closer {
+	p.t.Helper()
+	body, more := io.Pipe()
+	var upload sync.WaitGroup
+	p.t.Cleanup(func() {
+		more.Close()
+		upload.Wait()
+	})
+	upload.Go(func() { _, _ = p.post("slow", body) }) // the page tells what became of it
+	_, err := io.WriteString(more, strings.Repeat("3 4\n####\n#1 #\n####\n\n", 5000))
+	p.check(err)
+	return more
+}
+
 func TestEveryFileGetsItsOwnRow(t *testing.T) {
 	p := newTab(t, webtest.Options{})
 	p.open("#/batches")
@@ -38,7 +80,7 @@ func TestEveryFileGetsItsOwnRow(t *testing.T) {
 
 	p.replace("[name=timeout]", "0")
 	p.choose(first)
-	p.sees("#uploads", "“Seconds a board” is not valid")
+	p.sees("#uploads", "“Seconds a board” was not valid")
 	p.is("$('input[type=file]').value", "") // so that the same file is a change again
 	p.replace("[name=timeout]", "2.5")
 	p.press("#uploads li:last-child button")
@@ -116,6 +158,9 @@ func TestCasesWithNoAnswerAreAClickAway(t *testing.T) {
 	p.is("$$('#title"+badges, want)
 	p.sees("#summary", "the count says 5")
 	p.sees("#summary", "other solvers disagree")
+	if got := p.download("mixed-answers-partial.out"); !strings.HasPrefix(got, "D\n") {
+		t.Errorf("the download holds %q", got)
+	}
 	p.press("#title a[href$=gave-up]")
 	p.is("$('#cases tbody')?.innerText.match(/^\\d|out of time/g)", "3,out of time")
 
@@ -129,19 +174,7 @@ func TestCasesWithNoAnswerAreAClickAway(t *testing.T) {
 
 func TestALoadingBatchClaimsNoShare(t *testing.T) {
 	p := newTab(t, webtest.Options{})
-	body, more := io.Pipe()
-	request, err := http.NewRequestWithContext(t.Context(), http.MethodPost, p.URL+"/api/v1/batches?name=slow", body)
-	p.check(err)
-	var upload sync.WaitGroup
-	defer upload.Wait()
-	defer more.Close()
-	upload.Go(func() {
-		if response, err := http.DefaultClient.Do(request); err == nil {
-			response.Body.Close()
-		}
-	})
-	_, err = io.WriteString(more, strings.Repeat("3 4\n####\n#1 #\n####\n\n", 5000))
-	p.check(err)
+	more := p.beginUpload()
 	p.open("#/batches")
 	p.press("#batches a")
 	p.await("/of [1-9][\\d,]+ cases read so far/.test($('#summary')?.innerText)", "true")

@@ -53,21 +53,24 @@ func startBrowser(program string) {
 // A tab fails its test if a script throws, or the page breaks its own security policy.
 type tab struct {
 	*webtest.Server
-	t   *testing.T
-	ctx context.Context
+	front *front
+	t     *testing.T
+	ctx   context.Context
 }
 
 func newTab(t *testing.T, options webtest.Options) *tab {
+	t.Parallel()
 	program := testserver.Program(t, "chromium", "chromium-browser", "google-chrome")
 	browser.once.Do(func() { startBrowser(program) })
 	if browser.err != nil {
 		t.Fatal(browser.err)
 	}
-	return openTab(t, webtest.Start(t, options))
+	server := webtest.Start(t, options)
+	return openTab(t, server, newFront(t, server.URL))
 }
 
-func openTab(t *testing.T, server *webtest.Server) *tab {
-	p := &tab{Server: server, t: t}
+func openTab(t *testing.T, server *webtest.Server, front *front) *tab {
+	p := &tab{Server: server, front: front, t: t}
 	ctx, closeTab := chromedp.NewContext(browser.ctx)
 	p.ctx = ctx
 	var faults sync.Map
@@ -89,6 +92,9 @@ func openTab(t *testing.T, server *webtest.Server) *tab {
 		}
 	}))
 	p.do(chromedp.EmulateViewport(1200, 800))
+	// Tests run side by side, and each must have the keyboard.
+	_, err := chromedp.Call(ctx, emulation.SetFocusEmulationEnabled, emulation.SetFocusEmulationEnabledParams{Enabled: true})
+	p.check(err)
 	return p
 }
 
@@ -121,7 +127,7 @@ func (p *tab) visit(fragment string) {
 // open loads the page afresh.
 func (p *tab) open(fragment string) {
 	p.t.Helper()
-	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(p.URL+"/"+fragment))
+	p.do(chromedp.Navigate("about:blank"), chromedp.Navigate(p.front.URL+"/"+fragment))
 }
 
 func (p *tab) prefer(feature, value string) {
@@ -130,25 +136,36 @@ func (p *tab) prefer(feature, value string) {
 	p.check(err)
 }
 
-// script evaluates an expression, in which $ finds an element and $$ a list of them.
+// script evaluates an expression, in which $ finds an element and $$ a list of them. It waits for a promise.
 func (p *tab) script(expression string) string {
 	p.t.Helper()
-	result, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](
-		"(($, $$) => String("+expression+"))((s) => document.querySelector(s), (s) => [...document.querySelectorAll(s)])"))
+	ctx, cancel := context.WithTimeout(p.ctx, 2*webtest.Patience)
+	defer cancel()
+	result, err := chromedp.Run(ctx, chromedp.Evaluate[string](
+		"(async ($, $$) => String(await ("+expression+")))((s) => document.querySelector(s), (s) => [...document.querySelectorAll(s)])",
+		func(e *runtime.EvaluateParams) { e.AwaitPromise = new(true) }))
 	p.check(err)
 	return result
 }
 
-// await waits until an expression's value contains want.
+// await waits until an expression's value contains want. It looks again as soon
+// as the document changes, and now and then for what no event announces.
 func (p *tab) await(expression, want string) {
 	p.t.Helper()
-	for deadline := time.Now().Add(webtest.Patience); ; time.Sleep(20 * time.Millisecond) {
-		got := p.script(expression)
-		if strings.Contains(got, want) {
-			return
-		} else if time.Now().After(deadline) {
-			p.t.Fatalf("%s is %q, and lacks %q. The page reads:\n%s", expression, got, want, p.script("document.body.innerText"))
+	got := p.script(fmt.Sprintf(`(async (look, want, deadline) => {
+		for (let got = look(); ; got = look()) {
+			if (got.includes(want) || Date.now() > deadline) return got;
+			let observer;
+			await new Promise((wake) => {
+				observer = new MutationObserver(wake);
+				observer.observe(document, {subtree: true, childList: true, attributes: true, characterData: true});
+				setTimeout(wake, 100);
+			});
+			observer.disconnect();
 		}
+	})(() => String(%s), %q, Date.now() + %d)`, expression, want, webtest.Patience.Milliseconds()))
+	if !strings.Contains(got, want) {
+		p.t.Fatalf("%s is %q, and lacks %q. The page reads:\n%s", expression, got, want, p.script("document.body.innerText"))
 	}
 }
 

@@ -140,7 +140,7 @@ func TestTheDraftSurvivesReloadBackAndOtherViews(t *testing.T) {
 	p.sees("#answer", "Solved in 1 move")
 	p.reload()
 	p.sees("#answer", "Solved in 1 move")
-	p.control("z")
+	p.script("history.forward()")
 	draftIsKept()
 }
 
@@ -182,10 +182,7 @@ func TestALinkGivesTheAnswerOnTheScreen(t *testing.T) {
 	p.sees("#answer", "Solved in 19 moves")
 	p.replace("[name=max-moves]", "18")
 	p.lacks("#answer", "Solved")
-	p.script("navigator.clipboard.writeText = async (text) => { window.copied = text }")
-	p.press("#share")
-	p.sees("#share", "Link copied")
-	p.open(p.script("new URL(copied).hash"))
+	p.open(p.copyLink())
 	p.sees("#answer", "No solution within 18 moves")
 
 	p.open("#/solve?max-moves=abc&" + rowLink)

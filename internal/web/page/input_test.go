@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"sync"
 
 	cdpbrowser "github.com/chromedp/cdproto/browser"
 	"github.com/chromedp/cdproto/input"
@@ -69,9 +70,14 @@ func (p *tab) choose(paths ...string) {
 	p.do(chromedp.SetUploadFiles(chromedp.CSS("input[type=file]"), paths))
 }
 
+// downloads guards the folder for them, of which the browser has one.
+var downloads sync.Mutex
+
 // download presses Download, and returns the file, which must get this name.
 func (p *tab) download(name string) string {
 	p.t.Helper()
+	downloads.Lock()
+	defer downloads.Unlock()
 	folder := p.t.TempDir()
 	_, err := chromedp.CallBrowser(p.ctx, cdpbrowser.SetDownloadBehavior, cdpbrowser.SetDownloadBehaviorParams{Behavior: "allow", DownloadPath: folder})
 	p.check(err)
@@ -103,19 +109,36 @@ func (p *tab) square(row, column int) spot {
 	return p.spotOf(fmt.Sprintf("new DOMPoint(%d.5, %d.5).matrixTransform($('.board').getScreenCTM())", column, row))
 }
 
+// middleOf scrolls to an element, and returns its middle.
+func (p *tab) middleOf(selector string) spot {
+	p.t.Helper()
+	p.await(fmt.Sprintf("$(%q)?.checkVisibility()", selector), "true")
+	p.script(fmt.Sprintf("$(%q).scrollIntoView({block: 'nearest'})", selector))
+	return p.spotOf(fmt.Sprintf("((box) => ({x: box.x + box.width / 2, y: box.y + box.height / 2}))($(%q).getBoundingClientRect())", selector))
+}
+
+func (p *tab) mouse(kind input.DispatchMouseEventType, at spot, buttons, clicks int64) {
+	p.t.Helper()
+	_, err := chromedp.Call(p.ctx, input.DispatchMouseEvent,
+		input.DispatchMouseEventParams{Type: kind, X: at.x, Y: at.y, Button: "left", Buttons: buttons, ClickCount: clicks})
+	p.check(err)
+}
+
+// click is the nth of a quick run of clicks.
+func (p *tab) click(at spot, nth int64) {
+	p.t.Helper()
+	p.mouse("mousePressed", at, 1, nth)
+	p.mouse("mouseReleased", at, 0, nth)
+}
+
 // drag presses the mouse at the first spot, jumps to each other, and lets go. With one spot it is a click.
 func (p *tab) drag(spots ...spot) {
 	p.t.Helper()
-	mouse := func(kind input.DispatchMouseEventType, at spot, buttons int64) {
-		_, err := chromedp.Call(p.ctx, input.DispatchMouseEvent,
-			input.DispatchMouseEventParams{Type: kind, X: at.x, Y: at.y, Button: "left", Buttons: buttons, ClickCount: 1})
-		p.check(err)
-	}
-	mouse("mousePressed", spots[0], 1)
+	p.mouse("mousePressed", spots[0], 1, 1)
 	for _, at := range spots[1:] {
-		mouse("mouseMoved", at, 1)
+		p.mouse("mouseMoved", at, 1, 1)
 	}
-	mouse("mouseReleased", spots[len(spots)-1], 0)
+	p.mouse("mouseReleased", spots[len(spots)-1], 0, 1)
 }
 
 // onPhone makes the window 375 pixels wide, with a touch screen.

@@ -5,15 +5,14 @@ import (
 	"net/url"
 	"testing"
 
-	"github.com/chromedp/cdproto/runtime"
-	"github.com/chromedp/chromedp"
+	"github.com/jackc/pgx/v5"
 
 	"github.com/fangems/fangems/internal/web"
 	"github.com/fangems/fangems/test/kit/testserver"
 	"github.com/fangems/fangems/test/kit/webtest"
 )
 
-const dimmed = "getComputedStyle($('.live')).opacity < 1"
+const dimmed = "getComputedStyle($('.live')).color != getComputedStyle(document.body).color"
 
 // namesOnce wants each view to have the banner, and no other word of the service or of an error.
 func (p *tab) namesOnce(service string, views ...string) {
@@ -50,8 +49,15 @@ func TestAnOutageIsNamedOnceAndClears(t *testing.T) {
 
 	p.visit(batch)
 	p.sees("#summary", "50% of 2 cases")
+	p.sees("#cases", "pending")
 	postgres.Stop()
-	p.namesOnce("Postgres", batch)
+	p.sees("#outage", "Postgres")
+	p.is("[1, 3].map((i) => $$('.figures .value')[i].innerText)", "–,–")
+	p.legible(".live")
+	p.enter("[name=status]", "solved")
+	p.sees("#cases", "Waiting for the service")
+	p.is("$$('#cases tbody tr').length + $('#range').innerText", "0")
+	p.namesOnce("Postgres", batch+"?status=solved")
 	p.is(dimmed, "true")
 	p.press("#cancel")
 	p.sees("main .notice", "Could not cancel the batch. Try again when the service is back.")
@@ -62,9 +68,47 @@ func TestAnOutageIsNamedOnceAndClears(t *testing.T) {
 	p.is(dimmed, "false")
 }
 
+// execute runs statements in the cluster's database.
+func (p *tab) execute(statements ...string) {
+	p.t.Helper()
+	conn, err := pgx.Connect(p.t.Context(), p.Postgres)
+	p.check(err)
+	defer conn.Close(p.t.Context())
+	for _, statement := range statements {
+		_, err = conn.Exec(p.t.Context(), statement)
+		p.check(err)
+	}
+}
+
+func TestADatabaseWithNoSchemaSaysToMigrate(t *testing.T) {
+	p := newTab(t, webtest.Options{Cluster: true, NoWorker: true})
+	p.open("#/batches")
+	p.sees("#batches", "No batches yet")
+	p.execute("DROP SCHEMA public CASCADE", "CREATE SCHEMA public")
+	p.namesOnce("fangems migrate", "#/batches", "#/cluster")
+	p.lacks("body", "is down")
+}
+
+func TestAReadOnlyDatabaseIsNotBlamedOnTheWorkers(t *testing.T) {
+	p := newTab(t, webtest.Options{Cluster: true, NoWorker: true, Postgres: testserver.NewPostgres(t, testserver.PostgresOptions{})})
+	batch := "#/batches/" + p.submit("hard.in", webtest.Hard(0))
+	p.open(batch)
+	p.sees("#summary", "No worker is running")
+	// No worker can write its heartbeat there, so their absence proves nothing.
+	p.execute("ALTER SYSTEM SET default_transaction_read_only = on", "SELECT pg_reload_conf()")
+	for view, text := range map[string]string{batch: "Memo hits", "#/batches": "hard.in", "#/cluster": "Queue depth"} {
+		p.namesOnce("read-only", view)
+		p.sees("main", text)
+		p.lacks("main", "No worker")
+	}
+}
+
 func TestMessagesSpeakThePagesLanguage(t *testing.T) {
 	p := newTab(t, webtest.Options{Cluster: true, NoWorker: true})
+	p.onPhone()
 	p.open("#/cluster")
+	p.sees("#cluster .notice", "No worker is running")
+	p.inSight("#cluster .notice")
 	p.sees("#cluster", "begins anew when the server starts")
 	p.visit("#/solve")
 	p.press("button.primary")
@@ -76,9 +120,7 @@ func TestMessagesSpeakThePagesLanguage(t *testing.T) {
 		"out of time: the analysis does not fit in 1.5s":            "out of time: the analysis does not fit in 1.5 s",
 		"out of memory: the search needs more than 64 MiB":          "out of memory: the search needs more than 64 MiB",
 	} {
-		expression := fmt.Sprintf("import('./static/js/wording.js').then(({reason}) => reason(%q))", text)
-		got, err := chromedp.Run(p.ctx, chromedp.Evaluate[string](expression, func(e *runtime.EvaluateParams) { e.AwaitPromise = new(true) }))
-		p.check(err)
+		got := p.script(fmt.Sprintf("import('./static/js/wording.js').then(({reason}) => reason(%q))", text))
 		if got != want {
 			t.Errorf("got %q, want %q", got, want)
 		}
@@ -91,7 +133,7 @@ func TestATokenIsCheckedBeforeItIsKept(t *testing.T) {
 	p.open("#/batches")
 	p.sees("h1", "Enter the token")
 
-	other := openTab(t, p.Server)
+	other := openTab(t, p.Server, p.front)
 	other.open("#token=" + token)
 	other.sees("main", "Board as text")
 	p.is("$('h1')?.textContent", "Batches")

@@ -1,11 +1,12 @@
 // What can be done to a batch: download, cancel, retry and delete.
 
 import * as api from "./api.js";
-import { button, h } from "./dom.js";
+import { button, h, refresh, region } from "./dom.js";
 import { duration, plural } from "./format.js";
 import { icon } from "./icons.js";
-import { Notice } from "./notice.js";
-import { ask, field, timeLimit, timeout } from "./widgets.js";
+import { redraw } from "./redraw.js";
+import { ask, field, timeLimit, timeout, trouble } from "./widgets.js";
+import { forMemory } from "./wording.js";
 
 /** @import { Batch, Settings } from "./types.js" */
 
@@ -13,15 +14,18 @@ export class Actions {
   /** @type {Batch | undefined} */
   #batch;
   #settings;
-  notice = new Notice();
   #changed;
+  #busy = false;
+  /** It is worth telling only while the batch is in the state that the user wanted changed. @type {{name: string, error: unknown, state: Batch["state"]} | undefined} */
+  #failure;
+  notice = region();
   #format = h("select", { name: "format", "aria-label": "Format of the answers" },
     h("option", { value: "judge" }, "Judge"), h("option", { value: "jsonl" }, "JSONL"), h("option", { value: "csv" }, "CSV"));
   #download = button({ id: "download" }, () => this.#attempt("download the answers", (batch) => this.#save(batch)), icon("download"), "Download");
   #cancel = button({ id: "cancel" }, () => this.#attempt("cancel the batch", (batch) => api.cancel(batch.id)), "Cancel");
   #retry = button({ id: "retry" }, () => this.#attempt("retry the batch", (batch) => this.#askToRetry(batch)), "Retry");
   #delete = button({ id: "delete", class: "danger" }, () => this.#attempt("delete the batch", (batch) => this.#askToDelete(batch)), "Delete");
-  element = h("div", { class: "row", hidden: true }, this.#format, this.#download, this.#cancel, this.#retry, this.#delete);
+  element = h("div", { class: "row" }, this.#format, this.#download, this.#cancel, this.#retry, this.#delete);
 
   /**
    * @param {Settings} settings
@@ -32,16 +36,21 @@ export class Actions {
     this.#changed = changed;
   }
 
-  /** @param {Batch} batch */
-  update(batch) {
+  /**
+   * @param {Batch} batch
+   * @param {boolean} hasAnswers
+   */
+  draw(batch, hasAnswers) {
     const focused = document.activeElement;
     this.#batch = batch;
-    this.element.hidden = false;
+    this.#format.hidden = !hasAnswers;
+    this.#download.hidden = !hasAnswers;
     this.#download.disabled = !batch.files;
     this.#download.title = batch.finished < batch.total ? "The answers so far. The other cases read “pending”." : "";
     this.#cancel.hidden = !!batch.ended;
     this.#retry.hidden = !batch.files || (batch.state !== "cancelled" && batch.gave_up === 0);
     if (focused instanceof HTMLElement && focused.hidden) this.#download.focus();
+    refresh(this.notice, this.#failure?.state === batch.state && trouble(this.#failure.name, this.#failure.error));
   }
 
   /**
@@ -49,9 +58,12 @@ export class Actions {
    * @param {(batch: Batch) => Promise<unknown>} action
    */
   async #attempt(name, action) {
-    if (!this.#batch) return;
-    this.notice.clear();
-    await action(this.#batch).catch((error) => this.notice.failed(name, error));
+    const batch = this.#batch;
+    if (!batch || this.#busy) return;
+    this.#busy = true;
+    this.#failure = await action(batch).then(() => undefined, (error) => ({ name, error, state: batch.state }));
+    this.#busy = false;
+    redraw();
     this.#changed();
   }
 
@@ -65,10 +77,13 @@ export class Actions {
     const most = this.#settings.max_timeout_seconds;
     const seconds = timeLimit(most);
     const now = batch.timeout_seconds ? duration(batch.timeout_seconds) : "no limit";
+    const unanswered = batch.gave_up + batch.total - batch.finished;
+    const tooLarge = (batch.failures ?? []).reduce((sum, { reason, cases }) => sum + (forMemory(reason) ? cases : 0), 0);
+    const moreTime = [field("Seconds for one board", seconds), h("p", { class: "hint" }, `Leave it empty to keep ${now}.${most ? ` The most is ${duration(most)}.` : ""}`)];
     const agreed = await ask("Retry this batch?", "Retry",
-      h("p", { class: "muted" }, `${plural(batch.gave_up + batch.total - batch.finished, "case")} with no answer will be searched again.`),
-      field("Seconds for one board", seconds),
-      h("p", { class: "hint" }, `Leave it empty to keep ${now}.${most ? ` The most is ${duration(most)}.` : ""}`));
+      h("p", { class: "muted" }, `${plural(unanswered, "case")} with no answer will be searched again.`),
+      tooLarge > 0 && h("p", {}, `${plural(tooLarge, "case")} ran out of memory, and will again unless the searches have been given a larger --memory.`),
+      ...(tooLarge < unanswered ? moreTime : []));
     if (agreed) await api.retry(batch.id, timeout(seconds));
   }
 

@@ -1,180 +1,115 @@
-// The Solve view's answer: the verdict, then the figures of the board's analysis.
+// The Solve view's answer: the search, its verdict, and the board's spare pieces.
 
 import * as api from "./api.js";
-import { directions } from "./board.js";
-import { button, fill, h, set } from "./dom.js";
-import { count, percent, plural } from "./format.js";
-import { health } from "./health.js";
-import { Notice } from "./notice.js";
+import { button, h, refresh } from "./dom.js";
+import { factList } from "./facts.js";
+import { count, plural } from "./format.js";
+import { linkedBoard } from "./link.js";
+import { need, redraw } from "./redraw.js";
 import { verdict } from "./verdict.js";
-import { badge } from "./widgets.js";
-import { explain, reason, sentence } from "./wording.js";
+import { alarm, badge, isMoveLimit } from "./widgets.js";
+import { explain, reason, sentence, waiting } from "./wording.js";
 
 /** @import { Child } from "./dom.js" */
-/** @import { Analysis, Answer, Move, Point } from "./types.js" */
-
-const sources = { inspection: "Inspection, with no search", memo: "The memo", search: "A search" };
-
-/**
- * @param {string} term
- * @param {...Child} value
- */
-const fact = (term, ...value) => [h("dt", {}, term), h("dd", {}, ...value)];
-
-/** @param {Record<Move, number | null>} next */
-function firstMoves(next) {
-  const moves = /** @type {Move[]} */ (Object.keys(next));
-  return moves.map((move) => {
-    const left = next[move];
-    return h("div", {}, `${directions[move]}: ${left === null ? "a dead end" : `${plural(left + 1, "move")} in all`}`);
-  });
-}
+/** @import { Draft } from "./draft.js" */
+/** @import { Reading } from "./reading.js" */
+/** @import { Remote } from "./redraw.js" */
+/** @import { Analysis, Answer, Frames, Point } from "./types.js" */
 
 /**
- * @param {Answer} answer
- * @param {Analysis} analysis which had no move limit
- */
-function solutionFacts(answer, { status, length, solutions, next, error }) {
-  const facts = [];
-  if (answer.status === "beyond-limit" && status !== "gave-up") {
-    facts.push(fact("With no limit", length === undefined ? "Unsolvable" : plural(length, "move")));
-  }
-  if (solutions) facts.push(fact("Shortest solutions", Number.isSafeInteger(solutions) ? count(solutions) : `About ${solutions.toPrecision(3)}`));
-  if (next && length) facts.push(fact("First move", ...firstMoves(next)));
-  if (error) facts.push(fact("Left out", sentence(reason(error))));
-  return facts.flat();
-}
-
-/** @param {Analysis} analysis */
-function positionFacts({ positions, dead = 0, error = "" }) {
-  if (!positions) return fact("Positions", reason(error).replace("too many positions: the board has more", "More"));
-  return [...fact("Positions", count(positions)), ...fact("Dead ends", `${count(dead)} (${percent(dead, positions)})`)];
-}
-
-/**
- * Lists the figures as they come. Counting every position can take far longer than the rest.
  * @param {string[]} rows
- * @param {Answer} answer
+ * @param {number} maxMoves
  * @param {AbortSignal} signal
  */
-function factList(rows, answer, signal) {
-  const list = h("dl", { class: "facts" });
-  const origin = [...fact("From", sources[answer.source]), ...fact("Key", h("code", {}, answer.key))];
-  /** @type {HTMLElement[]} */
-  let known = [];
-  const show = (/** @type {HTMLElement[]} */ latest) => fill(list, ...known, ...latest, ...origin);
+async function solve(rows, maxMoves, signal) {
+  const answer = await api.solve(rows, maxMoves, signal);
+  return { answer, frames: answer.moves ? await api.frames(rows, answer.moves, signal) : undefined };
+}
 
-  async function analyze() {
-    show(fact("Figures", "Counting…"));
-    known = solutionFacts(answer, await api.analyze(rows, ["length", "solutions", "next"], signal));
-    show(fact("Positions", "Counting…"));
-    show(positionFacts(await api.analyze(rows, ["positions", "dead"], signal)));
+/** @param {Draft} draft */
+function whyNoAnswer({ work }) {
+  const limit = linkedBoard()?.limit;
+  if (limit !== undefined && !isMoveLimit(limit)) {
+    return alarm(`The link's move limit, “${limit.slice(0, 40)}”, is not a number of moves. Check the limit here, and press Solve.`);
   }
-  analyze().catch((error) => show(fact("Figures", `Could not count them all. ${explain(error)}`)));
-  return list;
+  return h("p", { class: "muted" }, work.search === "stopped"
+    ? "You stopped the search, so nothing is known of this board. Press Solve to search again."
+    : "Each move blows every piece one way, and touching gems of one colour vanish. Solve finds the shortest way to clear them all.");
+}
+
+/** @param {Remote<Analysis>} asked */
+function spareWords({ value, fault }) {
+  if (fault) return `Could not find the spare pieces. ${explain(fault)}`;
+  if (!value) return waiting("Trying the board without each wall and flyer…");
+  if (!value.spare) return `Could not find the spare pieces. ${sentence(reason(value.error ?? ""))}`;
+  if (value.spare.length === 0) return "Nothing is spare: the answer needs every wall and flyer.";
+  return `${plural(value.spare.length, "spare piece")} ringed. Remove any one, and the answer stays the same.`;
 }
 
 export class AnswerCard {
   element = h("section", { id: "answer", class: "card stack", "aria-label": "Answer", "aria-live": "polite" });
-  #mark;
+  #draft;
+  #searching = false;
+  /** Counts the times that the user has asked again. */
+  #round = 0;
+  /** The answer whose spare pieces the user wants ringed. @type {Answer | undefined} */
+  #marked;
 
-  /** @param {(points: Point[]) => void} mark rings some squares of the board */
-  constructor(mark) {
-    this.#mark = mark;
+  /** @param {Draft} draft */
+  constructor(draft) {
+    this.#draft = draft;
   }
 
-  idle(text = "Each move blows every piece one way, and touching gems of one colour vanish. Solve finds the shortest way to clear them all.") {
-    fill(this.element, h("h2", {}, "Answer"), h("p", { class: "muted" }, text));
+  /** The verdict, or what stands in its place during a search. */
+  get headline() {
+    return this.element.querySelector(".verdict, #searching, .notice");
   }
 
-  /**
-   * @param {() => void} stop
-   * @param {AbortSignal} signal
-   */
-  searching(stop, signal) {
-    const doing = h("p", { class: "muted" });
-    const describe = () => fill(doing, health.outage ? "Waiting for the service to come back…" : "Searching…");
-    health.addEventListener("change", describe, { signal });
-    describe();
-    fill(this.element, h("div", { class: "row spread" }, h("h2", {}, "Answer"), button({ id: "stop" }, stop, "Stop")), doing);
-    this.reveal();
-  }
-
-  /** @param {string} why the board was not searched */
-  refused(why) {
-    const notice = new Notice();
-    notice.error(why);
-    fill(this.element, h("h2", {}, "No answer"), notice.element);
-    // The view is not yet in the page when a link is opened.
-    queueMicrotask(() => notice.reveal());
-  }
-
-  /** @param {unknown} error */
-  failed(error) {
-    const notice = new Notice();
-    fill(this.element, h("h2", {}, "No answer"), notice.element);
-    notice.failed("solve the board", error);
+  /** Has the next drawing search again, unless a search is under way. */
+  renew() {
+    if (!this.#searching) this.#round++;
   }
 
   /**
-   * @param {string[]} rows
-   * @param {Answer} answer
-   * @param {number} maxMoves
-   * @param {AbortSignal} signal ends the analysis
+   * Returns what the board's screens are to show of the answer.
+   * @param {Reading} reading
+   * @returns {{frames?: Frames, spare?: Point[]}}
    */
-  show(rows, answer, maxMoves, signal) {
-    fill(this.element,
-      h("div", { class: "row spread" }, h("h2", {}, "Answer"), badge(answer.status)),
-      verdict(answer, maxMoves),
-      !!answer.length && this.#spareControl(rows, signal),
-      answer.status !== "gave-up" && factList(rows, answer, signal));
+  draw({ rows, cases = 1 }) {
+    const { present, search } = this.#draft.work;
+    const maxMoves = Number(present.limit);
+    const heading = (/** @type {Child} */ corner) =>
+      h("div", { class: "row spread" }, h("h2", {}, cases > 1 ? `Answer for board 1 of ${count(cases)}` : "Answer"), corner);
+    this.#searching = false;
+    if (!rows || search !== "wanted") {
+      refresh(this.element, heading(undefined), whyNoAnswer(this.#draft));
+      return {};
+    }
+    const { value, fault } = need(["solve", rows, maxMoves, this.#round], (signal) => solve(rows, maxMoves, signal));
+    if (!value) {
+      this.#searching = !fault;
+      refresh(this.element,
+        heading((!fault || fault.mayPass) && button({ id: "stop" }, () => this.#draft.set({ search: "stopped" }), "Stop")),
+        fault ? alarm(`Could not solve the board. ${explain(fault)}`) : h("p", { id: "searching", class: "muted" }, waiting("Searching…")));
+      return {};
+    }
+    const { answer, frames } = value;
+    const facts = answer.status === "gave-up" ? undefined : factList(rows, answer);
+    const spare = this.#marked === answer ? need(["spare", rows], (signal) => api.analyze(rows, ["spare"], signal)) : undefined;
+    refresh(this.element,
+      heading(badge(answer.status)),
+      verdict(answer, maxMoves, facts?.unlimited),
+      frames && h("div", { class: "stack tight" },
+        button({ id: "spare", "aria-pressed": String(!!spare) }, () => this.#toggleSpare(answer), "Mark spare pieces"),
+        spare && h("p", { class: "hint" }, spareWords(spare))),
+      facts?.list);
+    return { frames, spare: spare?.value?.spare?.map(([row, column]) => [row - 1, column - 1]) };
   }
 
-  /** Scrolls no further than shows the verdict, so that the board stays in sight too. */
-  reveal() {
-    this.element.querySelector(".verdict, .muted")?.scrollIntoView({ block: "nearest" });
-  }
-
-  /**
-   * @param {string[]} rows
-   * @param {AbortSignal} signal
-   */
-  #spareControl(rows, signal) {
-    const found = h("p", { class: "hint" });
-    const notice = new Notice();
-    /** @type {Promise<Analysis> | undefined} */
-    let asked;
-
-    const markSpare = async () => {
-      fill(found, "Trying the board without each wall and flyer…");
-      asked ??= api.analyze(rows, ["spare"], signal);
-      const { spare, error = "" } = await asked;
-      if (!spare) throw new Error(reason(error));
-      if (toggle.ariaPressed !== "true") return;
-      this.#mark(spare.map(([row, column]) => [row - 1, column - 1]));
-      fill(found, spare.length === 0 ? "Nothing is spare: the answer needs every wall and flyer."
-        : `${plural(spare.length, "spare piece")} ringed. Remove any one, and the answer stays the same.`);
-    };
-    const clear = () => {
-      set(toggle, { "aria-pressed": "false" });
-      fill(found);
-      notice.clear();
-      this.#mark([]);
-    };
-    const toggle = button({ id: "spare", "aria-pressed": "false" }, async () => {
-      const wanted = toggle.ariaPressed !== "true";
-      clear();
-      if (!wanted) return;
-      set(toggle, { "aria-pressed": "true" });
-      try {
-        await markSpare();
-      } catch (error) {
-        if (signal.aborted) return;
-        asked = undefined;
-        clear();
-        notice.failed("find the spare pieces", error);
-      }
-    }, "Mark spare pieces");
-    return h("div", { class: "stack tight" }, toggle, found, notice.element);
+  /** @param {Answer} answer */
+  #toggleSpare(answer) {
+    this.#marked = this.#marked === answer ? undefined : answer;
+    if (this.#marked) this.#draft.set({ screen: "draw" });
+    else redraw();
   }
 }

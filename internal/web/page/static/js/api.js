@@ -2,11 +2,14 @@
 
 import { token } from "./token.js";
 
-/** @import { Analysis, Answer, Batch, BatchList, CasePage, Frames, Overview, Problem, Settings } from "./types.js" */
+/** @import { Analysis, Answer, Batch, BatchList, CasePage, Frames, Outage, Overview, Problem, Settings } from "./types.js" */
 /** @typedef {Record<string, string | number>} Query */
 
-/** Dispatches "unauthorized" when the server wants a token, and "outage" with the service that a call found down. */
-export const events = new EventTarget();
+/**
+ * What the replies have shown of the server: a service that is down, until the server is ready again, and a token that it refuses.
+ * @type {{outage?: Outage, refusedToken?: string}}
+ */
+export const server = {};
 
 /** How long a server may take to say whether it is ready, in milliseconds. */
 const readyPatience = 10_000;
@@ -22,18 +25,18 @@ export class APIError extends Error {
     this.problem = problem;
     /** Workers aside, since a server is ready without them. */
     this.serviceDown = !!problem.outage && !problem.outage.includes("workers");
+    this.mayPass = status === 0 || status === 408 || status === 429 || status >= 500;
   }
 }
 
 /**
- * Makes an error, and tells the whole page of a cause that concerns all of it.
+ * Makes an error, and notes an outage for the whole page.
  * @param {number} status
  * @param {Problem} problem
  */
 function failure(status, problem) {
   const error = new APIError(status, problem);
-  if (status === 401) events.dispatchEvent(new Event("unauthorized"));
-  if (error.serviceDown) events.dispatchEvent(new CustomEvent("outage", { detail: problem.outage }));
+  if (error.serviceDown) server.outage = problem.outage;
   return error;
 }
 
@@ -48,22 +51,34 @@ function address(path, query = {}) {
   return `api/v1/${path}?${new URLSearchParams(given)}`;
 }
 
+/** @typedef {(key: string, value: unknown, context?: {source?: string}) => unknown} Reviver */
+
+/**
+ * Keeps a number as it was written if JavaScript would change it, as it would the id 9007199254740993.
+ * @type {Reviver}
+ */
+function exactNumbers(_, value, { source } = {}) {
+  const { rawJSON } = /** @type {JSON & {rawJSON: (text: string) => unknown}} */ (JSON);
+  return typeof value === "number" && source && source !== String(value) ? rawJSON(source) : value;
+}
+
 /**
  * The JSON of a reply, or its error.
  * @template T
  * @param {number} status
  * @param {string} text
+ * @param {Reviver} [reviver]
  * @returns {T}
  */
-function read(status, text) {
+function read(status, text, reviver) {
   let reply;
   try {
-    reply = JSON.parse(text || "{}");
+    reply = JSON.parse(text || "{}", reviver);
   } catch {
     // A proxy answers with a page of its own when the server behind it is gone.
-    throw status > 500 ? unreachable() : failure(status, { error: "the server's reply could not be read; try again" });
+    throw status > 500 ? unreachable() : failure(status, { error: "the server's reply could not be read" });
   }
-  if (status >= 400) throw failure(status, { error: `the server replied with status ${status}; try again`, ...reply });
+  if (status >= 400) throw failure(status, { error: `the server replied with status ${status}`, ...reply });
   return reply;
 }
 
@@ -84,13 +99,14 @@ async function exchange(url, options, bearer = token()) {
  * @template T
  * @param {string} method
  * @param {string} path
- * @param {{query?: Query, body?: string, signal?: AbortSignal}} options
+ * @param {{query?: Query, body?: string, signal?: AbortSignal, reviver?: Reviver}} options
  * @returns {Promise<T>}
  */
-async function call(method, path, { query, body, signal } = {}) {
-  const { status, text } = await exchange(address(path, query), { method, body, signal });
-  signal?.throwIfAborted();
-  return read(status, text);
+async function call(method, path, { query, body, signal, reviver } = {}) {
+  const bearer = token();
+  const { status, text } = await exchange(address(path, query), { method, body, signal }, bearer);
+  if (status === 401) server.refusedToken = bearer;
+  return read(status, text, reviver);
 }
 
 /**
@@ -100,6 +116,7 @@ async function call(method, path, { query, body, signal } = {}) {
 export async function ready(signal) {
   const { status, text } = await exchange("readyz", { signal: AbortSignal.any([signal, AbortSignal.timeout(readyPatience)]) });
   if (status !== 200) read(status, text);
+  server.outage = undefined;
 }
 
 /** @param {string} candidate a token */
@@ -107,6 +124,7 @@ export async function accepts(candidate) {
   const { status, text } = await exchange(address("server"), {}, candidate);
   if (status === 401) return false;
   read(status, text);
+  server.refusedToken = undefined;
   return true;
 }
 
@@ -121,7 +139,7 @@ export const settings = () => call("GET", "server");
 
 /**
  * Has the server read a text, as it would a file.
- * @type {(text: string, signal: AbortSignal) => Promise<Frames>}
+ * @type {(text: string, signal?: AbortSignal) => Promise<Frames>}
  */
 export const readText = (text, signal) => call("POST", "frames", { body: text, signal });
 
@@ -144,11 +162,11 @@ export const status = (signal) => call("GET", "batches", { signal });
 /** @type {(signal: AbortSignal) => Promise<Overview>} */
 export const overview = (signal) => call("GET", "cluster", { signal });
 
-/** @type {(id: string, signal: AbortSignal) => Promise<Batch>} */
-export const batch = (id, signal) => call("GET", batchPath(id), { signal });
+/** @type {(idOrName: string, signal: AbortSignal) => Promise<Batch>} */
+export const batch = (idOrName, signal) => call("GET", batchPath(idOrName), { signal });
 
 /** @type {(id: string, query: Query, signal: AbortSignal) => Promise<CasePage>} */
-export const cases = (id, query, signal) => call("GET", `${batchPath(id)}/cases`, { query, signal });
+export const cases = (id, query, signal) => call("GET", `${batchPath(id)}/cases`, { query, signal, reviver: exactNumbers });
 
 /** @type {(id: string) => Promise<Batch>} */
 export const cancel = (id) => call("POST", `${batchPath(id)}/cancel`);
@@ -160,16 +178,14 @@ export const retry = (id, timeout) => call("POST", `${batchPath(id)}/retry`, { q
 export const remove = (id) => call("DELETE", batchPath(id));
 
 /**
- * An address from which the browser can stream the answers so far to disk.
+ * An address from which the browser can stream the answers so far to disk, even if the input lacked some boards.
  * @param {string} id
  * @param {string} format
  */
 export async function downloadAddress(id, format) {
   /** @type {{ticket: string}} */
   const { ticket } = await call("POST", `${batchPath(id)}/ticket`);
-  // Left to itself, CSV has an id column only if the first case has an id.
-  const fields = format === "csv" ? "file,case,id,status,moves,length,key,source,error" : "";
-  return address(`${batchPath(id)}/answers`, { format, fields, "no-wait": "true", ticket });
+  return address(`${batchPath(id)}/answers`, { format, "no-wait": "true", partial: "true", ticket });
 }
 
 /**
@@ -191,6 +207,14 @@ export async function submit(file, query, progress, signal) {
     request.send(file);
   });
   signal.throwIfAborted();
-  if (request.status === 0) throw new Error("The upload broke off. Check that it is a file you can read, not a folder, and try again.");
-  return read(request.status, request.responseText);
+  if (request.status !== 0) return read(request.status, request.responseText);
+  // The browser does not say which end failed.
+  if (await readable(file)) throw unreachable();
+  throw new Error("The file has changed or moved since it was chosen, or may not be read. Choose it again.");
+}
+
+/** @param {File} file */
+async function readable(file) {
+  const reader = file.stream().getReader();
+  return reader.read().then(() => reader.cancel()).then(() => true, () => false);
 }

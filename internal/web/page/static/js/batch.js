@@ -3,15 +3,15 @@
 import { Actions } from "./actions.js";
 import * as api from "./api.js";
 import { Cases } from "./cases.js";
-import { fill, h, refresh } from "./dom.js";
+import { h, refresh, region } from "./dom.js";
 import { ago, count, duration, percent, plural } from "./format.js";
-import { Notice, warning } from "./notice.js";
-import { poll } from "./poll.js";
 import { batchRate, holdups, noneCanWork, progressBar, stalled, stateBadges, timeLeft } from "./progress.js";
-import { empty, figure, loading } from "./widgets.js";
-import { reason, remark } from "./wording.js";
+import { need } from "./redraw.js";
+import { empty, figure, loading, trouble, warning } from "./widgets.js";
+import { explain, forMemory, reason, remark } from "./wording.js";
 
 /** @import { Standing } from "./progress.js" */
+/** @import { Remote } from "./redraw.js" */
 /** @import { Batch, Settings } from "./types.js" */
 
 /** @param {Standing} batch */
@@ -39,6 +39,11 @@ function figures(batch) {
       : figure("Time left", timeLeft(batch), whole ? `${count(total - finished)} to go` : "the file is still being read"));
 }
 
+/** @param {string} why some cases were given up */
+const remedy = (why) => (forMemory(why)
+  ? ". More time will not help: send them with a lower move limit, or have the searches started with a larger --memory, and retry."
+  : ", or press Retry.");
+
 /** @param {Batch} batch */
 function warnings({ id, invalid, failures = [], files = [], warnings = [] }) {
   const seeCases = (/** @type {string} */ status, /** @type {string} */ key) => h("a", { href: `#/batches/${id}?status=${status}`, "data-key": key }, "See which");
@@ -47,50 +52,75 @@ function warnings({ id, invalid, failures = [], files = [], warnings = [] }) {
   return [
     invalid > 0 && warning(`${plural(invalid, "case")} could not be read as a board. `, seeCases("invalid", "invalid"), ", and fix the file."),
     ...failures.map((failure) =>
-      warning(`Gave up on ${plural(failure.cases, "case")}: ${reason(failure.reason)}. `, seeCases("gave-up", failure.reason), ", or press Retry.")),
+      warning(`Gave up on ${plural(failure.cases, "case")}: ${reason(failure.reason)}. `, seeCases("gave-up", failure.reason), remedy(failure.reason))),
     ...lacking.map(({ name, missing }) => warning(`The count in ${name} promises ${plural(missing, "board")} more than it holds. Check that the file is whole.`)),
     warnings.length > 0 && warning(h("strong", {}, "Noticed while reading"), ...warnings.map((text) => h("p", {}, remark(text)))),
   ];
 }
 
 /**
- * @param {string} id
- * @param {URLSearchParams} query says which cases to show
- * @param {Settings} settings
- * @param {AbortSignal} signal
+ * What takes the place of a batch that cannot be shown.
+ * @param {Remote<Batch>} asked
  */
-export function batchView(id, query, settings, signal) {
-  const notice = new Notice();
-  const title = h("div", { id: "title" });
-  const summary = h("div", { id: "summary", class: "stack live" }, loading());
-  const actions = new Actions(settings, () => reload());
-  const view = h("div", { class: "stack" },
-    h("a", { class: "crumb", href: "#/batches" }, "← All batches"),
-    h("div", { class: "row spread" }, title, actions.element), notice.element, actions.notice.element, summary);
-  /** @type {Cases | undefined} */
-  let cases;
+function absence({ value, fault }) {
+  const seeAll = h("a", { href: "#/batches" }, "See all batches");
+  // The server deletes such a batch within moments.
+  if (value && !value.files && (value.state === "cancelled" || fault?.status === 404)) {
+    return empty("The batch was not stored", "It was stopped before its file was read to the end, so none of it is kept. ", seeAll, ".");
+  }
+  if (fault?.status === 404) return empty("There is no such batch", "It may have been deleted. ", seeAll, ".");
+  if (value) return undefined;
+  return fault ? empty("The batch cannot be shown", `${explain(fault)} `, seeAll, ".") : loading();
+}
 
-  /** @param {AbortSignal} run */
-  async function load(run) {
-    const batch = await api.batch(id, run);
-    const cluster = batch.state === "running" && settings.mode === "cluster" && (await api.status(run));
-    const noWorkers = cluster && noneCanWork(cluster.workers);
-    const standing = { ...batch, noWorkers, missing: batch.files?.reduce((sum, file) => sum + file.missing, 0) ?? 0 };
-    refresh(title, ...heading(standing));
-    refresh(summary, progressBar(standing), ...(cluster ? holdups(cluster, true) : []), ...warnings(batch), figures(standing));
-    actions.update(batch);
-    if (!cases) {
-      cases = new Cases(batch, query, signal);
-      view.append(cases.element);
-    }
-    cases.update(batch);
-    return batch.ended ? 3000 : 700;
+export class BatchView {
+  #address;
+  #settings;
+  #actions;
+  #cases = new Cases();
+  /** @type {Remote<Batch> | undefined} */
+  #asked;
+
+  #absence = region();
+  #heading = h("div", { id: "title" });
+  #summary = h("div", { id: "summary", class: "stack live" });
+  #body;
+
+  /**
+   * @param {string} idOrName
+   * @param {Settings} settings
+   */
+  constructor(idOrName, settings) {
+    this.title = `Batch ${idOrName}`;
+    this.#address = idOrName;
+    this.#settings = settings;
+    this.#actions = new Actions(settings, () => this.#asked?.start());
+    this.#body = h("div", { class: "stack" },
+      h("div", { class: "row spread" }, this.#heading, this.#actions.element), this.#actions.notice, this.#summary, this.#cases.element);
+    this.element = h("div", { class: "stack" }, h("a", { class: "crumb", href: "#/batches" }, "← All batches"), this.#absence, this.#body);
   }
 
-  const reload = poll(signal, (run) => load(run).catch((error) => {
-    if (!(error instanceof api.APIError && error.status === 404)) throw error;
-    fill(view, empty("There is no such batch", "It may have been deleted. ", h("a", { href: "#/batches" }, "See all batches"), "."));
-    return 60_000;
-  }), notice);
-  return view;
+  draw() {
+    // A name is looked up once, since another batch may take it too.
+    this.#asked = need(["batch", this.#address],
+      (signal, /** @type {Batch | undefined} */ last) => api.batch(last?.id ?? this.#address, signal), ({ ended }) => (ended ? 3000 : 700));
+    const { value: batch, error, fault } = this.#asked;
+    const absent = absence(this.#asked);
+    refresh(this.#absence, absent);
+    this.#body.hidden = !!absent;
+    if (absent || !batch) return;
+
+    const onWorkers = batch.state === "running" && this.#settings.mode === "cluster";
+    const cluster = onWorkers ? need(["workers"], api.status, () => 1000).value : undefined;
+    const heldUp = !!error || (!!cluster && noneCanWork(cluster.workers));
+    const standing = { ...batch, heldUp, missing: batch.files?.reduce((sum, file) => sum + file.missing, 0) ?? 0 };
+    const hasCases = (batch.kind ?? "solve") === "solve";
+    refresh(this.#heading, ...heading(standing));
+    refresh(this.#summary,
+      progressBar(standing), trouble("bring this up to date", fault), ...(cluster ? holdups(cluster, true) : []), ...warnings(batch), figures(standing),
+      !hasCases && h("p", { class: "muted" }, `This is a batch of ${batch.kind}. Get its output with `, h("code", {}, `fangems collect ${batch.id}`), "."));
+    this.#actions.draw(batch, hasCases);
+    this.#cases.element.hidden = !hasCases;
+    if (hasCases) this.#cases.draw(batch);
+  }
 }

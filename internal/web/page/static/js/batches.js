@@ -3,20 +3,20 @@
 import * as api from "./api.js";
 import { h, refresh } from "./dom.js";
 import { ago, count, percent } from "./format.js";
-import { Notice } from "./notice.js";
-import { poll } from "./poll.js";
 import { batchRate, holdups, noneCanWork, progressBar, stateBadges, timeLeft } from "./progress.js";
-import { uploader } from "./uploader.js";
-import { empty, loading, table } from "./widgets.js";
+import { need } from "./redraw.js";
+import { Uploader } from "./uploader.js";
+import { uploads } from "./uploads.js";
+import { empty, loading, table, trouble } from "./widgets.js";
 
 /** @import { Standing } from "./progress.js" */
-/** @import { Settings } from "./types.js" */
+/** @import { Settings, View } from "./types.js" */
 
 /** @param {Standing} batch */
 function batchRow(batch) {
-  const link = h("a", { href: `#/batches/${batch.id}`, "data-key": batch.id }, batch.name || batch.id);
-  const row = h("tr", { class: "opens" },
-    h("td", { class: "wraps" }, link),
+  const href = `#/batches/${batch.id}`;
+  const row = h("tr", { class: "opens", "data-key": `row ${batch.id}` },
+    h("td", { class: "wraps" }, h("a", { href, "data-key": batch.id }, batch.name || batch.id)),
     h("td", {}, h("div", { class: "row tight" }, ...stateBadges(batch))),
     h("td", { class: "progress" }, progressBar(batch)),
     h("td", { class: "number optional" }, count(batch.total)),
@@ -24,7 +24,9 @@ function batchRow(batch) {
     h("td", { class: "number optional" }, batchRate(batch)),
     h("td", { class: "number optional" }, timeLeft(batch)),
     h("td", { class: "number optional muted" }, ago(batch.created)));
-  row.addEventListener("click", ({ target }) => target instanceof HTMLAnchorElement || link.click());
+  row.onclick = ({ target }) => {
+    if (!(target instanceof HTMLAnchorElement)) location.assign(href);
+  };
   return row;
 }
 
@@ -38,22 +40,35 @@ function batchTable(batches) {
 }
 
 /**
- * @param {Settings} settings
+ * The list of batches, and the uploads whose batches were stored before it was asked for, and are not in it.
  * @param {AbortSignal} signal
  */
+async function loadList(signal) {
+  const stored = uploads.all.filter(({ batch }) => batch);
+  const status = await api.status(signal);
+  const ids = new Set(status.batches.map(({ id }) => id));
+  return { ...status, deleted: stored.filter(({ batch }) => batch && !ids.has(batch.id)) };
+}
+
+/**
+ * @param {Settings} settings
+ * @param {AbortSignal} signal
+ * @returns {View}
+ */
 export function batchesView(settings, signal) {
-  const notice = new Notice();
-  const list = h("section", { id: "batches", class: "card stack live", "aria-label": "Batches" }, loading());
-  poll(signal, async (signal) => {
-    const status = await api.status(signal);
-    const { batches, workers, missing } = status;
-    // A row that is replaced between the press and the release gets no click.
-    if (list.matches(":active")) return 200;
-    const noWorkers = noneCanWork(workers);
-    refresh(list,
-      ...holdups(status, batches.some(({ state }) => state === "running")),
-      batchTable(batches.map((batch) => ({ ...batch, noWorkers, missing: missing?.[batch.id] ?? 0 }))));
-    return 1000;
-  }, notice);
-  return h("div", { class: "stack" }, h("h1", {}, "Batches"), notice.element, ...uploader(settings, signal), list);
+  const uploader = new Uploader(settings, signal);
+  const list = h("section", { id: "batches", class: "card stack live", "aria-label": "Batches" });
+
+  function draw() {
+    const { value, fault } = need(["batches"], loadList, () => 1000);
+    uploader.draw(uploads.all.filter((upload) => !upload.batch || (value && !value.deleted.includes(upload))));
+    const failed = trouble("bring this up to date", fault);
+    if (!value) return refresh(list, failed ?? loading());
+    const { batches, workers, missing } = value;
+    const heldUp = !!fault || noneCanWork(workers);
+    refresh(list, failed,
+      ...holdups(value, batches.some(({ state }) => state === "running")),
+      batchTable(batches.map((batch) => ({ ...batch, heldUp, missing: missing?.[batch.id] ?? 0 }))));
+  }
+  return { title: "Batches", element: h("div", { class: "stack" }, h("h1", {}, "Batches"), uploader.element, list), draw };
 }

@@ -2,15 +2,16 @@
 
 import * as api from "./api.js";
 import { histogram } from "./charts.js";
-import { button, fill, h, refresh, set } from "./dom.js";
+import { button, h, refresh, reveal, set } from "./dom.js";
 import { count } from "./format.js";
 import { icon } from "./icons.js";
-import { Notice } from "./notice.js";
-import { poll } from "./poll.js";
-import { replay } from "./replay.js";
-import { badge, empty, field, loading, table } from "./widgets.js";
+import { readAddress, setAddress } from "./link.js";
+import { need, redraw } from "./redraw.js";
+import { Replay } from "./replay.js";
+import { badge, empty, field, loading, table, trouble } from "./widgets.js";
 import { reason } from "./wording.js";
 
+/** @import { Request } from "./redraw.js" */
 /** @import { Answer, Batch, CasePage, Status } from "./types.js" */
 
 const pageSize = 25;
@@ -28,134 +29,156 @@ const orders = /** @type {const} */ ({
 /** @param {unknown} id any JSON value, or undefined */
 const idText = (id) => (typeof id === "string" ? id : JSON.stringify(id));
 
+/** @typedef {{status: string, sort: keyof typeof orders, page: number}} Selection */
+
+/**
+ * The address holds the filter, the order and the page, for Back and a reload.
+ * @returns {Selection}
+ */
+function selection() {
+  const { query } = readAddress();
+  const sort = query.get("sort");
+  return {
+    status: statuses.find((status) => status === query.get("status")) ?? "",
+    sort: sort === "length" || sort === "-length" ? sort : "case",
+    page: /^[1-9]\d{0,6}$/.test(query.get("page") ?? "") ? Number(query.get("page")) : 1,
+  };
+}
+
+/**
+ * Keeps a page of cases up to date. It is fetched again only when the batch has moved on.
+ * @param {Batch} batch
+ * @param {Selection} selection
+ */
+function needPage({ id, state, finished, total, gave_up, timeout_seconds }, { status, sort, page }) {
+  const progress = [state, finished, total, gave_up, timeout_seconds].join();
+  /** @type {Request<CasePage & {progress: string}>} */
+  const request = async (signal, last) => (last?.progress === progress ? last
+    : { ...(await api.cases(id, { status, sort, offset: (page - 1) * pageSize, limit: pageSize }, signal)), progress });
+  // Watching a large batch must not take the time that its searches need.
+  return need(["cases", id, status, sort, page], request, (_, took) => Math.max(500, 8 * took));
+}
+
 export class Cases {
-  #batch;
-  /** @type {keyof typeof orders} */
-  #sort = "case";
-  #page = 0;
+  /** The last page that came. Its counts hold for any selection, and its rows for its own alone. @type {CasePage | undefined} */
+  #counts;
   #pages = 1;
-  /** What the table shows, so that it is fetched again only when that changes. */
-  #shown = "";
   /** The address asked for certain cases, and they are yet to be scrolled to. */
-  #sought;
-  #reload;
+  #sought = !!selection().status;
+  /** @type {Replay | undefined} */
+  #replay;
 
   #chart = h("div");
-  #rows = h("div", { id: "cases" }, loading());
-  #notice = new Notice();
+  #rows = h("div", { id: "cases", class: "stack" });
   #filter = h("select", { name: "status" }, h("option", { value: "" }, "all"), ...statuses.map((status) => h("option", { value: status }, status)));
   #range = h("p", { id: "range", class: "caption", role: "status" });
-  #pageBox = h("input", { type: "number", name: "page", min: 1, value: 1, class: "roomy" });
+  #pageBox = h("input", { type: "number", name: "page", min: 1, class: "roomy" });
   #pageCount = h("span", { class: "caption" });
-  #back = button({ class: "square", "aria-label": "Previous page" }, () => this.#turnTo(this.#page - 1), icon("back"));
-  #forward = button({ class: "square", "aria-label": "Next page" }, () => this.#turnTo(this.#page + 1), icon("forward"));
+  #back = button({ class: "square", "aria-label": "Previous page" }, () => this.#select({ page: selection().page - 1 }), icon("back"));
+  #forward = button({ class: "square", "aria-label": "Next page" }, () => this.#select({ page: selection().page + 1 }), icon("forward"));
   #pager = h("div", { class: "row spread", hidden: true },
     this.#range, h("div", { class: "row" }, field("Page", this.#pageBox), this.#pageCount, this.#back, this.#forward));
   element = h("div", { class: "stack live" },
     h("section", { class: "card stack" }, h("div", { class: "row spread" }, h("h2", {}, "Solution lengths"), h("p", { class: "hint" }, "Cases by number of moves")), this.#chart),
     h("section", { class: "card stack" },
-      h("div", { class: "row spread" }, h("h2", {}, "Cases"), field("Status", this.#filter)), this.#notice.element, this.#rows, this.#pager));
+      h("div", { class: "row spread" }, h("h2", {}, "Cases"), field("Status", this.#filter)), this.#rows, this.#pager));
 
-  /**
-   * @param {Batch} batch
-   * @param {URLSearchParams} query the filter, order and page, which the address keeps for Back and reload
-   * @param {AbortSignal} signal
-   */
-  constructor(batch, query, signal) {
-    const sort = query.get("sort");
-    this.#batch = batch;
-    this.#filter.value = statuses.find((status) => status === query.get("status")) ?? "";
-    this.#sought = !!this.#filter.value;
-    if (sort === "length" || sort === "-length") this.#sort = sort;
-    if (/^[1-9]\d{0,6}$/.test(query.get("page") ?? "")) this.#page = Number(query.get("page")) - 1;
-    this.#pageBox.value = String(this.#page + 1);
-    this.#filter.addEventListener("change", () => this.#turnTo(0));
-    this.#pageBox.addEventListener("change", () => this.#turnTo(Math.round(Number(this.#pageBox.value)) - 1));
-    this.#reload = poll(signal, (signal) => this.#load(signal), this.#notice);
+  constructor() {
+    this.#filter.value = selection().status;
+    this.#pageBox.value = String(selection().page);
+    this.#filter.addEventListener("change", () => this.#select({ status: this.#filter.value, page: 1 }));
+    this.#pageBox.addEventListener("change", () => this.#select({ page: Math.round(Number(this.#pageBox.value)) }));
+  }
+
+  /** @param {Partial<Selection>} parts */
+  #select(parts) {
+    const { status, sort, page: asked } = { ...selection(), ...parts };
+    const page = Math.max(Math.min(asked, this.#pages), 1);
+    const query = new URLSearchParams();
+    if (status) query.set("status", status);
+    if (sort !== "case") query.set("sort", sort);
+    if (page > 1) query.set("page", String(page));
+    this.#pageBox.value = String(page);
+    setAddress(location.hash.split("?")[0] + (query.size ? `?${query}` : ""));
+    redraw();
   }
 
   /** @param {Batch} batch */
-  update(batch) {
-    const moved = batch.state !== this.#batch.state;
-    this.#batch = batch;
-    if (moved) this.#reload();
+  draw(batch) {
+    const wanted = selection();
+    const { value: page, fault } = needPage(batch, wanted);
+    if (page) this.#pages = Math.max(Math.ceil(page.matching / pageSize), 1);
+    if (page && wanted.page > this.#pages) return this.#select({});
+    this.#counts = page ?? this.#counts;
+    this.#drawCounts();
+    this.#drawPager(page, wanted.page);
+    // The page must not jump while other rows are on their way.
+    this.#rows.style.minHeight = page || fault || api.server.outage ? "" : `${this.#rows.offsetHeight}px`;
+    // If the batch has gone, its view is about to say so.
+    const failed = fault?.status === 404 ? undefined : trouble("bring the cases up to date", fault);
+    refresh(this.#rows, this.#table(batch, page?.cases, wanted), failed ?? (!page && loading()));
+    if (page && this.#sought) {
+      this.#sought = false;
+      reveal(this.#rows.parentElement);
+    }
+    this.#replay?.draw();
   }
 
-  /** @param {number} page */
-  #turnTo(page) {
-    this.#page = Math.max(Math.min(page, this.#pages - 1), 0);
-    this.#pageBox.value = String(this.#page + 1);
-    const query = new URLSearchParams();
-    if (this.#filter.value) query.set("status", this.#filter.value);
-    if (this.#sort !== "case") query.set("sort", this.#sort);
-    if (this.#page > 0) query.set("page", this.#pageBox.value);
-    history.replaceState(null, "", `#/batches/${this.#batch.id}${query.size ? `?${query}` : ""}`);
-    this.#reload();
-  }
-
-  /** @param {AbortSignal} signal */
-  async #load(signal) {
-    const { id, finished, total, gave_up, timeout_seconds } = this.#batch;
-    const query = { status: this.#filter.value, sort: this.#sort, offset: this.#page * pageSize, limit: pageSize };
-    const wanted = JSON.stringify([query, finished, total, gave_up, timeout_seconds]);
-    if (wanted === this.#shown) return 500;
-    const start = performance.now();
-    const page = await api.cases(id, query, signal);
-    if (this.#rows.matches(":active")) return 200; // replacing the row now would lose its click
-    this.#shown = wanted;
-    this.#pages = Math.max(Math.ceil(page.matching / pageSize), 1);
-    if (this.#page < this.#pages) this.#show(page);
-    else this.#turnTo(this.#page);
-    // Watching a large batch must not take the time that its searches need.
-    return Math.max(1000, 8 * (performance.now() - start));
-  }
-
-  /** @param {CasePage} page */
-  #show(page) {
-    const first = this.#page * pageSize;
-    refresh(this.#chart, histogram(page.lengths));
-    statuses.forEach((status, i) => refresh(this.#filter.options[i + 1], `${status} (${count(page.statuses[status] ?? 0)})`));
-    refresh(this.#rows, page.cases.length > 0 ? this.#table(page.cases)
-      : this.#filter.value ? empty("No such cases", `No case of this batch is ${this.#filter.value}.`) : empty("No cases", "The input holds no boards."));
-    this.#pager.hidden = page.cases.length === 0;
-    refresh(this.#range, `${count(first + 1)}–${count(first + page.cases.length)} of ${count(page.matching)}`);
-    fill(this.#pageCount, `of ${count(this.#pages)}`);
-    set(this.#back, { "aria-disabled": String(this.#page === 0) });
-    set(this.#forward, { "aria-disabled": String(this.#page === this.#pages - 1) });
-    if (this.#sought) this.#rows.parentElement?.scrollIntoView({ block: "nearest" });
-    this.#sought = false;
-  }
-
-  /** @param {Answer[]} cases */
-  #table(cases) {
-    const order = orders[this.#sort];
-    const sort = () => {
-      this.#sort = order.next;
-      this.#turnTo(0);
-    };
-    const withIDs = cases.some(({ id }) => id !== undefined);
-    return table([
-      h("th", {}, "Case"), withIDs && h("th", {}, "ID"), h("th", {}, "Status"),
-      h("th", { class: "number", "aria-sort": order.spoken }, button({ class: "plain", "data-key": "sort", title: "Sort by length" }, sort, "Length", icon(order.icon))),
-      h("th", { class: "wide" }, "Answer"), h("th", { class: "optional" }, "Source"),
-    ], cases.map((answer) => this.#row(answer, withIDs)));
+  #drawCounts() {
+    const counts = this.#counts;
+    refresh(this.#chart, counts ? histogram(counts.lengths) : loading());
+    if (counts) statuses.forEach((status, i) => refresh(this.#filter.options[i + 1], `${status} (${count(counts.statuses[status] ?? 0)})`));
   }
 
   /**
+   * @param {CasePage | undefined} page
+   * @param {number} number
+   */
+  #drawPager(page, number) {
+    const first = (number - 1) * pageSize;
+    this.#pager.hidden = !this.#counts?.cases.length;
+    refresh(this.#range, page && `${count(first + 1)}–${count(first + page.cases.length)} of ${count(page.matching)}`);
+    refresh(this.#pageCount, `of ${count(this.#pages)}`);
+    set(this.#back, { "aria-disabled": String(number === 1) });
+    set(this.#forward, { "aria-disabled": String(number === this.#pages) });
+  }
+
+  /**
+   * @param {Batch} batch
+   * @param {Answer[] | undefined} cases
+   * @param {Selection} selection
+   */
+  #table(batch, cases, { status, sort }) {
+    if (cases?.length === 0) return empty("No such cases", status ? `No case of this batch is ${status}.` : "No board has been read.");
+    const order = orders[sort];
+    const withIDs = !!this.#counts?.cases.some(({ id }) => id !== undefined);
+    return table([
+      h("th", {}, "Case"), withIDs && h("th", { class: "id" }, "ID"), h("th", { class: "status" }, "Status"),
+      h("th", { class: "number", "aria-sort": order.spoken },
+        button({ class: "plain", "data-key": "sort", title: "Sort by length" }, () => this.#select({ sort: order.next, page: 1 }), "Length", icon(order.icon))),
+      h("th", { class: "answer" }, "Answer"), h("th", { class: "optional" }, "Source"),
+    ], (cases ?? []).map((answer) => this.#row(batch, answer, withIDs)));
+  }
+
+  /**
+   * @param {Batch} batch
    * @param {Answer} answer
    * @param {boolean} withID
    */
-  #row(answer, withID) {
+  #row(batch, answer, withID) {
     const why = answer.status === "gave-up" ? reason(answer.error ?? "") : answer.error;
-    const name = (this.#batch.files?.length ?? 0) > 1 ? `${answer.file}: ${answer.case}` : count(answer.case);
-    const row = h("tr", { class: "opens" },
+    const name = (batch.files?.length ?? 0) > 1 ? `${answer.file}: ${answer.case}` : count(answer.case);
+    const row = h("tr", { class: "opens", "data-key": `row ${name}` },
       h("td", {}, h("button", { type: "button", class: "plain", "data-key": name, "aria-label": `Open case ${name}` }, name)),
       withID && h("td", { class: "id wraps" }, idText(answer.id)?.slice(0, 200)),
-      h("td", {}, badge(answer.status)),
+      h("td", { class: "status" }, badge(answer.status)),
       h("td", { class: "number" }, answer.length?.toString()),
-      h("td", { class: answer.moves ? "mono wraps" : "muted wraps" }, answer.moves ?? why),
+      h("td", { class: `answer wraps ${answer.moves ? "mono" : "muted"}` }, answer.moves ?? why),
       h("td", { class: "optional muted" }, answer.status !== "pending" && answer.source));
-    row.addEventListener("click", () => replay(`Case ${name}`, answer, this.#batch.max_moves));
+    row.onclick = () => {
+      this.#replay = new Replay(`Case ${name}`, answer, batch.max_moves);
+      redraw();
+    };
     return row;
   }
 }

@@ -4,13 +4,11 @@ import * as api from "./api.js";
 import { timeline } from "./charts.js";
 import { h, refresh } from "./dom.js";
 import { ago, bytes, count, duration, plural, rate } from "./format.js";
-import { health } from "./health.js";
-import { Notice } from "./notice.js";
-import { poll } from "./poll.js";
 import { holdups } from "./progress.js";
-import { empty, figure, loading, table } from "./widgets.js";
+import { need } from "./redraw.js";
+import { empty, figure, loading, table, trouble } from "./widgets.js";
 
-/** @import { Overview, Worker } from "./types.js" */
+/** @import { Overview, View, Worker } from "./types.js" */
 
 /**
  * On a cluster the queue holds only some of the work, so an empty one does not mean that none is left.
@@ -28,18 +26,21 @@ function figures(overview) {
   const recent = throughput.slice(-3);
   const lately = recent.reduce((sum, reading) => sum + reading.rate / recent.length, 0);
   const searching = workers.reduce((sum, worker) => sum + worker.searching, 0);
+  const { outage } = api.server;
   return h("dl", { class: "figures" },
-    figure("Workers", count(workers.length), `${count(searching)} ${searching === 1 ? "search" : "searches"} under way`),
+    outage
+      ? figure("Workers", "–", "they cannot be counted")
+      : figure("Workers", count(workers.length), `${count(searching)} ${searching === 1 ? "search" : "searches"} under way`),
     figure("Queue depth", queue ? count(queue.depth) : "–", queueDetail(overview)),
-    figure("Throughput", health.outage ? "–" : rate(lately), `${plural(pending, "case")} to go`),
+    figure("Throughput", outage ? "–" : rate(lately), `${plural(pending, "case")} to go`),
     figure("Memo", memo ? count(memo.entries) : "–", memo ? `${memo.entries === 1 ? "puzzle" : "puzzles"} in ${bytes(memo.bytes)}` : "it is off, or cannot be read"));
 }
 
 /** @param {Worker[]} workers */
 function workerTable(workers) {
-  if (workers.length === 0) {
-    return empty("No worker is running", "The memo still answers, and other boards wait. Start one with ", h("code", {}, "fangems worker"), ".");
-  }
+  // Workers make themselves known through the services, so an outage hides them.
+  if (api.server.outage) return loading();
+  if (workers.length === 0) return empty("No workers", "The memo still answers, and other boards wait.");
   return table([
     h("th", {}, "Host"), h("th", { class: "optional" }, "Version"), h("th", {}, "Kernel"),
     h("th", { class: "number" }, "Searching"), h("th", { class: "number" }, "Searched"), h("th", { class: "number optional" }, "Started"),
@@ -52,20 +53,22 @@ function workerTable(workers) {
     h("td", { class: "number optional muted" }, ago(worker.started)))));
 }
 
-/** @param {AbortSignal} signal */
-export function clusterView(signal) {
-  const notice = new Notice();
-  const body = h("div", { id: "cluster", class: "stack live" }, loading());
-  poll(signal, async (signal) => {
-    const overview = await api.overview(signal);
-    refresh(body,
-      ...holdups(overview, false),
-      figures(overview),
-      h("section", { class: "card stack" },
-        h("div", { class: "row spread" }, h("h2", {}, "Throughput"), h("p", { class: "hint" }, "Cases finished a second")), timeline(overview.throughput)),
-      h("section", { class: "card stack" }, h("h2", {}, "Workers"), workerTable(overview.workers),
-        overview.mode === "embedded" && h("p", { class: "hint" }, "This server searches in its own process. The manual tells how to put it in front of many workers.")));
-    return 2000;
-  }, notice);
-  return h("div", { class: "stack" }, h("h1", {}, "Cluster"), notice.element, body);
+/** @param {Overview} overview */
+const sections = (overview) => [
+  ...holdups(overview, true),
+  figures(overview),
+  h("section", { class: "card stack" },
+    h("div", { class: "row spread" }, h("h2", {}, "Throughput"), h("p", { class: "hint" }, "Cases finished a second")), timeline(overview.throughput)),
+  h("section", { class: "card stack" }, h("h2", {}, "Workers"), workerTable(overview.workers),
+    overview.mode === "embedded" && h("p", { class: "hint" }, "This server searches in its own process. The manual tells how to put it in front of many workers.")),
+];
+
+/** @returns {View} */
+export function clusterView() {
+  const body = h("div", { id: "cluster", class: "stack live" });
+  function draw() {
+    const { value, fault } = need(["cluster"], api.overview, () => 2000);
+    refresh(body, trouble("bring this up to date", fault), ...(value ? sections(value) : [!fault && loading()]));
+  }
+  return { title: "Cluster", element: h("div", { class: "stack" }, h("h1", {}, "Cluster"), body), draw };
 }

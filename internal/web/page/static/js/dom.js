@@ -62,22 +62,67 @@ export function s(tag, attributes = {}, ...children) {
  */
 export function button(attributes, action, ...children) {
   const element = h("button", { type: "button", ...attributes }, ...children);
-  element.addEventListener("click", action);
+  element.onclick = action;
   return element;
 }
 
+/** A place for what {@link refresh} draws, which adds nothing to the layout. */
+export const region = () => h("div", { class: "region" });
+
 /**
- * Refills an element that is refreshed on a timer. It is left alone if it would
- * not change, and the keyboard's focus stays on the control with the same data-key.
+ * Scrolls no further than shows an element.
+ * @param {Element | null | undefined} element
+ */
+export const reveal = (element) => element?.scrollIntoView({ block: "nearest" });
+
+/**
+ * Makes an element's content like some new content, of which only attributes and
+ * onclick count. Nodes stay where they can, so a click under way, a selection and
+ * the keyboard's focus all survive. An id or a data-key says which node is which.
  * @param {Element} element
  * @param {...Child} children
  */
 export function refresh(element, ...children) {
-  const fresh = /** @type {Element} */ (element.cloneNode());
-  fill(fresh, ...children);
-  if (fresh.isEqualNode(element)) return;
   const key = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
-  element.replaceChildren(...fresh.childNodes);
+  matchChildren(element, h("div", {}, ...children));
   const twin = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+}
+
+/** @param {Node | undefined} node */
+const identity = (node) => (node instanceof Element ? [node.nodeName, node.id, node.getAttribute("data-key")].join() : node?.nodeName);
+
+/**
+ * @param {Node} parent
+ * @param {Node} model
+ */
+function matchChildren(parent, model) {
+  const old = [...parent.childNodes];
+  const fresh = [...model.childNodes];
+  fresh.forEach((node, i) => {
+    if (!old[i]) parent.appendChild(node);
+    else if (identity(old[i]) === identity(node)) match(old[i], node);
+    else old[i].replaceWith(node);
+  });
+  for (const node of old.slice(fresh.length)) node.remove();
+}
+
+/**
+ * @param {Node} node
+ * @param {Node} model
+ */
+function match(node, model) {
+  if (node.nodeValue !== model.nodeValue) node.nodeValue = model.nodeValue;
+  if (node instanceof HTMLElement && model instanceof HTMLElement) {
+    node.onclick = model.onclick;
+    // The page's security policy forbids setting a style as an attribute.
+    if (model.style.length > 0) node.style.cssText = model.style.cssText;
+  }
+  if (node instanceof Element && model instanceof Element) {
+    for (const name of [...node.getAttributeNames(), ...model.getAttributeNames()]) {
+      const value = model.getAttribute(name);
+      if (value !== node.getAttribute(name)) set(node, { [name]: value ?? false });
+    }
+  }
+  matchChildren(node, model);
 }

@@ -1,8 +1,10 @@
-// The Solve view's work: the board's text and the move limit, with all that can
-// be undone and redone. Every control changes it and shows it, and none keeps a
-// copy. It is saved for the tab, so it outlives the view and a reload.
+// All that the user has done in the Solve view, at one entry of the history.
+// Every control changes it and shows it.
 
-import { load, save } from "./storage.js";
+import { keep, latestWork, ownWork } from "./entries.js";
+import { linkedBoard, setAddress } from "./link.js";
+import { redraw } from "./redraw.js";
+import { isMoveLimit } from "./widgets.js";
 
 /**
  * @typedef {object} Version
@@ -11,52 +13,65 @@ import { load, save } from "./storage.js";
  * @property {string} limit as it was typed
  */
 
+/** @typedef {{past: Version[], present: Version, future: Version[]}} Versions */
+
 /**
- * @typedef {object} Versions
- * @property {Version[]} past
- * @property {Version} present
- * @property {Version[]} future
- * @property {Version} own the last that the user made, which a link may since have replaced
+ * What the user is doing with the present version.
+ * @typedef {object} Activity
+ * @property {"draw" | "play" | "replay"} screen the editor stands in until the chosen one can be shown
+ * @property {"none" | "wanted" | "stopped"} search
+ * @property {string[][]} game the position after each move that was played
  */
 
+/** @typedef {Versions & Activity} Work */
+
 const mostUndos = 500;
+
+/** @type {Activity} */
+const idle = { screen: "draw", search: "none", game: [] };
 
 /** @param {string[]} rows */
 export const drawing = (rows) => ({ text: rows.join("\n"), drawn: true });
 
-/** @type {Versions | undefined} */
-let versions = JSON.parse(load("sessionStorage", "draft") ?? "null") ?? undefined;
+/**
+ * @param {Versions} versions
+ * @param {Version} next
+ * @returns {Versions}
+ */
+const advanced = ({ past, present }, next) => ({ past: [...past, present].slice(-mostUndos), present: next, future: [] });
+
+/**
+ * A new entry goes on from the last one. What a link replaces can be had back by undoing.
+ * @param {Version} first applies if the tab has no work yet
+ * @returns {Work}
+ */
+function newWork(first) {
+  const last = latestWork() ?? { past: [], present: first, future: [], ...idle };
+  const link = linkedBoard();
+  if (!link) return last;
+  const { text, play, limit = first.limit } = link;
+  const valid = isMoveLimit(limit);
+  const work = { ...advanced(last, { text, drawn: false, limit: valid ? limit : first.limit }), ...idle };
+  if (play) return { ...work, screen: "play" };
+  return valid ? { ...work, screen: "replay", search: "wanted" } : work;
+}
 
 export class Draft {
-  #versions;
-  #changed;
   /** @type {object | undefined} */
   #gesture;
 
-  /**
-   * @param {Version} first applies if the tab has no draft yet
-   * @param {() => void} changed hears of each change by the user
-   */
-  constructor(first, changed) {
-    versions ??= { past: [], present: first, future: [], own: first };
-    this.#versions = versions;
-    this.#changed = changed;
+  /** @param {Version} first */
+  constructor(first) {
+    /** @type {Readonly<Work>} */
+    this.work = ownWork() ?? newWork(first);
+    keep(this.work);
   }
 
-  get present() {
-    return this.#versions.present;
-  }
-
-  get own() {
-    return this.#versions.own;
-  }
-
-  get canUndo() {
-    return this.#versions.past.length > 0;
-  }
-
-  get canRedo() {
-    return this.#versions.future.length > 0;
+  /** @param {Partial<Work>} parts */
+  set(parts) {
+    this.work = { ...this.work, ...parts };
+    keep(this.work);
+    redraw();
   }
 
   /**
@@ -64,64 +79,36 @@ export class Draft {
    * @param {object} [gesture] successive changes with the same one are undone together
    */
   change(parts, gesture) {
-    const differs = this.#advance({ ...this.present, ...parts }, gesture);
-    if (differs) this.#announce();
-  }
-
-  /**
-   * Takes the version that an address stands for. What it replaces can be had back by undoing.
-   * @param {Version} version
-   */
-  open(version) {
-    this.#advance(version);
-    this.#save();
+    const { past, present } = this.work;
+    const next = { ...present, ...parts };
+    if (next.text === present.text && next.limit === present.limit) return;
+    const continues = gesture && gesture === this.#gesture;
+    this.#edit(continues ? { past, present: next, future: [] } : advanced(this.work, next), gesture);
   }
 
   undo() {
-    this.#travel(this.#versions.past, this.#versions.future);
+    const { past, present, future } = this.work;
+    const last = past.at(-1);
+    if (last) this.#edit({ past: past.slice(0, -1), present: last, future: [present, ...future] });
   }
 
   redo() {
-    this.#travel(this.#versions.future, this.#versions.past);
+    const { past, present, future: [next, ...future] } = this.work;
+    if (next) this.#edit({ past: [...past, present], present: next, future });
   }
 
   /**
-   * @param {Version} next
+   * An answer holds for one version, and a game for one text. An edit that ends
+   * either starts a new entry in the history, so that Back returns to it.
+   * @param {Versions} versions
    * @param {object} [gesture]
    */
-  #advance(next, gesture) {
-    const { past, present } = this.#versions;
-    if (next.text === present.text && next.limit === present.limit) return false;
-    if (!gesture || gesture !== this.#gesture) past.push(present);
-    if (past.length > mostUndos) past.shift();
+  #edit(versions, gesture) {
+    const { present, screen, search, game } = this.work;
+    const sameText = versions.present.text === present.text;
+    if (linkedBoard() && (!sameText || search !== "none")) history.pushState(null, "", "#/solve");
+    else setAddress("#/solve");
     this.#gesture = gesture;
-    this.#versions.present = next;
-    this.#versions.future = [];
-    return true;
-  }
-
-  /**
-   * @param {Version[]} from
-   * @param {Version[]} to
-   */
-  #travel(from, to) {
-    const next = from.pop();
-    if (!next) return;
-    to.push(this.present);
-    this.#gesture = undefined;
-    this.#versions.present = next;
-    this.#announce();
-  }
-
-  #announce() {
-    this.#versions.own = this.present;
-    this.#save();
-    this.#changed();
-  }
-
-  /** If the storage has no room for every version, a reload keeps only the latest. */
-  #save() {
-    const saved = save("sessionStorage", "draft", JSON.stringify(this.#versions));
-    if (!saved) save("sessionStorage", "draft", JSON.stringify({ ...this.#versions, past: [], future: [] }));
+    this.set({ ...versions, ...idle, ...(sameText && { game, screen: screen === "play" ? "play" : "draw" }) });
   }
 }

@@ -2,7 +2,7 @@
 // is drawn is a valid board.
 
 import { BoardView, shape, squareNames } from "./board.js";
-import { button, fill, h, s, set } from "./dom.js";
+import { button, h, refresh, reveal, s, set } from "./dom.js";
 import { drawing } from "./draft.js";
 import { clamp, SizeFields, walled } from "./size.js";
 import { iconButton } from "./widgets.js";
@@ -42,6 +42,7 @@ export class Editor {
   /** The drag under way. @type {{last: Point, square: string} | undefined} */
   #stroke;
   #pointerType = "";
+  #marked = "";
 
   #view = new BoardView();
   #cursor = s("rect", { class: "cursor", width: 1, height: 1, rx: 0.12 });
@@ -70,6 +71,7 @@ export class Editor {
     board.addEventListener("click", (event) => this.#tap(event));
     board.addEventListener("contextmenu", (event) => event.preventDefault());
     this.#choose(this.#brush);
+    this.#view.draw(this.#rows);
 
     /** @param {string} name */
     const key = (name) => h("kbd", {}, name);
@@ -92,7 +94,7 @@ export class Editor {
    */
   show(rows = this.#rows) {
     this.#present(rows, false);
-    fill(this.#veil);
+    refresh(this.#veil);
   }
 
   /**
@@ -102,12 +104,15 @@ export class Editor {
    */
   lock(rows, ...why) {
     this.#present(rows ?? this.#rows, true);
-    fill(this.#veil, ...why);
+    refresh(this.#veil, ...why);
   }
 
-  /** @param {Point[]} points */
+  /** @param {Point[]} points the squares to ring */
   mark(points) {
+    if (String(points) === this.#marked) return;
+    this.#marked = String(points);
     this.#view.mark(points);
+    if (points.length > 0) reveal(this.#view.element);
   }
 
   /** Applies a size that is still being typed. */
@@ -120,14 +125,15 @@ export class Editor {
    * @param {boolean} locked
    */
   #present(rows, locked) {
+    const { past, future } = this.#draft.work;
+    if (String(rows) !== String(this.#rows)) this.#view.draw(rows);
     this.#rows = rows;
     this.#locked = locked;
-    this.#view.draw(rows);
     this.#size.show(rows, locked);
     this.#clear.disabled = locked;
     set(this.#view.element, { "aria-disabled": String(locked) });
-    set(this.#undo, { "aria-disabled": String(!this.#draft.canUndo) });
-    set(this.#redo, { "aria-disabled": String(!this.#draft.canRedo) });
+    set(this.#undo, { "aria-disabled": String(past.length === 0) });
+    set(this.#redo, { "aria-disabled": String(future.length === 0) });
     this.#moveTo(this.#at);
   }
 

@@ -2,19 +2,13 @@
 
 import * as api from "./api.js";
 import { BoardView, directions } from "./board.js";
-import { button, fill, h, set } from "./dom.js";
+import { button, h, refresh, reveal, set } from "./dom.js";
 import { count, plural } from "./format.js";
-import { Notice } from "./notice.js";
+import { need, redraw } from "./redraw.js";
 import { iconButton } from "./widgets.js";
-import { reason, sentence } from "./wording.js";
+import { explain, reason, sentence, waiting } from "./wording.js";
 
 /** @import { Analysis, Move } from "./types.js" */
-
-/**
- * @typedef {object} Position
- * @property {string[]} rows
- * @property {Analysis} [outlook] its shortest solution, or that it has none, once that is known
- */
 
 /** @type {Record<string, Move>} */
 const arrows = { ArrowLeft: "L", ArrowUp: "U", ArrowDown: "D", ArrowRight: "R" };
@@ -35,32 +29,37 @@ function inherit(outlook, move) {
 }
 
 export class Game {
-  /** From the start to the present position. @type {Position[]} */
-  #path;
-  #signal;
+  /** The position after each move. */
+  #played;
+  #save;
+  /** The shortest solution of a position, or that it has none, once that is known. @type {Map<string, Analysis | undefined>} */
+  #outlooks = new Map();
   /** The user's commands run in turn, so a quick hand loses none. */
   #commands = Promise.resolve();
   #waiting = 0;
-  #search = new AbortController();
-  #hinting = false;
+  /** The position for which the user wants a hint. @type {string[] | undefined} */
+  #hinted;
+  /** Why the last command, a move, was not made. @type {{move: Move, error: unknown} | undefined} */
+  #failure;
   /** @type {PointerEvent | undefined} */
   #swipeStart;
 
   #view = new BoardView();
   #score = h("p", { id: "score", class: "caption" });
   #outlook = h("p", { id: "outlook", role: "status" });
-  #notice = new Notice();
   #undo = button({ id: "take-back" }, () => this.undo(), "Undo");
-  #restart = button({ id: "restart" }, () => this.#goBack(() => 1), "Restart");
+  #restart = button({ id: "restart" }, () => this.#goBack(0), "Restart");
   #pad = Object.values(arrows).map((move) => iconButton(move, `Move ${directions[move]}`, () => this.#move(move)));
 
   /**
-   * @param {string[]} rows
-   * @param {AbortSignal} signal
+   * @param {string[]} start
+   * @param {string[][]} played
+   * @param {(played: string[][]) => void} save hears of each change
    */
-  constructor(rows, signal) {
-    this.#path = [{ rows }];
-    this.#signal = signal;
+  constructor(start, played, save) {
+    this.start = start;
+    this.#played = played;
+    this.#save = save;
     const stage = h("div", { class: "stage swipes" }, this.#view.element);
     stage.addEventListener("pointerdown", (event) => {
       this.#swipeStart = event.isPrimary ? event : undefined;
@@ -72,27 +71,25 @@ export class Game {
       h("div", { class: "row spread" },
         h("div", { class: "row pad" }, ...this.#pad),
         h("div", { class: "row" }, this.#undo, this.#restart, button({ id: "hint" }, () => this.#hint(), "Hint"))),
-      h("div", { class: "row spread" }, this.#outlook, this.#score),
-      this.#notice.element);
-    this.element.addEventListener("keydown", (event) => this.#key(event));
-    this.#arrive();
+      h("div", { class: "row spread" }, this.#outlook, this.#score));
+    this.#view.draw(this.#here);
   }
 
   get #here() {
-    return this.#path[this.#path.length - 1];
+    return this.#played.at(-1) ?? this.start;
   }
 
-  focus() {
+  enter() {
+    reveal(this.element);
     this.element.focus({ preventScroll: true });
   }
 
   undo() {
-    this.#goBack(() => Math.max(this.#path.length - 1, 1));
+    this.#goBack(-1);
   }
 
   /** @param {KeyboardEvent} event */
-  #key(event) {
-    if (event.altKey || event.ctrlKey || event.metaKey) return;
+  key(event) {
     if (event.key in arrows) this.#move(arrows[event.key]);
     else if (event.key === "Backspace") this.undo();
     else return;
@@ -111,87 +108,83 @@ export class Game {
     else this.#move(down > 0 ? "D" : "U");
   }
 
-  /**
-   * @param {string} action names the command if it fails
-   * @param {() => Promise<void> | void} command
-   */
-  #enqueue(action, command) {
+  /** @param {() => Promise<void> | void} command */
+  #enqueue(command) {
     this.#waiting++;
-    this.#commands = this.#commands.then(async () => {
+    this.#commands = this.#commands.then(() => {
       this.#waiting--;
-      this.#notice.clear();
-      try {
-        await command();
-      } catch (error) {
-        this.#notice.failed(action, error);
-      }
+      this.#failure = undefined;
+      return this.element.isConnected ? command() : undefined;
     });
   }
 
-  /** @param {() => number} length of the path to keep */
-  #goBack(length) {
-    this.#enqueue("go back", () => {
-      this.#path.length = length();
-      this.#arrive();
+  /** @param {string[][]} played */
+  #reach(played) {
+    this.#played = played;
+    this.#save(played);
+  }
+
+  /** @param {number} end of the moves to keep, as for slice */
+  #goBack(end) {
+    this.#enqueue(() => {
+      this.#reach(this.#played.slice(0, end));
+      this.#view.draw(this.#here);
     });
   }
 
   #hint() {
-    this.#enqueue("give a hint", () => {
-      this.#hinting = true;
-      this.#describe();
-      this.#lookAhead();
+    this.#enqueue(() => {
+      this.#hinted = this.#here;
+      redraw();
     });
   }
 
   /** @param {Move} move */
   #move(move) {
-    this.#enqueue(`move ${directions[move]}`, async () => {
-      const from = this.#here;
-      if (from.outlook?.moves === "") return;
-      const { moves: [{ steps }], cleared } = await api.frames(from.rows, move, this.#signal);
-      const rows = steps.at(-1)?.after ?? from.rows;
-      if (String(rows) === String(from.rows)) return;
-      this.#path.push({ rows, outlook: cleared ? { status: "solved", moves: "" } : inherit(from.outlook, move) });
-      this.#hinting = false;
-      this.#describe();
-      this.#lookAhead();
-      for (const step of steps) {
-        if (this.#waiting === 0) await this.#view.animate(step);
-        this.#view.draw(step.after);
-      }
-    });
+    this.#enqueue(() => this.#make(move).catch((error) => {
+      this.#failure = { move, error };
+    }).finally(redraw));
   }
 
-  #arrive() {
-    this.#hinting = false;
-    this.#view.draw(this.#here.rows);
-    this.#describe();
-    this.#lookAhead();
-  }
-
-  /** Searches the start, and then the present position, unless they are known. It drops any earlier search. */
-  async #lookAhead() {
-    this.#search.abort();
-    this.#search = new AbortController();
-    const signal = AbortSignal.any([this.#signal, this.#search.signal]);
-    try {
-      await Promise.all([...new Set([this.#path[0], this.#here])].map(async (position) => {
-        position.outlook ??= await api.analyze(position.rows, ["moves"], signal);
-        this.#describe();
-      }));
-    } catch (error) {
-      this.#notice.failed("look ahead", error);
+  /** @param {Move} move */
+  async #make(move) {
+    const from = this.#here;
+    const outlook = this.#outlooks.get(String(from));
+    if (outlook?.moves === "") return;
+    const { moves: [{ steps }] } = await api.frames(from, move);
+    const rows = steps.at(-1)?.after ?? from;
+    if (String(rows) === String(from) || !this.element.isConnected) return;
+    if (!this.#outlooks.get(String(rows))) this.#outlooks.set(String(rows), inherit(outlook, move));
+    this.#hinted = undefined;
+    this.#reach([...this.#played, rows]);
+    for (const step of steps) {
+      if (this.#waiting === 0) await this.#view.animate(step);
+      this.#view.draw(step.after);
     }
   }
 
-  #describe() {
-    const made = this.#path.length - 1;
-    const shortest = this.#path[0].outlook?.moves?.length;
-    const hint = this.#hinting && this.#here.outlook?.moves?.[0];
-    const [tone, words] = this.#words(made, shortest);
-    fill(this.#score, `${plural(made, "move")} made`, shortest !== undefined && ` · the shortest is ${count(shortest)}`);
-    fill(this.#outlook, words);
+  /**
+   * Searches a position, unless it is known.
+   * @param {string[]} rows
+   * @returns {{value?: Analysis, fault?: Error}}
+   */
+  #lookAhead(rows) {
+    const known = this.#outlooks.get(String(rows));
+    if (known) return { value: known };
+    const asked = need(["outlook", rows], (signal) => api.analyze(rows, ["moves"], signal));
+    this.#outlooks.set(String(rows), asked.value);
+    return asked;
+  }
+
+  draw() {
+    const made = this.#played.length;
+    const start = this.#lookAhead(this.start).value;
+    const here = this.#lookAhead(this.#here);
+    const shortest = start?.moves?.length;
+    const hint = this.#hinted === this.#here && here.value?.moves?.[0];
+    const [tone, words] = this.#words(start, here);
+    refresh(this.#score, `${plural(made, "move")} made`, shortest !== undefined && ` · the shortest is ${count(shortest)}`);
+    refresh(this.#outlook, words);
     set(this.#outlook, { "data-tone": tone });
     set(this.#undo, { "aria-disabled": String(made === 0) });
     set(this.#restart, { "aria-disabled": String(made === 0) });
@@ -199,22 +192,23 @@ export class Game {
   }
 
   /**
-   * @param {number} made
-   * @param {number | undefined} shortest
+   * @param {Analysis | undefined} start
+   * @param {{value?: Analysis, fault?: Error}} here
    * @returns {[tone: string, words: string]}
    */
-  #words(made, shortest) {
-    const { outlook } = this.#here;
-    if (!outlook) return ["pending", "Looking ahead…"];
-    const { status, moves, error = "" } = outlook;
+  #words(start, { value, fault }) {
+    if (this.#failure) return ["invalid", `Could not move ${directions[this.#failure.move]}. ${explain(this.#failure.error)}`];
+    if (fault) return ["gave-up", `Could not look ahead. ${explain(fault)}`];
+    if (!value) return ["pending", waiting("Looking ahead…")];
+    const { status, moves, error = "" } = value;
+    const made = this.#played.length;
     if (status === "unsolvable") {
-      const hopeless = this.#path[0].outlook?.status === "unsolvable";
-      return ["invalid", hopeless ? "No moves can clear this board." : "The board can no longer be cleared. Undo, or restart."];
+      return ["invalid", start?.status === "unsolvable" ? "No moves can clear this board." : "The board can no longer be cleared. Undo, or restart."];
     }
     if (moves === undefined) return ["gave-up", `It is not known whether the board can be cleared from here. ${sentence(reason(error))}`];
     if (moves === "" && made === 0) return ["pending", "The board has no gems to clear."];
-    if (moves === "") return ["solved", made === shortest ? "Cleared in the fewest moves!" : "Cleared!"];
-    if (this.#hinting) return ["running", `Move ${directions[/** @type {Move} */ (moves[0])]}: ${plural(moves.length, "move")} to go.`];
+    if (moves === "") return ["solved", made === start?.moves?.length ? "Cleared in the fewest moves!" : "Cleared!"];
+    if (this.#hinted === this.#here) return ["running", `Move ${directions[/** @type {Move} */ (moves[0])]}: ${plural(moves.length, "move")} to go.`];
     return ["pending", made === 0 ? "Use the arrow keys, the buttons or a swipe." : "The board can still be cleared."];
   }
 }

@@ -2,9 +2,12 @@
 // accepted it, so a wrong one cannot replace the one that other tabs work with.
 
 import * as api from "./api.js";
-import { h } from "./dom.js";
-import { Notice } from "./notice.js";
+import { h, refresh, region } from "./dom.js";
+import { redraw } from "./redraw.js";
 import { setToken, token } from "./token.js";
+import { alarm, trouble, warning } from "./widgets.js";
+
+/** @import { View } from "./types.js" */
 
 const linkPrefix = "#token=";
 
@@ -28,11 +31,12 @@ function readings(text) {
   return new Set([unescaped(/%[2-7][0-9a-f]/gi), unescaped(/%(22|3C|3E|60)/g), text]);
 }
 
-/** Takes any token out of the address and the history. It resolves to false if the server refused it. */
-export async function adoptTokenFromAddress() {
-  if (!location.hash.startsWith(linkPrefix)) return true;
+export const linkedToken = () => (location.hash.startsWith(linkPrefix) ? location.hash.slice(linkPrefix.length) : undefined);
+
+/** Takes the token out of the address and the history. It resolves to false if the server refused it. */
+export async function adoptLinkedToken() {
   let accepted = false;
-  for (const candidate of readings(location.hash.slice(linkPrefix.length))) {
+  for (const candidate of readings(linkedToken() ?? "")) {
     accepted ||= await adopt(candidate);
   }
   history.replaceState(null, "", "#/solve");
@@ -41,27 +45,32 @@ export async function adoptTokenFromAddress() {
 
 /**
  * The form that asks for the token.
- * @param {() => void} entered
+ * @returns {View}
  */
-export function gateView(entered) {
+export function gateView() {
   const input = h("input", { id: "token", type: "password", required: true, autocomplete: "current-password", "aria-label": "Token", placeholder: "Token" });
-  const notice = new Notice();
-  if (token()) notice.warn("The server no longer accepts the saved token. A generated token changes at every start.");
-  const form = h("form", { class: "card stack gate" },
+  const notices = region();
+  const element = h("form", { class: "card stack gate" },
     h("h1", {}, "Enter the token"),
     h("p", { class: "muted" }, "Whoever started the server chose it, or the server printed it then. This browser will remember it."),
-    input, notice.element,
+    input, notices,
     h("button", { class: "primary", type: "submit" }, "Continue"));
-  form.addEventListener("submit", async (event) => {
+  /** The last text that did not let the user in. @type {{text: string, error: unknown} | undefined} */
+  let tried;
+
+  element.addEventListener("input", redraw);
+  element.addEventListener("submit", async (event) => {
     event.preventDefault();
-    try {
-      const accepted = await adopt(input.value.trim());
-      if (accepted) entered();
-      else notice.error("The server did not accept that token. Check it, and try again.");
-      input.select();
-    } catch (error) {
-      notice.failed("check the token", error);
-    }
+    const text = input.value;
+    tried = await adopt(text.trim()).then(() => ({ text, error: undefined }), (error) => ({ text, error }));
+    input.select();
+    redraw();
   });
-  return form;
+  queueMicrotask(() => input.focus());
+
+  function notice() {
+    if (tried?.text === input.value) return trouble("check the token", tried.error) ?? alarm("The server did not accept that token. Check it, and try again.");
+    return token() && warning("The server no longer accepts the saved token. A generated token changes at every start.");
+  }
+  return { title: "Token", element, draw: () => refresh(notices, notice()) };
 }

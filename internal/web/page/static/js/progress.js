@@ -1,17 +1,17 @@
 // How a batch stands, as the list and the batch's own view both show it.
 
+import { server } from "./api.js";
 import { h } from "./dom.js";
 import { count, duration, rate } from "./format.js";
-import { health } from "./health.js";
-import { warning } from "./notice.js";
-import { badge } from "./widgets.js";
+import { badge, warning } from "./widgets.js";
 import { sentence } from "./wording.js";
 
 /** @import { Batch, Worker } from "./types.js" */
 
 /**
- * A batch, with what its own reply does not say.
- * @typedef {Batch & {missing: number, noWorkers: boolean}} Standing
+ * A batch, with what its own reply does not say: the boards that its file lacks, and
+ * whether it is held up by a lack of workers, or of news.
+ * @typedef {Batch & {missing: number, heldUp: boolean}} Standing
  */
 
 /** @param {Standing} batch */
@@ -21,7 +21,7 @@ const tone = ({ state, invalid, gave_up, missing }) => (state === "done" && inva
  * A batch that waits for a service or a worker has no rate, whatever it had a moment ago.
  * @param {Standing} batch
  */
-export const stalled = ({ ended, noWorkers }) => !ended && (noWorkers || !!health.outage);
+export const stalled = ({ ended, heldUp }) => !ended && (heldUp || !!server.outage);
 
 /**
  * The state, and a link for each kind of case that has no answer.
@@ -65,10 +65,10 @@ export const noneCanWork = (workers) => workers.every(({ trouble }) => trouble);
 /**
  * What keeps a cluster from its work. During an outage the page's banner says it instead.
  * @param {{workers: Worker[], warnings?: string[]}} cluster
- * @param {boolean} needed some cases wait for a worker
+ * @param {boolean} needed the lack of a worker is worth saying
  */
 export function holdups({ workers, warnings = [] }, needed) {
-  if (health.outage) return [];
+  if (server.outage) return [];
   return [
     needed && workers.length === 0 &&
       warning("No worker is running, so boards that need a search are waiting. Start one with ", h("code", {}, "fangems worker"), "."),

@@ -13,6 +13,8 @@ export class TextBox {
   #backdrop = h("pre", { "aria-hidden": "true" });
   element = h("div", { class: "textbox" }, this.#backdrop, this.#area);
   #typing = { at: 0 };
+  /** @type {Problem | undefined} */
+  #marked;
 
   /** @param {(text: string, gesture?: object) => void} typed */
   constructor(typed) {
@@ -25,19 +27,24 @@ export class TextBox {
     });
   }
 
-  /** @param {string} text */
-  show(text) {
+  /**
+   * @param {string} text
+   * @param {Problem | undefined} fault
+   */
+  show(text, fault) {
     if (this.#area.value !== text) this.#area.value = text;
-    set(this.#area, { "aria-invalid": false });
+    if (fault === this.#marked) return;
+    this.#marked = fault;
+    set(this.#area, { "aria-invalid": !!fault && "true" });
     fill(this.#backdrop);
+    if (fault) this.#mark(fault);
   }
 
   /**
    * Marks the character at fault, or else its line, and scrolls the box to it.
    * @param {Problem} fault
    */
-  mark({ line, column }) {
-    set(this.#area, { "aria-invalid": "true" });
+  #mark({ line, column }) {
     const lines = this.#area.value.split("\n");
     if (!line || line > lines.length) return;
     const characters = [...lines[line - 1]];

@@ -1,10 +1,15 @@
-// The replies of the API, as far as the page uses them. openapi.json describes them in full.
+// The shared types. Most are replies of the API, as far as the page uses them; openapi.json has them in full.
+
+/**
+ * What an address shows. Its draw makes its element match the present state.
+ * @typedef {{title: string, element: HTMLElement, draw: () => void}} View
+ */
 
 /** @typedef {[row: number, column: number]} Point */
 /** @typedef {"solved" | "unsolvable" | "beyond-limit" | "gave-up" | "pending" | "invalid"} Status */
 /** @typedef {"embedded" | "cluster"} Mode */
 /** @typedef {"D" | "L" | "R" | "U"} Move */
-/** @typedef {"server" | "redis" | "postgres" | "postgres-read-only" | "sqlite" | "no-workers" | "workers-stalled"} Outage */
+/** @typedef {"server" | "redis" | "postgres" | "postgres-read-only" | "postgres-schema" | "sqlite" | "no-workers" | "workers-stalled"} Outage */
 /** @typedef {{error: string, line?: number, column?: number, case?: number, outage?: Outage}} Problem */
 
 /** @typedef {{slides: {from: Point, to: Point}[], vanished: Point[], after: string[]}} Step */
@@ -13,7 +18,6 @@
  * @typedef {object} Frames
  * @property {string[]} board
  * @property {{move: Move, steps: Step[]}[]} moves
- * @property {boolean} cleared
  * @property {number} cases
  * @property {Problem} [fault]
  * @property {string[]} [warnings]
@@ -50,6 +54,7 @@
  * @typedef {object} Batch
  * @property {string} id
  * @property {string} name
+ * @property {"solve" | "analyze" | "generate"} [kind]
  * @property {"loading" | "running" | "done" | "cancelled"} state
  * @property {number} total
  * @property {number} finished

@@ -2,7 +2,7 @@
 // sent one at a time, whichever view is open.
 
 import * as api from "./api.js";
-import { explain } from "./wording.js";
+import { redraw } from "./redraw.js";
 
 /** @import { Batch } from "./types.js" */
 
@@ -15,11 +15,10 @@ import { explain } from "./wording.js";
  * @property {number} sent the share of the file
  * @property {AbortController} stop
  * @property {Batch} [batch] once it is stored
- * @property {string} [fault] once it is refused
+ * @property {unknown} [error] once it is refused
  */
 
-/** Dispatches "change" whenever an upload moves on. */
-class Uploads extends EventTarget {
+class Uploads {
   /** @type {Upload[]} */
   all = [];
   #lastID = 0;
@@ -32,15 +31,15 @@ class Uploads extends EventTarget {
   /**
    * @param {File} file
    * @param {api.Query} query
-   * @param {string} [fault] why it must not be sent
+   * @param {Error} [error] why it must not be sent
    */
-  add(file, query, fault) {
+  add(file, query, error) {
     this.#lastID++;
     /** @type {Upload} */
     const upload = { id: this.#lastID, file, query, state: "waiting", sent: 0, stop: new AbortController() };
     this.all.push(upload);
-    this.#update(upload, fault ? { state: "refused", fault } : {});
-    if (!fault) this.#turn = this.#turn.then(() => this.#send(upload));
+    this.#update(upload, error ? { state: "refused", error } : {});
+    if (!error) this.#turn = this.#turn.then(() => this.#send(upload));
     return upload;
   }
 
@@ -51,7 +50,7 @@ class Uploads extends EventTarget {
   remove(upload) {
     upload.stop.abort();
     this.all = this.all.filter((other) => other !== upload);
-    this.dispatchEvent(new Event("change"));
+    redraw();
   }
 
   /** @param {Upload} upload */
@@ -63,10 +62,7 @@ class Uploads extends EventTarget {
       const batch = await api.submit(file, { ...query, name: file.name }, (sent) => this.#update(upload, { sent }), stop.signal);
       this.#update(upload, { state: "stored", batch });
     } catch (error) {
-      // The row already has the name, with which the reader's messages begin.
-      if (error instanceof Error && error.message.startsWith(`${file.name}: `)) error.message = error.message.slice(file.name.length + 2);
-      const next = error instanceof api.APIError && error.status === 400 ? " Check the file, and choose it again." : "";
-      this.#update(upload, { state: "refused", fault: explain(error) + next });
+      this.#update(upload, { state: "refused", error });
     }
   }
 
@@ -76,7 +72,7 @@ class Uploads extends EventTarget {
    */
   #update(upload, parts) {
     Object.assign(upload, parts);
-    this.dispatchEvent(new Event("change"));
+    redraw();
   }
 }
 

@@ -2,26 +2,36 @@
 
 import { h } from "./dom.js";
 import { plural } from "./format.js";
-import { reason, sentence } from "./wording.js";
+import { forMemory, reason, sentence } from "./wording.js";
 
-/** @import { Answer } from "./types.js" */
+/** @import { Analysis, Answer } from "./types.js" */
 
 /** @param {string} error why a search was given up */
-const advice = (error) => (error.startsWith("out of time") ? "Try a lower move limit, or give it more time in a batch." : "Try a lower move limit.");
+const advice = (error) => (forMemory(error)
+  ? "Try a lower move limit, or have the searches started with a larger --memory."
+  : "Try a lower move limit, or give it more time in a batch.");
+
+/** @param {Analysis | undefined} unlimited */
+function beyondLimit(unlimited) {
+  if (unlimited?.status === "unsolvable") return "Nor is there a longer one: the board is unsolvable.";
+  const known = unlimited?.length ? `The shortest has ${plural(unlimited.length, "move")}.` : "There may be a longer one.";
+  return `${known} Raise the move limit, or set it to 0 for none.`;
+}
 
 /**
  * @param {Answer} answer
  * @param {number} maxMoves
+ * @param {Analysis | undefined} unlimited
  * @returns {[headline: string, explanation: string]}
  */
-function words({ status, length, error }, maxMoves) {
+function words({ status, length, error }, maxMoves, unlimited) {
   switch (status) {
     case "solved":
       return length ? [`Solved in ${plural(length, "move")}`, ""] : ["Nothing to solve", "The board has no gems."];
     case "unsolvable":
       return ["Unsolvable", "No sequence of moves clears this board, however long."];
     case "beyond-limit":
-      return [`No solution within ${plural(maxMoves, "move")}`, "There may be a longer one. Raise the move limit, or set it to 0 for none."];
+      return [`No solution within ${plural(maxMoves, "move")}`, beyondLimit(unlimited)];
     case "gave-up":
       return ["Gave up", `${sentence(reason(error ?? ""))} Nothing is known of this board. ${advice(error ?? "")}`];
     case "pending":
@@ -34,9 +44,10 @@ function words({ status, length, error }, maxMoves) {
 /**
  * @param {Answer} answer
  * @param {number} maxMoves
+ * @param {Analysis} [unlimited] what a search with no move limit found
  */
-export function verdict(answer, maxMoves) {
-  const [headline, explanation] = words(answer, maxMoves);
+export function verdict(answer, maxMoves, unlimited) {
+  const [headline, explanation] = words(answer, maxMoves, unlimited);
   return h("div", { class: "stack tight" },
     h("p", { class: "verdict" }, headline),
     answer.moves && h("p", { class: "solution" }, answer.moves),

@@ -2,6 +2,7 @@
 
 import { button, h } from "./dom.js";
 import { icon } from "./icons.js";
+import { explain, waiting } from "./wording.js";
 
 /** @import { Child } from "./dom.js" */
 
@@ -25,8 +26,20 @@ export const iconButton = (name, label, action) => button({ class: "square", tit
 export const empty = (title, ...explanation) => h("div", { class: "empty" }, h("strong", {}, title), h("p", {}, ...explanation));
 
 /** Stands in for figures that have not come yet. */
-export const loading = () =>
-  h("p", { class: "muted" }, h("span", { class: "unless-outage" }, "Loading…"), h("span", { class: "in-outage" }, "Waiting for the service to come back…"));
+export const loading = () => h("p", { class: "muted" }, waiting("Loading…"));
+
+/** @param {...Child} children */
+export const warning = (...children) => h("div", { class: "notice gentle" }, ...children);
+
+/** @param {...Child} children */
+export const alarm = (...children) => h("div", { class: "notice", role: "alert" }, ...children);
+
+/**
+ * Says what failed and why, if anything did.
+ * @param {string} action such as "cancel the batch"
+ * @param {unknown} error
+ */
+export const trouble = (action, error) => (error ? alarm(`Could not ${action}. ${explain(error)}`) : undefined);
 
 /**
  * @param {string} label
@@ -34,7 +47,10 @@ export const loading = () =>
  */
 export const field = (label, control) => h("label", { class: "field" }, h("span", {}, label), control);
 
-export const mostMoves = 999_999_999;
+const mostMoves = 999_999_999;
+
+/** @param {string} text */
+export const isMoveLimit = (text) => /^\d+$/.test(text) && Number(text) <= mostMoves;
 
 export const moveLimit = () =>
   h("input", { type: "number", name: "max-moves", min: 0, max: mostMoves, required: true, title: "The longest solution to look for. 0 means no limit." });
@@ -74,8 +90,10 @@ export const table = (headings, rows) =>
  * @param {...Child} children
  */
 export function modal(label, className, ...children) {
-  const dialog = h("dialog", { class: className, "aria-label": label, closedby: "any" }, h("div", { class: "stack" }, ...children));
+  const dialog = h("dialog", { class: className, "aria-label": label }, h("div", { class: "stack" }, ...children));
   dialog.addEventListener("close", () => dialog.remove());
+  // Its content covers it, so this is a press on the backdrop.
+  dialog.addEventListener("mousedown", ({ target }) => target === dialog && dialog.close());
   document.querySelector("main")?.append(dialog);
   dialog.showModal();
   return dialog;

@@ -1,6 +1,6 @@
 // Puts what the server says, which is meant for programs and terminals, into the page's words.
 
-import { APIError } from "./api.js";
+import { APIError, server } from "./api.js";
 import { duration } from "./format.js";
 
 /** @import { Outage } from "./types.js" */
@@ -11,6 +11,7 @@ export const outages = {
   redis: "Redis, the queue, is down. New batches are refused and searches wait. They go on once it is running again.",
   postgres: "Postgres, the database, is down. Batches and searches wait. They go on once it is running again.",
   "postgres-read-only": "Postgres, the database, is read-only. Batches and searches wait until it takes writes again.",
+  "postgres-schema": "The database has no tables for this version of fangems. Run “fangems migrate”, and the page will go on.",
   sqlite: "The server cannot use its database. Check its disk, and see its log for the cause.",
   "no-workers": "No worker is running, so boards that need a search cannot be solved. Start a worker.",
   "workers-stalled": "The workers cannot save their answers. See their logs for the cause.",
@@ -20,12 +21,10 @@ export const outages = {
 const statuses = {
   401: "The server wants its token. Enter it, and try again.",
   403: "The server does not accept this page's address. Open the one that it printed when it started.",
-  404: "It is no longer there. Reload the page.",
   408: "The upload stalled. Check your connection, and try again.",
-  409: "The batch's file has not been read to its end. Wait for that, or send the file again.",
   413: "It is more than the server takes. Split it into smaller files.",
-  429: "The server is busy. Try again in a moment.",
-  500: "The server failed, and its log has the cause. Try again.",
+  429: "The server is busy.",
+  500: "The server failed, and its log has the cause.",
 };
 
 /** @type {Record<string, number>} */
@@ -57,14 +56,23 @@ export const reason = (text) => text
  */
 export const remark = (text) => text.replace(/^warning: /, "");
 
+/** @param {string} text why a search was given up */
+export const forMemory = (text) => text.startsWith("out of memory");
+
 /**
- * The cause of a failure, with the next step.
+ * What to say while a reply is awaited.
+ * @param {string} usual
+ */
+export const waiting = (usual) => (server.outage ? "Waiting for the service to come back…" : usual);
+
+/**
+ * The cause of a failure, with the next step as things now stand.
  * @param {unknown} error
  */
 export function explain(error) {
   if (!(error instanceof APIError)) return sentence(error instanceof Error ? error.message : String(error));
-  // The page's banner names the service.
-  if (error.serviceDown) return "Try again when the service is back.";
+  // While it lasts, the page's banner names the service.
+  if (error.serviceDown) return server.outage ? "Try again when the service is back." : "The service was down, and is back. Try again.";
   if (error.problem.outage) return outages[error.problem.outage];
   return statuses[error.status] ?? sentence(error.message);
 }
