@@ -208,13 +208,15 @@ func TestOnlyStopEndsASearchAndItSaysSo(t *testing.T) {
 func TestTheReadersWarningsShow(t *testing.T) {
 	p := newSolveTab(t, row)
 	for text, warning := range map[string]string{
-		"######\n#11  #\n######":         "other solvers disagree",
-		"##########\n#1\t1#\n##########": "the row has tabs",
-		"0\n3 6\n" + row:                 "the count says 0",
+		"######\n#11  #\n######": "other solvers disagree",
+		"0\n3 6\n" + row:         "the count says 0",
 	} {
 		p.enter("textarea", text)
 		p.sees("form .notice.gentle", warning)
 	}
+	p.enter("textarea", "##########\n#1\t1#\n##########")
+	p.sees("form [role=alert]", "line 2, column 3: a tab")
+	p.is("$('mark').textContent", "\t")
 }
 
 func TestAPhoneShowsTheVerdictAndEveryMove(t *testing.T) {

@@ -114,7 +114,7 @@ func TestABatchCancelledAsItLoadsSaysOneThing(t *testing.T) {
 func TestMoreTimeIsNotOfferedForALackOfMemory(t *testing.T) {
 	p := newTab(t, webtest.Options{})
 	id := p.submit("large.in", row)
-	p.front.divert(id, replyWith(http.StatusOK, `{"id":"`+id+`","state":"done","total":1,"finished":1,"gave_up":1,"memo_hits":0,"rate":1,
+	p.front.divert(id, replyWith(http.StatusOK, `{"id":"`+id+`","kind":"solve","state":"done","total":1,"finished":1,"gave_up":1,"memo_hits":0,"rate":1,
 		"created":"2026-01-01T00:00:00Z","ended":"2026-01-01T00:00:01Z","files":[{"missing":0}],
 		"failures":[{"reason":"out of memory: the search needs more than 32 MiB","cases":1}]}`))
 	p.open("#/batches/" + id)
@@ -123,6 +123,27 @@ func TestMoreTimeIsNotOfferedForALackOfMemory(t *testing.T) {
 	p.press("#retry")
 	p.sees("dialog", "1 case ran out of memory")
 	p.is("$$('dialog input').length", "0")
+}
+
+func TestABatchOfAnotherKindHasNoCasesToBrowse(t *testing.T) {
+	p := newTab(t, webtest.Options{})
+	id := p.submit("levels.in", row)
+	p.front.divert(id, replyWith(http.StatusOK, `{"id":"`+id+`","kind":"analyze","state":"done","total":1,"finished":1,"gave_up":0,"memo_hits":0,"rate":1,
+		"created":"2026-01-01T00:00:00Z","ended":"2026-01-01T00:00:01Z","files":[{"missing":0}]}`))
+	asked := make(chan string, 1)
+	p.front.divert("answers", func(w http.ResponseWriter, r *http.Request) {
+		asked <- r.URL.RawQuery
+		w.Header().Set("Content-Disposition", "attachment; filename=levels.csv")
+		replyWith(http.StatusOK, "length\n1\n")(w, r)
+	})
+	p.open("#/batches/" + id)
+	p.sees("#title .badge", "done|analyze")
+	p.lacks("main", "Solution lengths")
+	p.lacks("main", "JSONL")
+	p.download("levels.csv")
+	if query := <-asked; strings.Contains(query, "format") {
+		t.Errorf("the download asks for %s", query)
+	}
 }
 
 func TestAFailedUploadNamesItsCause(t *testing.T) {

@@ -36,17 +36,15 @@ export class Actions {
     this.#changed = changed;
   }
 
-  /**
-   * @param {Batch} batch
-   * @param {boolean} hasAnswers
-   */
-  draw(batch, hasAnswers) {
+  /** @param {Batch} batch */
+  draw(batch) {
     const focused = document.activeElement;
     this.#batch = batch;
-    this.#format.hidden = !hasAnswers;
-    this.#download.hidden = !hasAnswers;
-    this.#download.disabled = !batch.files;
-    this.#download.title = batch.finished < batch.total ? "The answers so far. The other cases read “pending”." : "";
+    // A batch of another kind has the format that its command was given, and no line for a pending case.
+    const solves = batch.kind === "solve";
+    this.#format.hidden = !solves;
+    this.#download.disabled = solves ? !batch.files : batch.state !== "done";
+    this.#download.title = solves && batch.finished < batch.total ? "The answers so far. The other cases read “pending”." : "";
     this.#cancel.hidden = !!batch.ended;
     this.#retry.hidden = !batch.files || (batch.state !== "cancelled" && batch.gave_up === 0);
     if (focused instanceof HTMLElement && focused.hidden) this.#download.focus();
@@ -69,7 +67,8 @@ export class Actions {
 
   /** @param {Batch} batch */
   async #save(batch) {
-    h("a", { href: await api.downloadAddress(batch.id, this.#format.value), download: true }).click();
+    const format = batch.kind === "solve" ? this.#format.value : "";
+    h("a", { href: await api.downloadAddress(batch.id, format), download: true }).click();
   }
 
   /** @param {Batch} batch */

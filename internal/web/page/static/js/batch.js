@@ -41,18 +41,19 @@ function figures(batch) {
 
 /** @param {string} why some cases were given up */
 const remedy = (why) => (forMemory(why)
-  ? ". More time will not help: send them with a lower move limit, or have the searches started with a larger --memory, and retry."
-  : ", or press Retry.");
+  ? "More time will not help: send them with a lower move limit, or have the searches started with a larger --memory, and retry."
+  : "Press Retry to search again.");
 
 /** @param {Batch} batch */
-function warnings({ id, invalid, failures = [], files = [], warnings = [] }) {
-  const seeCases = (/** @type {string} */ status, /** @type {string} */ key) => h("a", { href: `#/batches/${id}?status=${status}`, "data-key": key }, "See which");
+function warnings({ id, kind, invalid, failures = [], files = [], warnings = [] }) {
+  const seeCases = (/** @type {string} */ status, /** @type {string} */ key) =>
+    kind === "solve" && h("a", { href: `#/batches/${id}?status=${status}`, "data-key": key }, "See which");
   // The warnings tell of missing boards too, but not every stored batch has them.
   const lacking = warnings.length > 0 ? [] : files.filter(({ missing }) => missing > 0);
   return [
-    invalid > 0 && warning(`${plural(invalid, "case")} could not be read as a board. `, seeCases("invalid", "invalid"), ", and fix the file."),
+    invalid > 0 && warning(`${plural(invalid, "case")} could not be read as a board, so the file needs fixing. `, seeCases("invalid", "invalid")),
     ...failures.map((failure) =>
-      warning(`Gave up on ${plural(failure.cases, "case")}: ${reason(failure.reason)}. `, seeCases("gave-up", failure.reason), remedy(failure.reason))),
+      warning(`Gave up on ${plural(failure.cases, "case")}: ${reason(failure.reason)}. ${remedy(failure.reason)} `, seeCases("gave-up", failure.reason))),
     ...lacking.map(({ name, missing }) => warning(`The count in ${name} promises ${plural(missing, "board")} more than it holds. Check that the file is whole.`)),
     warnings.length > 0 && warning(h("strong", {}, "Noticed while reading"), ...warnings.map((text) => h("p", {}, remark(text)))),
   ];
@@ -114,12 +115,11 @@ export class BatchView {
     const cluster = onWorkers ? need(["workers"], api.status, () => 1000).value : undefined;
     const heldUp = !!error || (!!cluster && noneCanWork(cluster.workers));
     const standing = { ...batch, heldUp, missing: batch.files?.reduce((sum, file) => sum + file.missing, 0) ?? 0 };
-    const hasCases = (batch.kind ?? "solve") === "solve";
+    const hasCases = batch.kind === "solve";
     refresh(this.#heading, ...heading(standing));
     refresh(this.#summary,
-      progressBar(standing), trouble("bring this up to date", fault), ...(cluster ? holdups(cluster, true) : []), ...warnings(batch), figures(standing),
-      !hasCases && h("p", { class: "muted" }, `This is a batch of ${batch.kind}. Get its output with `, h("code", {}, `fangems collect ${batch.id}`), "."));
-    this.#actions.draw(batch, hasCases);
+      progressBar(standing), trouble("bring this up to date", fault), ...(cluster ? holdups(cluster, true) : []), ...warnings(batch), figures(standing));
+    this.#actions.draw(batch);
     this.#cases.element.hidden = !hasCases;
     if (hasCases) this.#cases.draw(batch);
   }

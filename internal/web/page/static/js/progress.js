@@ -24,7 +24,7 @@ const tone = ({ state, invalid, gave_up, missing }) => (state === "done" && inva
 export const stalled = ({ ended, heldUp }) => !ended && (heldUp || !!server.outage);
 
 /**
- * The state, and a link for each kind of case that has no answer.
+ * The state, any unusual kind, and a link for each kind of case that has no answer.
  * @param {Standing} batch
  */
 export function stateBadges(batch) {
@@ -35,7 +35,7 @@ export function stateBadges(batch) {
   ];
   const links = troubles.filter(({ cases }) => cases > 0).map(({ cases, word, tone, query }) =>
     h("a", { class: "badge", "data-tone": tone, "data-key": `${batch.id} ${word}`, href: `#/batches/${batch.id}${query}` }, `${count(cases)} ${word}`));
-  return [badge(batch.state, tone(batch)), ...links];
+  return [badge(batch.state, tone(batch)), batch.kind !== "solve" && badge(batch.kind), ...links];
 }
 
 /**

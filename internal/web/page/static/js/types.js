@@ -54,7 +54,7 @@
  * @typedef {object} Batch
  * @property {string} id
  * @property {string} name
- * @property {"solve" | "analyze" | "generate"} [kind]
+ * @property {"solve" | "analyze" | "generate"} kind
  * @property {"loading" | "running" | "done" | "cancelled"} state
  * @property {number} total
  * @property {number} finished
