@@ -82,10 +82,10 @@ type lineSource interface {
 	Err() error
 }
 
-// onlyMoves is a line that is as much a model's reply as a record.
-var onlyMoves = regexp.MustCompile(`^\s*\{\s*["']moves["']\s*:[^:]*\}\s*$`)
-
-var boardRow = regexp.MustCompile(`^#[# .@123]*#$`)
+var (
+	onlyMoves = regexp.MustCompile(`^\{\s*["']moves["']\s*:[^:]*\}$`)
+	boardRow  = regexp.MustCompile(`^#[# .@123]*#$`)
+)
 
 // readAnswers fails if the answers cannot be read at all. An error that is a
 // [textfile.ContentError] is the submission's own fault.
@@ -106,7 +106,8 @@ func readAnswers(from io.Reader, options *Options) (*answerFile, error) {
 			break
 		}
 		text := trim(string(line))
-		if !options.Loose || !onlyMoves.MatchString(text) {
+		isReply := f.loose && onlyMoves.MatchString(text) && (len(f.ahead) > 0 || proseFollows(lines))
+		if !isReply {
 			if records := startRecords(lines, options.answerField()); records != nil {
 				return f, f.readRecords(records, options)
 			}
@@ -133,6 +134,18 @@ func readAnswers(from io.Reader, options *Options) (*answerFile, error) {
 		return nil, contentErrorf("it holds no records with %q (--answer-field)", options.AnswerField)
 	}
 	return f, nil
+}
+
+// proseFollows reports whether one of the next lines is no JSON. Among those,
+// {"moves": "DL"} is one more way to reply, and no record.
+func proseFollows(lines *textfile.Scanner) bool {
+	for i := range maxTitleLines {
+		line, _ := lines.Peek(i)
+		if text := trim(string(line)); text != "" && text[0] != '{' && !isFence(text) {
+			return true
+		}
+	}
+	return false
 }
 
 func contentErrorf(format string, args ...any) error {

@@ -160,8 +160,14 @@ func TestAnswersThatCannotBeRead(t *testing.T) {
 
 func TestLooseLinesKeepTheirPlaces(t *testing.T) {
 	t.Parallel()
-	const answers = "```\nI give up.\n{\"moves\": \"L\"}\nAnswer: left\n```\n"
-	wantGrade(t, strings.Repeat(oneMove, 3), answers, check.Options{Loose: true}, "unreadable right right")
+	const marked = `{"moves": "L"}` + "\n"
+	for answers, want := range map[string]string{
+		"```\nI give up.\n" + marked + "Answer: left\n```\n":                      "unreadable right right",
+		marked + "I give up.\n←\n":                                                "right unreadable right",
+		marked + `{"moves": "So\nAnswer: L"}` + "\n" + `{"status": "unsolvable"}`: "right right solvable",
+	} {
+		wantGrade(t, strings.Repeat(oneMove, 3), answers, check.Options{Loose: true}, want)
+	}
 }
 
 func FuzzAnswers(f *testing.F) {

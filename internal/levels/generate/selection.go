@@ -119,8 +119,10 @@ func (s *selection) shortfall() error {
 		text += "the gems do not fit without touching; ask for fewer --gems, more --colours or a larger --size"
 	case s.PerLength > 0:
 		text += "there are too few of length " + s.openLengths() + "; narrow --moves, change --size or --gems, or raise --attempts"
+	case s.repeated > 0 && s.Exclude != nil:
+		text += "every board that suits is a repeat, or is excluded; try another --seed, or ask for fewer or for a larger --size"
 	case s.repeated > 0:
-		text += "every board that suits is a repeat, or is excluded; ask for fewer, or for a larger --size"
+		text += "every board that suits is a repeat; ask for fewer, or for a larger --size"
 	case s.Unsolvable || s.Unique || s.Minimal || s.Cascade != nil:
 		text += "boards of this shape seldom or never pass " + s.filters() + "; change --size, --walls or --gems, or raise --attempts"
 	default:
