@@ -96,7 +96,7 @@ func (j *fileJudge) judge(c *solvedCase, r *reply) (a Answer) {
 	}
 	switch {
 	case c.Status == corpus.Invalid:
-		a = unanswerable(c)
+		a = withoutReply(c)
 	case r.form == formDamaged:
 		return Answer{Verdict: Missing, Note: r.shown}
 	case r.form == formNoAnswer && c.Board.Gems() > 0:
@@ -115,8 +115,8 @@ func (j *fileJudge) judge(c *solvedCase, r *reply) (a Answer) {
 	return a
 }
 
-// unanswerable is the verdict on a case that has no reply, or is no board.
-func unanswerable(c *solvedCase) Answer {
+// withoutReply is the verdict on a case that has no reply, or is no board.
+func withoutReply(c *solvedCase) Answer {
 	if c.Status == corpus.Invalid {
 		return Answer{Verdict: Unjudged, Note: "the board is invalid"}
 	}

@@ -40,7 +40,7 @@ func (g *Grader) score(ctx context.Context, i int, c *solvedCase) ([]Answer, err
 		}
 	}
 	if len(replies) == 0 {
-		answers = append(answers, unanswerable(c))
+		answers = append(answers, withoutReply(c))
 	}
 	if g.options.Samples && c.Status.Answered() {
 		submission.tries[tried]++
