@@ -20,6 +20,8 @@ import (
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
+const rememberAll = "--remember=all"
+
 // withMemo is a program's solve on every core, with the memo in a folder.
 func withMemo(ctx context.Context, program string, in input, folder string, flags ...string) contender {
 	memo := filepath.Join(folder, "memo.db")
@@ -43,16 +45,43 @@ func (b *bench) withNewMemo(ctx context.Context, program string, in input, flags
 	}
 }
 
+// coldMemo holds the default against the better of no memo and remembering all.
 func (b *bench) coldMemo(ctx context.Context) error {
-	in, err := b.judge(6000)
+	level, err := b.level(100_000)
 	if err != nil {
 		return err
 	}
-	used, err := race(b.repeats, b.withNewMemo(ctx, b.program, in), b.solver(ctx, in, 0))
+	judge, err := b.judge(20_000)
 	if err != nil {
 		return err
 	}
-	b.add(slower("Cold memo against --no-cache, "+in.name, used[0], used[1], 1.25))
+	for _, in := range []input{level, judge} {
+		none := b.solver(ctx, in, 0)
+		if err := b.againstTheBetter("cold, "+in.name, b.withNewMemo(ctx, b.program, in), none, b.withNewMemo(ctx, b.program, in, rememberAll)); err != nil {
+			return err
+		}
+		auto := withMemo(ctx, b.program, in, filepath.Join(b.dir, "auto "+in.name))
+		all := withMemo(ctx, b.program, in, filepath.Join(b.dir, "all "+in.name), rememberAll)
+		if _, err := race(1, auto, all); err != nil { // fills them
+			return err
+		}
+		if err := b.againstTheBetter("warm, "+in.name, auto, none, all); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (b *bench) againstTheBetter(what string, auto, none, all contender) error {
+	used, err := race(b.repeats, auto, none, all)
+	if err != nil {
+		return err
+	}
+	better, name := used[1], "--no-cache"
+	if used[2].wall < better.wall {
+		better, name = used[2], "--remember all"
+	}
+	b.add(slower(fmt.Sprintf("The default memo, %s, against %s", what, name), used[0], better, 1.25))
 	return nil
 }
 
@@ -77,13 +106,13 @@ func (b *bench) memoAgainstRelease(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	used, err := race(b.repeats, b.withNewMemo(ctx, b.program, in), b.withNewMemo(ctx, b.release, in))
+	used, err := race(b.repeats, b.withNewMemo(ctx, b.program, in, rememberAll), b.withNewMemo(ctx, b.release, in))
 	if err != nil {
 		return err
 	}
 	b.add(faster("Cold memo against the release, "+in.name, used[0], used[1], 1.5))
 
-	ours := withMemo(ctx, b.program, in, filepath.Join(b.dir, "our memo"))
+	ours := withMemo(ctx, b.program, in, filepath.Join(b.dir, "our memo"), rememberAll)
 	theirs := withMemo(ctx, b.release, in, filepath.Join(b.dir, "their memo"))
 	if _, err := race(1, ours, theirs); err != nil { // fills them
 		return err
@@ -109,7 +138,7 @@ func (b *bench) largeMemo(ctx context.Context) error {
 	}
 	folder := filepath.Join(b.dir, "large")
 	var intoLarge, intoEmpty uint64
-	solve := countWrites(withMemo(ctx, b.program, in, folder), &intoLarge)
+	solve := countWrites(withMemo(ctx, b.program, in, folder, rememberAll), &intoLarge)
 	large := func() (usage, error) {
 		defer os.RemoveAll(folder)
 		if err := copyToDisk(original, filepath.Join(folder, "memo.db")); err != nil {
@@ -117,7 +146,7 @@ func (b *bench) largeMemo(ctx context.Context) error {
 		}
 		return solve()
 	}
-	used, err := race(b.repeats, large, countWrites(b.withNewMemo(ctx, b.program, in), &intoEmpty))
+	used, err := race(b.repeats, large, countWrites(b.withNewMemo(ctx, b.program, in, rememberAll), &intoEmpty))
 	if err != nil {
 		return err
 	}

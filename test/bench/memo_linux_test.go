@@ -7,9 +7,9 @@ import (
 )
 
 func TestTheMemoRowsRun(t *testing.T) {
-	out, err := benchmark(t, "--rows", "recall,costly,large", "--release", testserver.Binary(t))
+	out, err := benchmark(t, "--rows", "memo,recall,costly,large", "--release", testserver.Binary(t))
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantAll(t, out, "Cold memo against the release", "all from the memo", "--remember costly against --no-cache", "into a memo of 6,000")
+	wantAll(t, out, "The default memo, cold", "The default memo, warm", "Cold memo against the release", "all from the memo", "--remember costly against --no-cache", "into a memo of 6,000")
 }
