@@ -26,12 +26,17 @@ type clock struct {
 
 	mu    sync.Mutex   // lets other goroutines read these
 	board engine.Board // of the last task, or the zero Board if that was no search
-	began time.Time    // moved on by each pause, so that those do not count
+	began time.Time    // moved on by each pause, so that those do not count; zero until it is needed
 }
 
 // time runs a task, which fails with [context.DeadlineExceeded] if it outlasts the timeout.
 func (c *clock) time(ctx context.Context, a assignment, solver *engine.Solver) error {
-	c.set(a.board, time.Now())
+	// Reading the time twice would add a twentieth to an easy search, which never pauses.
+	var began time.Time
+	if a.timed || a.timeout > 0 {
+		began = time.Now()
+	}
+	c.set(a.board, began)
 	c.timeout = a.timeout
 	if a.timeout == 0 {
 		return a.task(ctx, solver)
@@ -51,7 +56,7 @@ func (c *clock) time(ctx context.Context, a assignment, solver *engine.Solver) e
 
 // checkTimeout does the timer's work, since that can be late while every core is searching.
 func (c *clock) checkTimeout() {
-	if c.timeout > 0 && time.Since(c.began) >= c.timeout {
+	if c.timeout > 0 && c.used() >= c.timeout {
 		c.expire()
 	}
 }
@@ -62,11 +67,14 @@ func (c *clock) turnIsOver() bool {
 
 // pause is called by the solver, many times a second.
 func (c *clock) pause() {
+	if c.began.IsZero() {
+		c.set(c.board, time.Now())
+	}
 	c.checkTimeout()
 	if !c.pauses || !c.turnIsOver() {
 		return
 	}
-	used := time.Since(c.began)
+	used := c.used()
 	ticking := c.timeout > 0 && c.timer.Stop()
 	c.slots.yield()
 	c.turnBegan = time.Now()
@@ -87,5 +95,12 @@ func (c *clock) set(board engine.Board, began time.Time) {
 func (c *clock) read() (engine.Board, time.Duration) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	return c.board, time.Since(c.began)
+	return c.board, c.used()
+}
+
+func (c *clock) used() time.Duration {
+	if c.began.IsZero() {
+		return 0
+	}
+	return time.Since(c.began)
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -17,6 +18,7 @@ import (
 // Call end before waiting for anything else. The lease can then be used again.
 type lease struct {
 	pool     *Pool
+	timed    bool    // its caller reads the Time of an [Effort]
 	member   *member // nil unless it has a slot
 	share    int64   // of the memory
 	searched int64
@@ -26,6 +28,7 @@ type lease struct {
 type assignment struct {
 	task    Task
 	timeout time.Duration
+	timed   bool
 	board   engine.Board // if the task is its search
 }
 
@@ -38,6 +41,7 @@ func (l *lease) Search(ctx context.Context, b engine.Board, limits Limits) (engi
 }
 
 func (l *lease) search(ctx context.Context, b engine.Board, limits Limits) (result engine.Result, effort Effort, err error) {
+	ruledOut := 0
 	task := func(ctx context.Context, solver *engine.Solver) (err error) {
 		switch {
 		case limits.Brief:
@@ -48,11 +52,15 @@ func (l *lease) search(ctx context.Context, b engine.Board, limits Limits) (resu
 			result, err = solver.Search(ctx, b, limits.MaxMoves)
 		}
 		l.searched++
+		ruledOut = solver.RuledOut()
 		effort.States += solver.States()
-		effort.Time += time.Since(l.member.clock.began)
+		effort.Time += l.member.clock.used()
 		return err
 	}
-	err = l.run(ctx, assignment{task: task, timeout: limits.Timeout, board: b})
+	err = l.run(ctx, assignment{task: task, timeout: limits.Timeout, timed: l.timed, board: b})
+	if gaveUp, ok := errors.AsType[*GaveUpError](err); ok && ruledOut > 0 && strings.HasPrefix(gaveUp.Reason, OutOfTime) {
+		gaveUp.Reason += fmt.Sprintf(", and ruled out solutions of up to %d moves", ruledOut)
+	}
 	return result, effort, err
 }
 
@@ -67,13 +75,17 @@ func (l *lease) run(ctx context.Context, a assignment) error {
 		err = l.attempt(ctx, wholeBudget, a)
 		l.end()
 	}
-	switch {
-	case err == nil:
+	if err == nil {
 		return nil
+	}
+	budget := humanize.IBytes(uint64(l.pool.config.Memory))
+	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
+	case errors.Is(err, engine.ErrSystemMemory):
+		return &GaveUpError{Reason: fmt.Sprintf("%s: it refused the search more, short of the %s allowed", systemOutOfMemory, budget)}
 	case errors.Is(err, engine.ErrMemory):
-		return &GaveUpError{Reason: fmt.Sprintf("%s: the search needs more than %s", OutOfMemory, humanize.IBytes(uint64(l.pool.config.Memory)))}
+		return &GaveUpError{Reason: fmt.Sprintf("%s: the search needs more than %s", OutOfMemory, budget)}
 	case errors.Is(err, context.DeadlineExceeded):
 		return &GaveUpError{Reason: fmt.Sprintf("%s: the search needs more than %v", OutOfTime, a.timeout)}
 	}

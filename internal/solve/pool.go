@@ -1,15 +1,11 @@
 package solve
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"runtime"
 	"sync"
 	"sync/atomic"
 	"time"
-
-	"github.com/KimMachineGun/automemlimit/memlimit"
 
 	"github.com/fangems/fangems/engine"
 )
@@ -66,10 +62,11 @@ type member struct {
 
 // NewPool fails if a size is out of range, or if this machine cannot run the kernel.
 func NewPool(config PoolConfig) (*Pool, error) {
-	if config.Jobs < 0 || config.Jobs > MaxJobs {
-		return nil, fmt.Errorf("the number of jobs is %d, and must be from 1 to %d, or 0 for one for each core", config.Jobs, MaxJobs)
+	jobs, err := countSlots(config.Jobs, processLimit())
+	if err != nil {
+		return nil, err
 	}
-	config.Jobs = cmp.Or(config.Jobs, runtime.GOMAXPROCS(0))
+	config.Jobs = jobs
 	budgeted := config.Memory > 0
 	if !budgeted {
 		config.Memory = defaultMemory()
@@ -99,18 +96,6 @@ func NewPool(config PoolConfig) (*Pool, error) {
 	return p, nil
 }
 
-// defaultMemory is half of what the machine or its container allows.
-func defaultMemory() int64 {
-	allowed, err := memlimit.FromSystem()
-	if err != nil {
-		allowed = 2 << 30 // a guess that any current machine can meet
-	}
-	if container, err := memlimit.FromCgroup(); err == nil {
-		allowed = min(allowed, container)
-	}
-	return int64(allowed / 2)
-}
-
 // Config returns the settings in force, with the defaults filled in.
 func (p *Pool) Config() PoolConfig { return p.config }
 
@@ -130,7 +115,7 @@ func (p *Pool) Search(ctx context.Context, b engine.Board, limits Limits) (engin
 }
 
 func (p *Pool) search(ctx context.Context, b engine.Board, limits Limits) (engine.Result, Effort, error) {
-	l := lease{pool: p}
+	l := lease{pool: p, timed: true}
 	defer l.end()
 	return l.search(ctx, b, limits)
 }

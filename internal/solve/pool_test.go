@@ -90,6 +90,21 @@ func TestTimeoutGivesUpAndCancellingDoesNot(t *testing.T) {
 	}
 }
 
+func TestRunningOutOfTimeSaysWhatWasRuledOut(t *testing.T) {
+	t.Parallel()
+	p, hard := newPool(t, PoolConfig{Jobs: 1}), boardtest.Boards(boardtest.Huge, 1, 1)[0]
+	// On a busy machine a short time may end before the first layer does.
+	for timeout := time.Millisecond; ; timeout *= 2 {
+		_, _, err := p.Search(t.Context(), hard, Limits{Timeout: timeout})
+		if err == nil {
+			t.Fatal("no timeout said what was ruled out")
+		}
+		if strings.Contains(err.Error(), ", and ruled out solutions of up to ") {
+			return
+		}
+	}
+}
+
 func TestIdleSolversGiveTheirMemoryBack(t *testing.T) {
 	t.Parallel()
 	p := newPool(t, PoolConfig{Jobs: 3})
@@ -151,6 +166,9 @@ func TestJobsHaveALimit(t *testing.T) {
 	newPool(t, PoolConfig{Jobs: MaxJobs})
 	if _, err := NewPool(PoolConfig{Jobs: MaxJobs + 1}); err == nil || !strings.Contains(err.Error(), "to 1024") {
 		t.Errorf("got %v, want the limit named", err)
+	}
+	if _, err := countSlots(100, 512<<20); err == nil || !strings.Contains(err.Error(), "ulimit of 512 MiB has room for 64") {
+		t.Errorf("got %v, want the ulimit named", err)
 	}
 }
 

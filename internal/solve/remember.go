@@ -36,14 +36,14 @@ func (r Remember) String() string { return rememberNames[r] }
 
 // A brief search saves a look-up and a save if it succeeds, and wastes more than
 // a look-up if it fails. So it pays, even when the memo knows every board, once
-// about four in five succeed.
+// about nine in ten succeed.
 const (
 	alwaysRemembered = 4096 // cases at the start of a run
-	costlyPenalty    = 4
+	costlyPenalty    = 9
 	// Where brief searches do not pay, one case in so many still gets one, to notice a change.
 	probeEvery = 128
 	// The bounds of a cheapness say how soon it notices.
-	leastCheapness, mostCheapness = -8, 128
+	leastCheapness, mostCheapness = -9, 256
 )
 
 // A cheapness is positive while brief searches have paid of late.

@@ -135,9 +135,9 @@ func TestAutoLeavesOutCheapBoardsOnlyWhereMostAreCheap(t *testing.T) {
 		}
 		return n
 	}
-	start, mostlyCheap, halfCheap, cheapAgain := leftOut(first, 20), leftOut(part, 20), leftOut(part, 2), leftOut(part, 20)
-	if start != 0 || mostlyCheap != part*19/20 || halfCheap > part/20 || cheapAgain < part/2 {
-		t.Errorf("it left out %d at the start, then %d, %d and %d of %d", start, mostlyCheap, halfCheap, cheapAgain, part)
+	start, mostlyCheap, oftenCostly, cheapAgain := leftOut(first, 50), leftOut(part, 50), leftOut(part, 4), leftOut(part, 50)
+	if start != 0 || mostlyCheap != part*49/50 || oftenCostly > part/10 || cheapAgain < part/3 {
+		t.Errorf("it left out %d at the start, then %d, %d and %d of %d", start, mostlyCheap, oftenCostly, cheapAgain, part)
 	}
 }
 

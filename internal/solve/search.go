@@ -51,6 +51,8 @@ type Progress struct {
 const (
 	OutOfMemory = "out of memory"
 	OutOfTime   = "out of time"
+	// A larger budget is no cure for this one.
+	systemOutOfMemory = "the system is out of memory"
 )
 
 // A GaveUpError ends a search that proved nothing about its board.
@@ -61,5 +63,5 @@ func (e *GaveUpError) Error() string { return e.Reason }
 // RanOutOfMemory reports whether a search was given up for lack of memory.
 func RanOutOfMemory(err error) bool {
 	gaveUp, ok := errors.AsType[*GaveUpError](err)
-	return ok && strings.HasPrefix(gaveUp.Reason, OutOfMemory)
+	return ok && strings.Contains(gaveUp.Reason, OutOfMemory)
 }
