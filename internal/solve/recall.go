@@ -39,10 +39,6 @@ func NewRecaller(lookup Lookup, limits Limits) *Recaller {
 	return &Recaller{lookup: lookup, limits: limits, pool: sparePool()}
 }
 
-// Recall is [Recaller.Recall] for cases that start a run.
-func Recall(ctx context.Context, lookup Lookup, answers []corpus.Answer, limits Limits) ([]Miss, error) {
-	return NewRecaller(lookup, limits).Recall(ctx, 0, answers)
-}
 
 // Recall inspects some cases, of which the first has this position in the run.
 // It answers those that are not worth remembering by a brief search, looks up

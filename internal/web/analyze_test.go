@@ -19,6 +19,8 @@ func TestAnalyze(t *testing.T) {
 		equal(t, c.do(http.StatusOK, "POST analyze?format=csv&fields=solutions,positions,error&max-positions=1", easy).body,
 			"solutions,positions,error\n2,,too many positions: the board has more than 1\n")
 
+		c.do(http.StatusOK, "POST analyze?fields=cascade,luck", easy).is(`{"cascade":1,"luck":0.75}` + "\n")
+
 		c.do(http.StatusUnprocessableEntity, "POST analyze?steps", damaged).has("1 of the cases have no steps")
 		steps := c.do(http.StatusOK, "POST analyze?steps=true&partial&fields=case,step,move", "2\n"+damaged+easy)
 		equal(t, steps.body, `{"case":2,"step":0,"move":"L"}`+"\n")

@@ -2,6 +2,8 @@ package web
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"mime"
 	"net/http"
 	"time"
@@ -44,6 +46,9 @@ func (s *Server) submit(x *exchange, q *query) error {
 		return err
 	}
 	s.config.Logger.Info("batch submitted", "batch", b.ID, "cases", b.Total)
+	if _, err := s.backend.Find(x.request.Context(), b.Name); b.Name != "" && errors.Is(err, batch.ErrAmbiguous) {
+		b.Warnings = append(b.Warnings, fmt.Sprintf("warning: another batch is named %q too, so use this one's ID", b.Name))
+	}
 	x.Header().Set("Location", "/api/v1/batches/"+b.ID)
 	return x.replyJSON(http.StatusAccepted, b)
 }

@@ -56,6 +56,10 @@ func TestANameWorksWhereverAnIDDoes(t *testing.T) {
 		for _, batch := range []string{name, id} {
 			c.with("Authorization", "").do(http.StatusOK, "GET batches/"+batch+"/answers?ticket="+ticket, "")
 		}
+
+		c.do(http.StatusAccepted, "POST batches?name="+name, easy).has("another batch is named")
+		c.do(http.StatusConflict, "DELETE batches/"+name, "").has("2 batches are named", id)
+		c.do(http.StatusNoContent, "DELETE batches/"+id, "")
 		c.do(http.StatusNoContent, "DELETE batches/"+name, "")
 	})
 }

@@ -44,6 +44,21 @@ func TestASolveOutlastsARestartOfPostgres(t *testing.T) {
 	equal(t, <-body, "L\n")
 }
 
+func TestAMissingSchemaIsNamedAsTheCause(t *testing.T) {
+	t.Parallel()
+	c := start(t, webtest.Options{Cluster: true, NoWorker: true})
+	conn, err := pgx.Connect(t.Context(), c.Postgres)
+	check(t, err)
+	defer conn.Close(t.Context())
+	var schema string
+	check(t, conn.QueryRow(t.Context(), "SELECT relnamespace::regnamespace::text FROM pg_class WHERE oid = 'batches'::regclass").Scan(&schema))
+	_, err = conn.Exec(t.Context(), "DROP SCHEMA "+schema+" CASCADE")
+	check(t, err)
+	for _, line := range []string{"POST solve", "POST batches", "GET batches", "GET cluster", "GET /readyz"} {
+		c.do(http.StatusServiceUnavailable, line, easy).has(`"outage":"postgres-schema"`, "fangems migrate")
+	}
+}
+
 func TestAReadOnlyPostgresIsNamedAsTheCause(t *testing.T) {
 	c, postgres, body := solveHeld(t)
 	conn, err := pgx.Connect(t.Context(), postgres.URL())

@@ -70,6 +70,8 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return &problem{status: http.StatusBadRequest, Message: input.Error(), Line: input.Line}
 	case errors.Is(err, batch.ErrNotFound):
 		return problemf(http.StatusNotFound, "there is no batch %.40q", r.PathValue("id"))
+	case errors.Is(err, batch.ErrAmbiguous):
+		return problemf(http.StatusConflict, "%v", err)
 	case errors.Is(err, batch.ErrLoading):
 		return problemf(http.StatusConflict, "the batch's input has not been loaded whole")
 	case errors.Is(err, batch.ErrNoWorkers):
@@ -78,7 +80,7 @@ func (s *Server) explain(x *exchange, err error) *problem {
 		return outagef("workers-stalled", "a board needs a search, and %v", err)
 	}
 	s.logFailure("request failed", r, err)
-	if errors.Is(err, pgdb.ErrReadOnly) {
+	if errors.Is(err, pgdb.ErrReadOnly) || errors.Is(err, pgdb.ErrSchema) {
 		return s.unavailable(err)
 	}
 	if err := s.ping(context.WithoutCancel(r.Context())); err != nil {
@@ -94,6 +96,8 @@ func (s *Server) unavailable(cause error) *problem {
 	switch {
 	case errors.Is(cause, pgdb.ErrReadOnly):
 		return outagef("postgres-read-only", "%v, so no board can be searched and no batch changed", pgdb.ErrReadOnly)
+	case errors.Is(cause, pgdb.ErrSchema):
+		return outagef("postgres-schema", "Postgres lacks the schema that this server needs: run `fangems migrate`, which also tells if the server is too old")
 	case named && server.Service == "Redis":
 		return outagef("redis", unreachable, "its queue, Redis")
 	case s.backend.Mode() == "cluster":
