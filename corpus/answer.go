@@ -40,24 +40,6 @@ type Answer struct {
 	Analysis *Analysis // only when the board was analysed; Error then also says why a figure is missing
 }
 
-// Inspect starts the answer to a case. An invalid board, the zero Board
-// included, is settled, and so is one that needs no search. Any other is left
-// Pending, with form as the board to look up or search.
-func Inspect(c Case) (a Answer, form engine.Canonical) {
-	if c.Invalid == "" && c.Board == (engine.Board{}) {
-		c.Invalid = "the zero Board is no board: make one with engine.NewBoard"
-	}
-	if c.Invalid != "" {
-		return Answer{Case: c, Status: Invalid, Source: FromInspection, Error: c.Invalid}, form
-	}
-	form = c.Board.Canonical()
-	a = Answer{Case: c, Status: Pending, Key: form.Key, Source: FromSearch}
-	if result, ok := c.Board.Inspect(); ok {
-		a.Settle(result, form.Orientation, 0, FromInspection)
-	}
-	return a, form
-}
-
 // Settle fills in the answer from a result for the case's canonical board,
 // under a move limit where 0 means none. If the result cannot answer for that
 // limit, it changes nothing and reports false.

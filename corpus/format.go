@@ -95,9 +95,6 @@ func (r Records) allFields() []Field {
 	}
 }
 
-// ParseFields is [Records.ParseFields] for answers.
-func ParseFields(list string) ([]Field, error) { return AnswerRecords.ParseFields(list) }
-
 // ParseFields reads names with commas between them. The empty list is nil,
 // which stands for the defaults.
 func (r Records) ParseFields(list string) ([]Field, error) {

@@ -2,11 +2,13 @@ package main
 
 import (
 	"io"
+	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 )
 
@@ -75,6 +77,21 @@ func TestATypedFlagBeatsAVariable(t *testing.T) {
 				t.Errorf("variables set %q, want %q", got, row.wantFilled)
 			}
 		})
+	}
+}
+
+func TestConflictsAndLimitsNameRealFlags(t *testing.T) {
+	t.Parallel()
+	names := slices.Collect(maps.Keys(flagLimits))
+	for _, pair := range conflicts {
+		names = append(names, pair[:]...)
+	}
+	commands := leaves(newRootCommand(&app{}))
+	for _, setting := range names {
+		name, _, _ := strings.Cut(setting, "=")
+		if !slices.ContainsFunc(commands, func(cmd *cobra.Command) bool { return cmd.Flag(name) != nil }) {
+			t.Errorf("no command has --%s", name)
+		}
 	}
 }
 

@@ -201,12 +201,13 @@ func TestAllBoardFilesGoesByContent(t *testing.T) {
 		"d/1.out": "L\n", "d/README.md": "# Levels\n\nFor training.\n", "d/empty": "", "d/scores.csv": "name,score\na,1\n",
 		"d/picture.png":      "\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x00\x00\x00\x00",
 		"cut/train.jsonl.gz": "\x1f\x8b\x08\x00\x00\x00\x00", "none/1.out": "L\n",
+		"wide/train": strings.Join(strings.Split(board, ""), "\x00") + "\x00",
 	})
 	got, err := files.AllBoardFiles(t.Context(), []string{"d", "none/1.out"})
 	if want := []string{"d/1.in", "d/late.txt", "d/sub/bare", "d/train.jsonl", "none/1.out"}; err != nil || !slices.Equal(got, want) {
 		t.Errorf("got %q and %v, want %q", got, err, want)
 	}
-	for folder, want := range map[string]string{"cut": "train.jsonl.gz", "none": "holds no file of boards"} {
+	for folder, want := range map[string]string{"cut": "train.jsonl.gz", "wide": "wide/train", "none": "holds no file of boards"} {
 		if _, err := files.AllBoardFiles(t.Context(), []string{folder}); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%s: %v", folder, err)
 		}

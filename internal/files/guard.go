@@ -135,7 +135,7 @@ func resolve(path string, links int) string {
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
 		return resolved
 	}
-	folder, name := filepath.Split(strings.TrimRight(path, `/`+string(filepath.Separator)))
+	folder, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
 	if folder == "" || name == "" {
 		return path
 	}

@@ -132,11 +132,3 @@ func findInFolder(folder string, stems []string) Source {
 	}
 	return Source{}
 }
-
-// Twins returns the .out and the .ans that lie beside a test or are one of its answers, if there are both.
-func Twins(name string) (out, ans Source, ok bool) {
-	name = trimEnding(stem(name), ".out", ".ans")
-	out, _ = findFile(name + ".out")
-	ans, _ = findFile(name + ".ans")
-	return out, ans, out.regular && ans.regular
-}

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/textfile"
 )
 
 // IsFolder reports whether path is a folder that exists.
@@ -128,9 +129,8 @@ func AllBoardFiles(ctx context.Context, args []string) ([]string, error) {
 	return found, nil
 }
 
-// holdsBoards reads a file as far as its first valid board. A file that cannot
-// be read is an error if its name says that boards may be in it: a picture is
-// passed over, but a truncated train.jsonl.gz is not.
+// holdsBoards reads a file as far as its first valid board. One that cannot be
+// read is an error, since it may hold boards, unless it is binary like a picture.
 func holdsBoards(ctx context.Context, path string) (bool, error) {
 	source, err := findFile(path)
 	if err != nil || source.size == 0 {
@@ -150,13 +150,16 @@ func holdsBoards(ctx context.Context, path string) (bool, error) {
 		case err == nil:
 		case errors.Is(err, io.EOF), errors.Is(err, corpus.ErrNoBoards):
 			return NamesBoards(path), nil
-		case ctx.Err() != nil, stem(path) != path, slices.Contains(archiveEndings, lastEnding(path)):
-			return false, err
-		default:
+		case errors.Is(err, textfile.ErrBinary) && !namesData(path):
 			return false, nil
+		default:
+			return false, err
 		}
 	}
 }
 
-// archiveEndings are those of data sets that the reader cannot look into.
-var archiveEndings = []string{".zip", ".tar", ".tgz", ".7z", ".parquet", ".arrow", ".xlsx"}
+// namesData reports whether a file's ending is one that sets of boards have,
+// including those that the reader cannot look into.
+func namesData(path string) bool {
+	return stem(path) != path || slices.Contains([]string{".zip", ".tar", ".tgz", ".7z", ".parquet", ".arrow", ".xlsx"}, lastEnding(path))
+}

@@ -129,6 +129,9 @@ func TestPurgeActsOnTheMemoThatWasTyped(t *testing.T) {
 
 	server, err := url.Parse(database)
 	u.must(err)
+	if stats := u.run(0, "", "memo", "stats", "--json").stdout.String(); !strings.Contains(stats, server.Host+server.Path) {
+		t.Errorf("the stats do not name the database: %s", stats)
+	}
 	u.run(0, "", "memo", "purge", "--all").
 		prints(fmt.Sprintf("deleted %d entries from the shared memo in Postgres at %s%s\n", all, server.Host, server.Path))
 }
