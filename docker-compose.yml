@@ -6,7 +6,7 @@
 # let other machines in, see .env.example and docs/deployment.md.
 
 x-services: &services
-  FANGEMS_POSTGRES: postgres://fangems:${POSTGRES_PASSWORD:-fangems}@postgres:5432/fangems?sslmode=disable
+  FANGEMS_POSTGRES: &postgres-url postgres://fangems:${POSTGRES_PASSWORD:-fangems}@postgres:5432/fangems?sslmode=disable
   FANGEMS_REDIS: redis://:${REDIS_PASSWORD:-}@redis:6379/0
 
 x-build: &build
@@ -106,7 +106,8 @@ services:
   migrate:
     build: *build
     command: [migrate]
-    environment: *services
+    environment:
+      FANGEMS_POSTGRES: *postgres-url
     depends_on:
       postgres:
         condition: service_healthy

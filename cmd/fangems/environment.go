@@ -24,11 +24,13 @@ var conflicts = [][2]string{
 	{"log-level", "quiet"},
 	{"count", "per-length"},
 	{"size", "template"},
+	{"unsolvable", "cascade"},
 	{"unsolvable", "hardest"},
 	{"unsolvable", "moves"},
 	{"unsolvable", "per-length"},
 	{"unsolvable", "unique"},
 	{"strict=false", "exact"},
+	{"loose", "exact"},
 }
 
 // The annotations of a flag.

@@ -172,9 +172,6 @@ func TestAnswersAreFoundByEitherName(t *testing.T) {
 			t.Errorf("%s: got %q, want %q", tests[i], got, want)
 		}
 	}
-	if _, err := console.FindAnswers("s/1.out", "t", tests); !errors.As(err, new(files.UsageError)) {
-		t.Errorf("one file for three tests: %v", err)
-	}
 }
 
 func TestLinkedFoldersAreReadOnce(t *testing.T) {

@@ -94,15 +94,11 @@ func firstRepeat(names []string) (i, j int, found bool) {
 }
 
 // FindAnswers returns a submission's file of answers for each test, or the zero
-// Source where it has none. A submission is a folder, or for one test a file.
+// Source where it has none. A submission that is not a folder is one file for all.
 // The tests come from root, if that is a folder.
 func (c Console) FindAnswers(submission, root string, tests []string) ([]Source, error) {
 	if submission == "-" || !IsFolder(submission) {
 		source, err := c.Find(submission)
-		if err == nil && len(tests) > 1 {
-			err = Usagef("there are %d files of boards, so the answers must be a folder with a .out file for each, which %s is not",
-				len(tests), submission)
-		}
 		return []Source{source}, err
 	}
 	// The names that --out-dir gives come first, and then the tests' own tree.

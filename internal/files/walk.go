@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/textfile"
 )
 
 // IsFolder reports whether path is a folder that exists.
@@ -130,7 +129,8 @@ func AllBoardFiles(ctx context.Context, args []string) ([]string, error) {
 }
 
 // holdsBoards reads a file as far as its first valid board. One that cannot be
-// read is an error, since it may hold boards, unless it is binary like a picture.
+// read is an error, since it may hold boards, unless its ending is another
+// kind of file's, such as a picture's.
 func holdsBoards(ctx context.Context, path string) (bool, error) {
 	source, err := findFile(path)
 	if err != nil || source.size == 0 {
@@ -150,7 +150,7 @@ func holdsBoards(ctx context.Context, path string) (bool, error) {
 		case err == nil:
 		case errors.Is(err, io.EOF), errors.Is(err, corpus.ErrNoBoards):
 			return NamesBoards(path), nil
-		case errors.Is(err, textfile.ErrBinary) && !namesData(path):
+		case errors.As(err, new(*corpus.InputError)) && !namesData(path):
 			return false, nil
 		default:
 			return false, err
@@ -158,8 +158,8 @@ func holdsBoards(ctx context.Context, path string) (bool, error) {
 	}
 }
 
-// namesData reports whether a file's ending is one that sets of boards have,
-// including those that the reader cannot look into.
+// namesData reports whether a file's ending, or its lack of one, suits a set of
+// boards, even one that the reader cannot look into.
 func namesData(path string) bool {
-	return stem(path) != path || slices.Contains([]string{".zip", ".tar", ".tgz", ".7z", ".parquet", ".arrow", ".xlsx"}, lastEnding(path))
+	return stem(path) != path || slices.Contains([]string{"", ".zip", ".tar", ".tgz", ".7z", ".parquet", ".arrow", ".xlsx"}, lastEnding(path))
 }

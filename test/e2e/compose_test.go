@@ -215,9 +215,9 @@ func composeUp(t *testing.T, services map[string]service) *stack {
 		"0.0.0.0:9274", worker, "127.0.0.1:9274", worker,
 		"0.0.0.0:8274", serve, "127.0.0.1:8274", serve,
 	)}
-	var args []string
-	s.client, args = s.command(services["migrate"])
-	output(t, s.client, args...)
+	migrate, args := s.command(services["migrate"])
+	output(t, migrate, args...)
+	s.client, _ = s.command(services["worker"])
 	return s
 }
 

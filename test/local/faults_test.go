@@ -5,6 +5,7 @@ package local
 import (
 	"bytes"
 	"database/sql"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -42,7 +43,7 @@ func TestAnInterruptedSolveKeepsItsResults(t *testing.T) {
 
 func TestABoardPastItsLimitsIsGivenUp(t *testing.T) {
 	t.Parallel()
-	for flag, reason := range map[string]string{"--timeout=1s": "out of time", "--memory=32MiB": "out of memory"} {
+	for flag, reason := range map[string]string{"--timeout=1s": "out of time", "--memory=2MiB": "out of memory"} {
 		u := newUser(t)
 		p := u.run(3, easy+endless+easy, "solve", "-q", "--max-moves=0", flag)
 		p.prints(easyAnswer + "gave-up\n" + easyAnswer).says("gave up: " + reason)
@@ -112,7 +113,10 @@ func TestABrokenMemoCostsAWarningAndNoAnswer(t *testing.T) {
 		"no home":          {"--cache", false, func(u *user) { u.env = []string{"LANG=C"} }},
 		"locked":           {"kept it locked", true, func(u *user) { u.holdSQL("BEGIN IMMEDIATE") }},
 		"protected file":   {"read-only", true, func(u *user) { u.protect(u.memoPath(), 0o400) }},
-		"protected folder": {"readonly", true, func(u *user) { u.protect(filepath.Dir(u.memoPath()), 0o500) }},
+		"protected folder": {"lacks the -wal file", false, func(u *user) {
+			u.must(errors.Join(os.Remove(u.memoPath()+"-wal"), os.Remove(u.memoPath()+"-shm")))
+			u.protect(filepath.Dir(u.memoPath()), 0o500)
+		}},
 		// Past this limit a write fails, as on a full disk.
 		"full from the start": {"disk", true, func(u *user) { u.prefix = []string{"sh", "-c", `ulimit -f 1 && exec "$@"`, "sh"} }},
 		"filling up":          {"disk", true, func(u *user) { u.prefix = []string{"sh", "-c", `ulimit -f 128 && exec "$@"`, "sh"} }},

@@ -54,7 +54,7 @@ func NewGrader(console files.Console, in *files.Input, options Options) (*Grader
 		g.Summary.Tests = append(g.Summary.Tests, Test{messages: new(files.MessageLog), digest: sha256.New()})
 	}
 	for _, name := range options.Submissions {
-		sources, err := findAnswers(console, name, options.Root, tests)
+		sources, err := console.FindAnswers(name, options.Root, tests)
 		if err != nil {
 			return nil, err
 		}

@@ -11,15 +11,6 @@ import (
 	"github.com/fangems/fangems/internal/textfile"
 )
 
-// findAnswers returns a folder's file for each test, or else the one file for all.
-func findAnswers(console files.Console, submission, root string, tests []string) ([]files.Source, error) {
-	if submission != "-" && files.IsFolder(submission) {
-		return console.FindAnswers(submission, root, tests)
-	}
-	source, err := console.Find(submission)
-	return []files.Source{source}, err
-}
-
 // score judges and counts one submission's answers to a case.
 func (g *Grader) score(ctx context.Context, i int, c *solvedCase) ([]Answer, error) {
 	submission, j := &g.Summary.Submissions[i], g.judges[i]
