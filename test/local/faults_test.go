@@ -68,20 +68,24 @@ func TestTheProcessStaysWithinItsBudget(t *testing.T) {
 	}
 	u.must(file.Close())
 	for _, cache := range []string{"--no-cache", "--cache=memo.db"} {
-		p, stdin, stdout := u.converse("solve", "--jobs=4", "--remember=all", "--max-moves=0", fmt.Sprint("--memory=", budget), cache, "boards.in", "-")
-		gaveUp := 0
-		for range 100_004 {
-			if stdout.Scan(); stdout.Text() == "gave-up" {
-				gaveUp++
+		t.Run(cache, func(t *testing.T) {
+			t.Parallel()
+			p, stdin, stdout := newUser(t).converse("solve", "--jobs=4", "--remember=all", "--max-moves=0", "--timeout=2s",
+				fmt.Sprint("--memory=", budget), cache, file.Name(), "-")
+			gaveUp := 0
+			for range 100_004 {
+				if stdout.Scan(); stdout.Text() == "gave-up" {
+					gaveUp++
+				}
 			}
-		}
-		peak := p.peakMemory()
-		fmt.Fprint(stdin, easy)
-		stdin.Close()
-		p.wait(3)
-		if t.Logf("%s: a peak of %d MiB", cache, peak>>20); gaveUp != 4 || peak > budget+allowance {
-			t.Errorf("%s: %d given up, with a peak of %d MiB", cache, gaveUp, peak>>20)
-		}
+			peak := p.peakMemory()
+			fmt.Fprint(stdin, easy)
+			stdin.Close()
+			p.wait(3)
+			if t.Logf("%s: a peak of %d MiB", cache, peak>>20); gaveUp != 4 || peak > budget+allowance {
+				t.Errorf("%s: %d given up, with a peak of %d MiB", cache, gaveUp, peak>>20)
+			}
+		})
 	}
 }
 
