@@ -78,6 +78,26 @@ func TestDiveAgreesWithBreadthFirstSearch(t *testing.T) {
 	}
 }
 
+// The boards are wide enough to fill bundles both ways, so that every pruning takes part.
+func TestDivesAgreeWithAPlainSearchInEveryOrientation(t *testing.T) {
+	t.Parallel()
+	boards := solvedBoards(t, 90, 400, 800)
+	if len(boards) < 3 {
+		t.Errorf("only %d boards are wide enough", len(boards))
+	}
+	for b, want := range boards {
+		for o := range want.Moves {
+			_, want.Moves[o] = plainSearch(b.Orient(engine.Orientation(o)), 18, math.MaxInt)
+		}
+		onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
+			for _, from := range []int{2, 100, math.MaxInt} {
+				diveFrom(s, from)
+				checkEachOrientation(t, s, b, want)
+			}
+		})
+	}
+}
+
 // A dive with too large a sample would take an unsolvable board for one beyond the limit.
 func TestASampleIsNewStatesOfItsLayer(t *testing.T) {
 	t.Parallel()

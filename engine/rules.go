@@ -2,6 +2,7 @@ package engine
 
 import (
 	"fmt"
+	"math/bits"
 	"slices"
 	"strings"
 
@@ -52,7 +53,7 @@ func (b Board) Steps(move byte) ([]Step, error) {
 		before := slices.Clone(g.pieces)
 		g.slide(move)
 		for i, p := range g.pieces {
-			if p != before[i] {
+			if p.at != before[i].at {
 				step.Slides = append(step.Slides, Slide{From: b.point(int(before[i].at)), To: b.point(int(p.at))})
 			}
 		}
@@ -99,9 +100,15 @@ type piece struct {
 // newGame lists the pieces in reading order. It uses the memory of cells and pieces, which may be nil.
 func newGame(b Board, cells []byte, pieces []piece) game {
 	pieces = pieces[:0]
-	for i := range len(b.cells) {
-		if kind := b.cells[i]; kind > Wall { // only Floor is less
-			pieces = append(pieces, piece{at: int16(i), to: int16(i), kind: kind})
+	for start := 0; start < len(b.cells); start += 64 {
+		// Where the pieces are cannot be predicted, so they are first marked with no branch.
+		var marks uint64
+		for i := min(start+64, len(b.cells)) - 1; i >= start; i-- {
+			marks = marks<<1 | uint64(kernel.OneIf(b.cells[i] > Wall)) // only Floor is less
+		}
+		for ; marks != 0; marks &= marks - 1 {
+			at := start + bits.TrailingZeros64(marks)
+			pieces = append(pieces, piece{at: int16(at), kind: b.cells[at]})
 		}
 	}
 	return game{cells: append(cells[:0], b.cells...), width: b.width, pieces: pieces}
@@ -149,13 +156,13 @@ func (g game) slide(move byte) {
 // vanish removes, all at once, every gem with a neighbour of its own colour.
 func (g game) vanish() game {
 	cells := g.cells
-	kept := 0 // the pieces that stay are moved to the front
-	for i, p := range g.pieces {
+	kept := len(g.pieces) // the pieces that vanish are moved to the back
+	for i, p := range slices.Backward(g.pieces) {
 		at, c := int(p.at), p.kind
 		touches := cells[at-1] == c || cells[at+1] == c || cells[at-g.width] == c || cells[at+g.width] == c
-		if !touches || c == Flyer {
+		if touches && c != Flyer {
+			kept--
 			g.pieces[i], g.pieces[kept] = g.pieces[kept], p
-			kept++
 		}
 	}
 	for _, p := range g.pieces[kept:] {

@@ -253,12 +253,13 @@ func (c *countdown) Err() error {
 	return nil
 }
 
+// A search looks at its context before each bundle, or each two that hold the same states.
 func TestSearchStopsOnItsContext(t *testing.T) {
 	t.Parallel()
 	boards, answers := readCorpus(t, "dense20")
 	onEveryKernel(t, func(t *testing.T, s *engine.Solver) {
 		got, err := s.Search(&countdown{t.Context(), 20}, boards[0], 0)
-		if !errors.Is(err, context.Canceled) || got != (engine.Result{}) || s.States() > 20*int64(s.General().Player.Lanes()) {
+		if !errors.Is(err, context.Canceled) || got != (engine.Result{}) || s.States() > 20*2*int64(s.General().Player.Lanes()) {
 			t.Errorf("got %+v and %v after %d states", got, err, s.States())
 		}
 		if got := search(t, s, boards[14], 18).Moves[0]; got != answers[14] {

@@ -28,7 +28,8 @@ func TestKernelsAgreeWithThePlainRules(t *testing.T) {
 		boardtest.Boards(boardtest.Judge, 20, 3))
 
 	onEveryKernel(t, func(t *testing.T, s *bundle.Player) {
-		rng, stranded := rand.New(rand.NewPCG(4, 0)), 0
+		rng := rand.New(rand.NewPCG(4, 0))
+		stranded := 0
 		for _, board := range boards {
 			if board.Gems() == 0 {
 				continue
@@ -36,25 +37,48 @@ func TestKernelsAgreeWithThePlainRules(t *testing.T) {
 			start := board.Canonical().Board.Orient(engine.Orientation(rng.IntN(8))) // it has no room without a gem
 			s.Start(grid(start))
 			s.Widen()
+			// Half of so few take each axis. So none is played both ways, for which it would have to be at rest.
 			n := []int{s.Lanes(), 1 + rng.IntN(s.Lanes()), 1 + rng.IntN(8)}[rng.IntN(3)]
-			positions, moves := make([]engine.Board, n), make([]byte, n)
-			grids := make([]puzzle.Grid, n)
+			positions := make([]engine.Board, n)
+			toTry := make([]puzzle.MoveSet, n)
 			for i := range positions {
-				positions[i], moves[i] = shuffled(rng, start), "DLRU"[rng.IntN(4)]
-				grids[i] = grid(positions[i])
+				positions[i] = shuffled(rng, start)
+				toTry[i] = 1 << [2][2]int{{puzzle.Left, puzzle.Right}, {puzzle.Down, puzzle.Up}}[i%2][rng.IntN(2)]
 			}
-			slices.Sort(moves)
-			for i, lane := range s.PlayLanes(grid(start), grids, string(moves)) {
-				checkLane(t, positions[i], string(moves[i]), lane)
-				if lane.Stranded[0] {
-					stranded++
-				}
+			for _, lane := range play(t, s, positions, toTry, func(b *bundle.Bundle) { b.Settle(); b.LookAhead() }) {
+				stranded += checkLane(t, positions[lane.From], lane)
 			}
 		}
 		if stranded == 0 {
 			t.Error("looking ahead never ruled a move out")
 		}
 	})
+}
+
+// play checks that just the moves to try are made, and that each ends where the plain rules say.
+func play(t *testing.T, s *bundle.Player, positions []engine.Board, toTry []puzzle.MoveSet, settle func(*bundle.Bundle)) []bundle.Lane {
+	t.Helper()
+	var grids []puzzle.Grid
+	for _, position := range positions {
+		grids = append(grids, grid(position))
+	}
+	lanes := s.PlayLanes(t, grids, toTry, settle)
+	played := make([]puzzle.MoveSet, len(positions))
+	for _, lane := range lanes {
+		played[lane.From] += 1 << lane.Move
+		from := positions[lane.From]
+		if want := after(from, lane.Move); lane.Board != grid(want) || lane.Cleared != (want.Gems() == 0) {
+			t.Fatalf("from\n%v\ngot %+v\nwant\n%v", from, lane, want)
+		}
+	}
+	if !slices.Equal(played, toTry) {
+		t.Fatalf("played %v, want %v", played, toTry)
+	}
+	return lanes
+}
+
+func after(b engine.Board, move int) engine.Board {
+	return boardtest.Play(b, puzzle.Letters[move:move+1])
 }
 
 // stairs has a corridor of each of 16 lengths. The vector kernels have separate code for each short one.
@@ -67,18 +91,20 @@ func stairs(shortest int) engine.Board {
 	return boardtest.Must(rows...)
 }
 
-func checkLane(t *testing.T, from engine.Board, move string, got bundle.Lane) {
+// checkLane returns how many moves were ruled out as finishers.
+func checkLane(t *testing.T, from engine.Board, got bundle.Lane) (stranded int) {
 	t.Helper()
-	want := boardtest.Play(from, move)
-	if got.Board != grid(want) || got.Vanished != (want.Gems() < from.Gems()) || got.Cleared != (want.Gems() == 0) ||
-		got.Live != (want.Gems() > 0 && !boardtest.HasLoneGem(want)) {
-		t.Fatalf("%s from\n%v\ngave %+v\nwant\n%v", move, from, got, want)
+	want := after(from, got.Move)
+	if got.Vanished != (want.Gems() < from.Gems()) || got.Live != (want.Gems() > 0 && !boardtest.HasLoneGem(want)) {
+		t.Fatalf("from\n%v\ngot %+v\nwant\n%v", from, got, want)
 	}
-	for axis, moves := range [2][2]string{{"L", "R"}, {"D", "U"}} {
-		if got.Stranded[axis] && (boardtest.Play(want, moves[0]).Gems() == 0 || boardtest.Play(want, moves[1]).Gems() == 0) {
-			t.Fatalf("%v are ruled out, yet one clears\n%v", moves, want)
+	for moves := got.ToTry.Others(); moves != 0; moves &= moves - 1 {
+		stranded++
+		if after(want, moves.First()).Gems() == 0 {
+			t.Fatalf("move %d is ruled out, yet clears\n%v", moves.First(), want)
 		}
 	}
+	return stranded
 }
 
 // shuffled keeps the walls, drops some pieces, and scatters the rest.

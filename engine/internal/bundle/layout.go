@@ -14,14 +14,13 @@ type layout struct {
 	words       int                     // to a state
 	start       [kernel.MaxWords]uint64 // the state of the board
 
-	rooms        []uint16    // the squares of each room
-	noNeighbours []uint16    // an empty list of neighbours for each room
-	corridors    [4][]uint16 // for each move: the stretches between walls, each from its front
-	pairs        []uint16    // each square with the one above it
-	neighbours   [2][]uint16 // for each axis: the corridors beside each corridor; made on first use
+	rooms        []uint16      // the squares of each room
+	noNeighbours []uint16      // an empty list of neighbours for each room
+	corridors    [4][]uint16   // for each move: the stretches between walls, each from its front
+	pairs        []uint16      // each square with the one above it
+	neighbours   [2]neighbours // for each axis; made on first use
 
-	queue    [puzzle.MaxSquares]uint16 // scratch for findRooms
-	corridor [puzzle.MaxCells]uint16   // scratch for neighboursOn
+	queue [puzzle.MaxSquares]uint16 // scratch for findRooms
 }
 
 // lines reads a board, border included, as lines that run along an axis.
@@ -125,39 +124,5 @@ func (l *layout) findCorridors(a puzzle.Axis) {
 		}
 	}
 	l.corridors[a.Forward()], l.corridors[puzzle.Opposite(a.Forward())] = forward, backward
-	l.neighbours[a] = l.neighbours[a][:0]
-}
-
-// neighboursOn lists, for each corridor of an axis, the tallies of the
-// corridors that lie beside it.
-func (l *layout) neighboursOn(a puzzle.Axis) []uint16 {
-	if len(l.neighbours[a]) > 0 {
-		return l.neighbours[a]
-	}
-	v := l.lines(a)
-	var starts []int
-	for line := 1; line < v.count-1; line++ {
-		for c := 1; c < v.length-1; c++ {
-			i := line*v.apart + c*v.step
-			if l.place[i] != kernel.WallAt && l.place[i-v.step] == kernel.WallAt {
-				starts = append(starts, i)
-			}
-			l.corridor[i] = uint16((kernel.TalliesAt + (len(starts)-1)*kernel.TallyStride) * l.vectorWidth)
-		}
-	}
-	list := l.neighbours[a]
-	for _, start := range starts {
-		head := len(list)
-		list = append(list, 0)
-		for _, side := range [...]int{-v.apart, v.apart} {
-			for i := start; l.place[i] != kernel.WallAt; i += v.step {
-				if l.place[i+side] != kernel.WallAt && (i == start || l.place[i+side-v.step] == kernel.WallAt) {
-					list = append(list, l.corridor[i+side])
-				}
-			}
-		}
-		list[head] = uint16(len(list) - head - 1)
-	}
-	l.neighbours[a] = list
-	return list
+	l.neighbours[a].reset()
 }

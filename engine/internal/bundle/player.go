@@ -14,9 +14,9 @@ type Player struct {
 	Pause func() // if not nil, is called before each bundle, and may block
 
 	widest     *kernel.Kernel
-	workspaces [kernel.MaxWidth + 1]*kernel.Workspace // by the kernel's width; made on first use
+	workspaces [kernel.MaxWidth + 1]*[2]kernel.Workspace // by the kernel's width; made on first use
 	layout     layout
-	bundle     Bundle
+	bundles    [2]Bundle // the second makes the opposite moves from the states of the first
 }
 
 // NewPlayer returns a player that has no board yet.
@@ -30,44 +30,53 @@ func (p *Player) Start(board puzzle.Grid) []uint64 {
 
 // Widen changes to the widest kernel. A stored state is the same in every kernel.
 func (p *Player) Widen() {
-	if p.bundle.kernel != p.widest {
+	if p.bundles[0].kernel != p.widest {
 		p.use(p.widest, p.layout.board)
 	}
 }
 
 func (p *Player) use(k *kernel.Kernel, board puzzle.Grid) {
 	if p.workspaces[k.Width] == nil {
-		p.workspaces[k.Width] = new(kernel.Workspace)
+		p.workspaces[k.Width] = new([2]kernel.Workspace)
 	}
 	p.layout.reset(board, k.Width)
-	p.bundle.kernel = k
-	p.bundle.layout = &p.layout
-	p.bundle.workspace = p.workspaces[k.Width]
+	for i := range p.bundles {
+		p.bundles[i].kernel = k
+		p.bundles[i].layout = &p.layout
+		p.bundles[i].workspace = &p.workspaces[k.Width][i]
+	}
 }
 
 // HelperWords is the memory that [Player.Helper] needs.
-const HelperWords = len(kernel.Workspace{})
+const HelperWords = 2 * len(kernel.Workspace{})
 
 // Helper returns a player of the same board for another goroutine, which works in some zeroed memory.
 func (p *Player) Helper(memory []uint64) *Player {
-	p.layout.neighboursOn(puzzle.Horizontal)
-	p.layout.neighboursOn(puzzle.Vertical)
-	return &Player{bundle: Bundle{kernel: p.bundle.kernel, layout: &p.layout, workspace: (*kernel.Workspace)(memory)}}
+	// The two share the layout, so its lists must all be made.
+	for _, a := range [...]puzzle.Axis{puzzle.Horizontal, puzzle.Vertical} {
+		p.layout.withinOneMove(a)
+		p.layout.withinTwoMoves(a)
+	}
+	helper := new(Player)
+	for i := range helper.bundles {
+		workspace := (*kernel.Workspace)(memory[i*len(kernel.Workspace{}):])
+		helper.bundles[i] = Bundle{kernel: p.bundles[i].kernel, layout: &p.layout, workspace: workspace}
+	}
+	return helper
 }
 
 // Lanes is the most moves in a bundle.
-func (p *Player) Lanes() int { return p.bundle.lanes() }
+func (p *Player) Lanes() int { return p.bundles[0].lanes() }
 
 // Play plays some links in one bundle. The links of each list make the same move.
 func (p *Player) Play(states []uint64, lists [4][]puzzle.Link) *Bundle {
-	b := &p.bundle
+	b := &p.bundles[0]
 	b.reset()
 	for _, links := range lists {
-		if len(links) > 0 {
-			b.add(links)
-		}
+		b.add(links)
 	}
-	b.move(states)
+	b.load(states)
+	b.move()
 	return b
 }
 

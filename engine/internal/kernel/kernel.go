@@ -20,7 +20,7 @@ type Kernel struct {
 
 	Transpose func(s *Workspace, words, eighths int, back bool)
 	Slide     func(s *Workspace, lanes *Vector, corridors []uint16, everywhere bool)
-	Touching  func(s *Workspace, pairs []uint16, lanes *Vector)
+	Touching  func(s *Workspace, pairs []uint16, lanes *[2]Vector)
 	LoneGems  func(s *Workspace, groups, neighbours []uint16, stranded, gems *Vector)
 	Hash      func(s *Workspace, keys []uint64, eighths int)
 

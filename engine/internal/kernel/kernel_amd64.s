@@ -3018,7 +3018,7 @@ done15:
 	VZEROUPPER
 	RET
 
-// func touchingAVX2(s *[65536]uint64, pairs []uint16, lanes *[8]uint64)
+// func touchingAVX2(s *[65536]uint64, pairs []uint16, lanes *[2][8]uint64)
 // Requires: AVX, AVX2
 TEXT ·touchingAVX2(SB), NOSPLIT, $0-40
 	MOVQ  s+0(FP), AX
@@ -3029,36 +3029,39 @@ TEXT ·touchingAVX2(SB), NOSPLIT, $0-40
 	VPXOR Y1, Y1, Y1
 	VPXOR Y2, Y2, Y2
 	VPXOR Y3, Y3, Y3
+	VPXOR Y4, Y4, Y4
 	XORQ  BX, BX
 
 pair:
 	MOVWQZX (CX), SI
 	MOVWQZX 2(CX), DI
-	VMOVDQU 32(AX)(SI*8), Y4
-	VMOVDQU 64(AX)(SI*8), Y6
-	VPXOR   Y4, Y0, Y5
-	VPXOR   Y6, Y1, Y0
-	VPOR    Y0, Y5, Y5
-	VMOVDQU Y4, Y0
-	VMOVDQU Y6, Y1
-	VPXOR   32(AX)(DI*8), Y0, Y6
-	VPXOR   64(AX)(DI*8), Y1, Y4
-	VPOR    Y4, Y6, Y6
-	VPOR    Y1, Y0, Y4
-	VPANDN  Y4, Y5, Y5
-	VPANDN  Y4, Y6, Y6
-	VPOR    Y5, Y2, Y2
+	VMOVDQU 32(AX)(SI*8), Y5
+	VMOVDQU 64(AX)(SI*8), Y7
+	VPXOR   Y5, Y0, Y6
+	VPXOR   Y7, Y1, Y0
+	VPOR    Y0, Y6, Y6
+	VMOVDQU Y5, Y0
+	VMOVDQU Y7, Y1
+	VPXOR   32(AX)(DI*8), Y0, Y7
+	VPXOR   64(AX)(DI*8), Y1, Y5
+	VPOR    Y5, Y7, Y7
+	VPOR    Y1, Y0, Y5
+	VPANDN  Y5, Y6, Y6
+	VPANDN  Y5, Y7, Y7
+	VPOR    Y6, Y2, Y2
 	VMOVDQU Y2, 52224(AX)(BX*8)
-	VPOR    Y6, Y5, Y2
-	VPOR    Y2, Y3, Y3
-	VPOR    52224(AX)(DI*8), Y6, Y6
-	VMOVDQU Y6, 52224(AX)(DI*8)
+	VPOR    Y7, Y6, Y2
+	VPOR    Y6, Y3, Y3
+	VPOR    Y7, Y4, Y4
+	VPOR    52224(AX)(DI*8), Y7, Y7
+	VMOVDQU Y7, 52224(AX)(DI*8)
 	MOVQ    SI, BX
 	ADDQ    $0x04, CX
 	CMPQ    CX, DX
 	JB      pair
 	MOVQ    lanes+32(FP), AX
 	VMOVDQU Y3, (AX)
+	VMOVDQU Y4, 64(AX)
 	VZEROUPPER
 	RET
 
@@ -7087,7 +7090,7 @@ done19:
 	VZEROUPPER
 	RET
 
-// func touchingAVX512(s *[65536]uint64, pairs []uint16, lanes *[8]uint64)
+// func touchingAVX512(s *[65536]uint64, pairs []uint16, lanes *[2][8]uint64)
 // Requires: AVX, AVX512F
 TEXT ·touchingAVX512(SB), NOSPLIT, $0-40
 	MOVQ   s+0(FP), AX
@@ -7098,34 +7101,37 @@ TEXT ·touchingAVX512(SB), NOSPLIT, $0-40
 	VPXORQ Z1, Z1, Z1
 	VPXORQ Z2, Z2, Z2
 	VPXORQ Z3, Z3, Z3
+	VPXORQ Z4, Z4, Z4
 	XORQ   BX, BX
 
 pair:
 	MOVWQZX    (CX), SI
 	MOVWQZX    2(CX), DI
-	VMOVDQU64  64(AX)(SI*8), Z4
-	VMOVDQU64  128(AX)(SI*8), Z6
-	VPXORQ     Z4, Z0, Z5
-	VPTERNLOGQ $0xf6, Z6, Z1, Z5
-	VMOVDQU64  Z4, Z0
-	VMOVDQU64  Z6, Z1
-	VPXORQ     64(AX)(DI*8), Z0, Z6
-	VPTERNLOGQ $0xf6, 128(AX)(DI*8), Z1, Z6
-	VPORQ      Z1, Z0, Z4
-	VPANDNQ    Z4, Z5, Z5
-	VPANDNQ    Z4, Z6, Z6
-	VPORQ      Z5, Z2, Z2
+	VMOVDQU64  64(AX)(SI*8), Z5
+	VMOVDQU64  128(AX)(SI*8), Z7
+	VPXORQ     Z5, Z0, Z6
+	VPTERNLOGQ $0xf6, Z7, Z1, Z6
+	VMOVDQU64  Z5, Z0
+	VMOVDQU64  Z7, Z1
+	VPXORQ     64(AX)(DI*8), Z0, Z7
+	VPTERNLOGQ $0xf6, 128(AX)(DI*8), Z1, Z7
+	VPORQ      Z1, Z0, Z5
+	VPANDNQ    Z5, Z6, Z6
+	VPANDNQ    Z5, Z7, Z7
+	VPORQ      Z6, Z2, Z2
 	VMOVDQU64  Z2, 104448(AX)(BX*8)
-	VPORQ      Z6, Z5, Z2
-	VPORQ      Z2, Z3, Z3
-	VPORQ      104448(AX)(DI*8), Z6, Z6
-	VMOVDQU64  Z6, 104448(AX)(DI*8)
+	VPORQ      Z7, Z6, Z2
+	VPORQ      Z6, Z3, Z3
+	VPORQ      Z7, Z4, Z4
+	VPORQ      104448(AX)(DI*8), Z7, Z7
+	VMOVDQU64  Z7, 104448(AX)(DI*8)
 	MOVQ       SI, BX
 	ADDQ       $0x04, CX
 	CMPQ       CX, DX
 	JB         pair
 	MOVQ       lanes+32(FP), AX
 	VMOVDQU64  Z3, (AX)
+	VMOVDQU64  Z4, 64(AX)
 	VZEROUPPER
 	RET
 

@@ -150,10 +150,10 @@ func slidePortable(s *Workspace, lanes *Vector, corridors []uint16, everywhere b
 }
 
 // touchingPortable marks as gone every gem with a neighbour of its own colour,
-// and sets lanes to those that have any. Each pair is a square and the square
-// above it. They come in reading order, with a wall after each corridor.
-func touchingPortable(s *Workspace, pairs []uint16, lanes *Vector) {
-	var leftLow, leftHigh, leftGone, all uint64
+// and sets lanes to those where gems touch along each axis. Each pair is a square and
+// the square above it. They come in reading order, with a wall after each corridor.
+func touchingPortable(s *Workspace, pairs []uint16, lanes *[2]Vector) {
+	var leftLow, leftHigh, leftGone, anyAcross, anyDown uint64
 	left := uint16(WallAt)
 	for i := 1; i < len(pairs); i += 2 {
 		at, above := pairs[i-1], pairs[i]
@@ -172,9 +172,11 @@ func touchingPortable(s *Workspace, pairs []uint16, lanes *Vector) {
 		left = at
 		leftLow, leftHigh = low, high
 		leftGone = across | down
-		all |= leftGone
+		anyAcross |= across
+		anyDown |= down
 	}
-	lanes[0] = all
+	lanes[puzzle.Horizontal][0] = anyAcross
+	lanes[puzzle.Vertical][0] = anyDown
 }
 
 // loneGemsPortable sets gems to the lanes that have any gem, and stranded to

@@ -11,7 +11,7 @@ func transposeAVX2(s *[65536]uint64, words int, eighths int, back bool)
 func slideAVX2(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
 
 //go:noescape
-func touchingAVX2(s *[65536]uint64, pairs []uint16, lanes *[8]uint64)
+func touchingAVX2(s *[65536]uint64, pairs []uint16, lanes *[2][8]uint64)
 
 //go:noescape
 func loneGemsAVX2(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)
@@ -26,7 +26,7 @@ func transposeAVX512(s *[65536]uint64, words int, eighths int, back bool)
 func slideAVX512(s *[65536]uint64, lanes *[8]uint64, corridors []uint16, everywhere bool)
 
 //go:noescape
-func touchingAVX512(s *[65536]uint64, pairs []uint16, lanes *[8]uint64)
+func touchingAVX512(s *[65536]uint64, pairs []uint16, lanes *[2][8]uint64)
 
 //go:noescape
 func loneGemsAVX512(s *[65536]uint64, groups []uint16, neighbours []uint16, stranded *[8]uint64, gems *[8]uint64)

@@ -32,8 +32,17 @@ const (
 	Vertical
 )
 
+// Axes has the axis of each move.
+var Axes = [4]Axis{Down: Vertical, Left: Horizontal, Right: Horizontal, Up: Vertical}
+
 // Forward is the move towards the first square of each line of the axis.
 func (a Axis) Forward() int { return [...]int{Horizontal: Left, Vertical: Up}[a] }
+
+// Other is the axis at right angles.
+func (a Axis) Other() Axis { return 1 - a }
+
+// Moves are the two moves of the axis.
+func (a Axis) Moves() MoveSet { return 1<<a.Forward() | 1<<Opposite(a.Forward()) }
 
 // A Link is a state's number and a move from it.
 type Link uint32

@@ -24,16 +24,17 @@ func (m MoveSet) First() int { return bits.TrailingZeros8(uint8(m)) & 3 }
 
 // The facts about a new state, as bits.
 const (
-	factMove                 = 3      // the move that led to it
-	FactVanished             = 1 << 2 // gems vanished on the way
-	FactStrandedHorizontally = 1 << 3
+	FactMove                 = 3      // the move that led to it
+	FactVanished             = 1 << 2 // gems vanished on the way that the opposite move might have kept
+	FactStrandedHorizontally = 1 << 3 // no move along that axis can clear the board
 	FactStrandedVertically   = 1 << 4
+	FactTwoMovesLeft         = 1 << 5 // and then "stranded" means that no further move can either
 )
 
 // MovesToTry gives the moves to try from a new state, by the facts about it.
-var MovesToTry = func() (table [32]MoveSet) {
+var MovesToTry = func() (table [64]MoveSet) {
 	for facts := range table {
-		move := facts & factMove
+		move := facts & FactMove
 		// A move ends with everything at rest, so repeating it changes nothing.
 		moves := EveryMove &^ (1 << move)
 		if facts&FactVanished == 0 {
@@ -41,11 +42,16 @@ var MovesToTry = func() (table [32]MoveSet) {
 			// L and R end where R alone would, a move sooner.
 			moves &^= 1 << Opposite(move)
 		}
+		var stranded MoveSet
 		if facts&FactStrandedHorizontally != 0 {
-			moves &^= (1<<Left | 1<<Right) << 4
+			stranded |= Horizontal.Moves()
 		}
 		if facts&FactStrandedVertically != 0 {
-			moves &^= (1<<Down | 1<<Up) << 4
+			stranded |= Vertical.Moves()
+		}
+		moves &^= stranded << 4
+		if facts&FactTwoMovesLeft != 0 {
+			moves &^= stranded
 		}
 		table[facts] = moves
 	}

@@ -7,9 +7,10 @@ import (
 )
 
 func (s isa) touching() {
-	workspace := s.begin("touching", "pairs []uint16, lanes *[8]uint64")
+	workspace := s.begin("touching", "pairs []uint16, lanes *[2][8]uint64")
 	next, last := list("pairs")
-	leftLow, leftHigh, leftGone, all := s.zero(), s.zero(), s.zero(), s.zero()
+	leftLow, leftHigh, leftGone := s.zero(), s.zero(), s.zero()
+	anyAcross, anyDown := s.zero(), s.zero()
 	left := GP64()
 	XORQ(left, left)
 
@@ -29,7 +30,8 @@ func (s isa) touching() {
 	s.or(leftGone, leftGone, across)
 	s.move(s.at(workspace, left, goneAt), leftGone)
 	s.or(leftGone, across, down)
-	s.or(all, all, leftGone)
+	s.or(anyAcross, anyAcross, across)
+	s.or(anyDown, anyDown, down)
 	s.or(down, down, s.at(workspace, above, goneAt))
 	s.move(s.at(workspace, above, goneAt), down)
 	MOVQ(at, left)
@@ -37,7 +39,9 @@ func (s isa) touching() {
 	CMPQ(next, last)
 	JB(LabelRef("pair"))
 
-	s.move(Mem{Base: Load(Param("lanes"), GP64())}, all)
+	lanes := Mem{Base: Load(Param("lanes"), GP64())}
+	s.move(lanes, anyAcross)
+	s.move(lanes.Offset(avx512.bytes), anyDown) // a Vector has room for the widest
 	s.end()
 }
 

@@ -209,13 +209,22 @@ func (s *Search) dropLater(first, end int) {
 
 // expand plays the chosen moves from each of some states.
 func (s *Search) expand(ctx context.Context, first, end int, chosen *bundle.Choice) error {
-	return s.Player.Expand(ctx, &s.source, first, end, chosen, s.record)
+	return s.Player.Expand(ctx, bundle.Expansion{From: &s.source, First: first, End: end, Chosen: chosen, Take: s.recordAll})
+}
+
+func (s *Search) recordAll(bundles []bundle.Bundle) error {
+	for i := range bundles {
+		if err := s.record(&bundles[i]); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // record keeps the goals or the states that a bundle has reached.
 func (s *Search) record(b *bundle.Bundle) error {
 	if s.keep == keepFinishable {
-		b.SettleBeforeLast()
+		b.SettleOneMoveLeft()
 	} else {
 		b.Settle()
 	}

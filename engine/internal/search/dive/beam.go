@@ -9,8 +9,8 @@ import (
 	"github.com/fangems/fangems/engine/internal/puzzle"
 )
 
-// beamWidth is as many states as a level is sure to hold the successors of.
-const beamWidth = (levelRoom - kernel.MaxLanes) / 3
+// beamWidth is the most states that a beam goes on from.
+const beamWidth = 512
 
 // beam looks for a solution by following only the states that seem
 // easiest. That is quick, and often finds a shortest one, which spares the dive from
@@ -19,6 +19,7 @@ func (d *Dive) beam(ctx context.Context) error {
 	v := &d.lead
 	taken := min(len(d.roots), beamWidth)
 	v.prefix = 0
+	v.inBeam = true
 	v.loadRoots(d.roots[:taken])
 	d.roots = d.roots[taken:]
 	for i := range d.moves() {
@@ -44,10 +45,18 @@ const maxDifficulty = puzzle.MaxSquares + 9
 func difficulty(state []uint64) uint16 {
 	const firstBits = 0x1249249249249249 // of each square
 	var lows, highs, threes int
-	for _, word := range state {
-		lows += bits.OnesCount64(word & (firstBits << 1))
-		highs += bits.OnesCount64(word & (firstBits << 2))
-		threes += bits.OnesCount64(word & (word >> 1) & (firstBits << 1))
+	for len(state) > 0 {
+		// A square has three bits, so one colour bit from each of three words fits in one.
+		var low, high uint64
+		n := min(len(state), 3)
+		for _, word := range state[:n] {
+			low = low<<1 | word>>1&firstBits
+			high = high<<1 | word>>2&firstBits
+		}
+		state = state[n:]
+		lows += bits.OnesCount64(low)
+		highs += bits.OnesCount64(high)
+		threes += bits.OnesCount64(low & high)
 	}
 	triples := kernel.OneIf(lows-threes == 3) + kernel.OneIf(highs-threes == 3) + kernel.OneIf(threes == 3)
 	return uint16(lows + highs - threes + 3*triples)

@@ -18,6 +18,7 @@ type diver struct {
 	player *bundle.Player
 	levels []level      // the first holds roots, and each other is a move further
 	prefix graph.Prefix // the first among its roots
+	inBeam bool
 	states memory.Arena[uint64]
 	routes memory.Arena[search.Tail]
 	goals  []puzzle.Link                   // scratch for take
@@ -27,8 +28,8 @@ type diver struct {
 	workspace memory.Arena[uint64] // a helper's
 }
 
-// levelRoom is the most states in a level.
-const levelRoom = 2048
+// levelRoom is the most states in a level: the successors of a beam, and two bundles to spare.
+const levelRoom = 3*beamWidth + 2*kernel.MaxLanes
 
 // A level holds some states at one depth.
 type level struct {
@@ -81,6 +82,7 @@ func (v *diver) searchPortion(ctx context.Context) (bool, error) {
 		return false, nil
 	}
 	v.prefix = v.dive.prefixes[roots[0]]
+	v.inBeam = false
 	v.loadRoots(roots)
 	for i := range v.dive.moves() {
 		if err := v.empty(ctx, i); err != nil {
@@ -90,19 +92,14 @@ func (v *diver) searchPortion(ctx context.Context) (bool, error) {
 	return true, nil
 }
 
-// loadRoots empties every level, and fills the first with those of some roots that have a move to play.
+// loadRoots empties every level, and fills the first with some roots.
 func (v *diver) loadRoots(roots []uint32) {
 	for i := range v.levels {
 		v.levels[i].toTry = v.levels[i].toTry[:0]
 	}
 	g := v.dive.Graph
 	l := &v.levels[0]
-	chosen := v.choice(0)
-	for _, root := range roots {
-		if chosen[g.ToTry.Items[root]] == 0 {
-			continue
-		}
-		n := len(l.toTry)
+	for n, root := range roots {
 		copy(l.states[n*g.Words:], g.State(int(root)))
 		l.routes[n] = search.Tail{State: root}
 		l.toTry = append(l.toTry, g.ToTry.Items[root])
@@ -120,34 +117,61 @@ func (v *diver) choice(i int) *bundle.Choice {
 	return bundle.AllMoves
 }
 
-// empty expands a level and forgets its states.
+// empty plays all the moves from a level, and forgets its states.
 func (v *diver) empty(ctx context.Context, i int) error {
-	err := v.expand(ctx, i)
-	v.levels[i].toTry = v.levels[i].toTry[:0]
+	l := &v.levels[i]
+	err := v.player.Expand(ctx, v.expansion(ctx, i))
+	v.dive.Progress.States.Add(int64(len(l.toTry)))
+	l.toTry = l.toTry[:0]
 	return err
 }
 
-// expand plays the moves from a level's states into the next level, and empties that whenever it is full.
-func (v *diver) expand(ctx context.Context, i int) error {
+// drain plays those moves from a level that fill bundles. The states that
+// have some left move to its front, to wait for more.
+func (v *diver) drain(ctx context.Context, i int) error {
+	if err := v.player.ExpandFull(ctx, v.expansion(ctx, i)); err != nil {
+		return err
+	}
 	l := &v.levels[i]
-	v.dive.Progress.States.Add(int64(len(l.toTry)))
-	return v.player.Expand(ctx, &l.source, 0, len(l.toTry), v.choice(i), func(b *bundle.Bundle) error {
-		kept := v.take(b, i)
-		if kept && len(v.levels[i+1].toTry) > levelRoom-v.player.Lanes() {
-			return v.empty(ctx, i+1)
-		}
-		return nil
-	})
+	words := v.dive.Graph.Words
+	n := 0
+	for state, moves := range l.source.Unplayed() {
+		copy(l.states[n*words:], l.states[state*words:][:words])
+		l.routes[n] = l.routes[state]
+		l.toTry[n] = moves
+		n++
+	}
+	v.dive.Progress.States.Add(int64(len(l.toTry) - n))
+	l.toTry = l.toTry[:n]
+	return nil
 }
 
-// take deals with a bundle that was played from a level, and reports whether it kept any state in the next.
-func (v *diver) take(b *bundle.Bundle, i int) bool {
+// expansion leads from a level's states into the next level, and drains that whenever it is full.
+func (v *diver) expansion(ctx context.Context, i int) bundle.Expansion {
+	take := func(bundles []bundle.Bundle) error {
+		for b := range bundles {
+			v.take(&bundles[b], i)
+		}
+		if i+1 < len(v.levels) && len(v.levels[i+1].toTry) > levelRoom-2*v.player.Lanes() {
+			return v.drain(ctx, i+1)
+		}
+		return nil
+	}
+	l := &v.levels[i]
+	return bundle.Expansion{From: &l.source, End: len(l.toTry), Chosen: v.choice(i), Take: take}
+}
+
+// take records the solutions in a bundle that was played from a level, and keeps its live states in the next.
+func (v *diver) take(b *bundle.Bundle, i int) {
 	d := v.dive
 	from := &v.levels[i]
 	depth := d.depth + i + 1
-	if d.bound(v.prefix)-depth == 1 {
-		b.SettleBeforeLast()
-	} else {
+	switch left := d.bound(v.prefix) - depth; {
+	case left == 1:
+		b.SettleOneMoveLeft()
+	case left == 2 && !v.inBeam: // the sample is of all the states there
+		b.SettleTwoMovesLeft()
+	default:
 		b.Settle()
 	}
 	v.goals = b.Goals(v.goals[:0])
@@ -155,14 +179,13 @@ func (v *diver) take(b *bundle.Bundle, i int) bool {
 		d.solve(from.follow(goal), depth)
 	}
 	if depth >= d.bound(v.prefix) || !b.AnyLive() {
-		return false
+		return
 	}
 	b.Unload()
 	lanes := v.keep(b, from, &v.levels[i+1])
 	if d.sampling && depth < d.sample.depth {
 		d.sample.removeLanes(b.Hashes(), lanes)
 	}
-	return true
 }
 
 // keep adds a bundle's live states to a level, and returns their lanes.
