@@ -153,7 +153,7 @@ export class Cases {
     const order = orders[sort];
     const withIDs = !!this.#counts?.cases.some(({ id }) => id !== undefined);
     return table([
-      h("th", {}, "Case"), withIDs && h("th", { class: "id" }, "ID"), h("th", { class: "status" }, "Status"),
+      h("th", {}, "Case"), withIDs && h("th", { class: "id" }, "ID"), h("th", {}, "Status"),
       h("th", { class: "number", "aria-sort": order.spoken },
         button({ class: "plain", "data-key": "sort", title: "Sort by length" }, () => this.#select({ sort: order.next, page: 1 }), "Length", icon(order.icon))),
       h("th", { class: "answer" }, "Answer"), h("th", { class: "optional" }, "Source"),
@@ -171,7 +171,7 @@ export class Cases {
     const row = h("tr", { class: "opens", "data-key": `row ${name}` },
       h("td", {}, h("button", { type: "button", class: "plain", "data-key": name, "aria-label": `Open case ${name}` }, name)),
       withID && h("td", { class: "id wraps" }, idText(answer.id)?.slice(0, 200)),
-      h("td", { class: "status" }, badge(answer.status)),
+      h("td", {}, badge(answer.status)),
       h("td", { class: "number" }, answer.length?.toString()),
       h("td", { class: `answer wraps ${answer.moves ? "mono" : "muted"}` }, answer.moves ?? why),
       h("td", { class: "optional muted" }, answer.status !== "pending" && answer.source));
