@@ -248,26 +248,13 @@ any_corridor:
 	MOVWQZX (CX), R8
 	LEAQ    2(CX), DI
 	LEAQ    (DI)(R8*2), CX
-	MOVQ    DI, R8
-	MOVQ    DI, R9
-	VPXOR   Y1, Y1, Y1
-
-any_square:
-	MOVWQZX (R8), R10
-	ADDQ    $0x02, R8
-	VPTEST  (AX)(R10*8), Y0
-	CMOVQNE R8, R9
-	CMPQ    R8, CX
-	JB      any_square
-	SUBQ    DI, R9
-	SHRQ    $0x01, R9
 	MOVQ    DI, (BX)
-	MOVQ    R9, 8(BX)
-	CMPQ    R9, SI
-	CMOVQHI SI, R9
-	MOVQ    112640(AX)(R9*8), DI
+	MOVQ    R8, 8(BX)
+	CMPQ    R8, SI
+	CMOVQHI SI, R8
+	MOVQ    112640(AX)(R8*8), DI
 	MOVQ    DI, 16(BX)
-	MOVQ    BX, 112640(AX)(R9*8)
+	MOVQ    BX, 112640(AX)(R8*8)
 	ADDQ    $0x18, BX
 	CMPQ    CX, DX
 	JB      any_corridor
@@ -288,14 +275,14 @@ gone_corridor:
 	MOVQ    DI, R9
 	VPXOR   Y1, Y1, Y1
 
-gone_square:
+square:
 	MOVWQZX (R8), R10
 	ADDQ    $0x02, R8
 	VPOR    52224(AX)(R10*8), Y1, Y1
 	VPTEST  (AX)(R10*8), Y0
 	CMOVQNE R8, R9
 	CMPQ    R8, CX
-	JB      gone_square
+	JB      square
 	VPTEST  Y1, Y0
 	CMOVQEQ DI, R9
 	SUBQ    DI, R9
@@ -3446,31 +3433,17 @@ any_corridor:
 	MOVWQZX (CX), R8
 	LEAQ    2(CX), DI
 	LEAQ    (DI)(R8*2), CX
-	MOVQ    DI, R8
-	MOVQ    DI, R9
-	VPXORQ  Z2, Z2, Z2
-
-any_square:
-	MOVWQZX  (R8), R10
-	ADDQ     $0x02, R8
-	VPTESTMQ (AX)(R10*8), Z0, K1
-	KORTESTW K1, K1
-	CMOVQNE  R8, R9
-	CMPQ     R8, CX
-	JB       any_square
-	SUBQ     DI, R9
-	SHRQ     $0x01, R9
-	MOVQ     DI, (BX)
-	MOVQ     R9, 8(BX)
-	CMPQ     R9, SI
-	CMOVQHI  SI, R9
-	MOVQ     225280(AX)(R9*8), DI
-	MOVQ     DI, 16(BX)
-	MOVQ     BX, 225280(AX)(R9*8)
-	ADDQ     $0x18, BX
-	CMPQ     CX, DX
-	JB       any_corridor
-	JMP      listed
+	MOVQ    DI, (BX)
+	MOVQ    R8, 8(BX)
+	CMPQ    R8, SI
+	CMOVQHI SI, R8
+	MOVQ    225280(AX)(R8*8), DI
+	MOVQ    DI, 16(BX)
+	MOVQ    BX, 225280(AX)(R8*8)
+	ADDQ    $0x18, BX
+	CMPQ    CX, DX
+	JB      any_corridor
+	JMP     listed
 
 cascade:
 	MOVQ corridors_base+16(FP), CX
@@ -3487,7 +3460,7 @@ gone_corridor:
 	MOVQ    DI, R9
 	VPXORQ  Z2, Z2, Z2
 
-gone_square:
+square:
 	MOVWQZX  (R8), R10
 	ADDQ     $0x02, R8
 	VPORQ    104448(AX)(R10*8), Z2, Z2
@@ -3495,7 +3468,7 @@ gone_square:
 	KORTESTW K1, K1
 	CMOVQNE  R8, R9
 	CMPQ     R8, CX
-	JB       gone_square
+	JB       square
 	VPTESTMQ Z2, Z0, K1
 	KORTESTW K1, K1
 	CMOVQEQ  DI, R9
@@ -7493,82 +7466,80 @@ cascade:
 	VPSRLVQ   up0<>+0(SB), Y8, Y9
 	VPSLLVQ   down0<>+0(SB), Y9, Y9
 	VPAND     Y2, Y9, Y9
-	VPXOR     Y8, Y9, Y9
-	VPSRLVQ   up1<>+0(SB), Y9, Y10
-	VPSLLVQ   down1<>+0(SB), Y10, Y10
-	VPAND     Y3, Y10, Y10
-	VPXOR     Y9, Y10, Y10
-	VPSRLVQ   up2<>+0(SB), Y10, Y9
-	VPSLLVQ   down2<>+0(SB), Y9, Y9
-	VPAND     Y4, Y9, Y9
-	VPXOR     Y10, Y9, Y9
-	VPAND     Y9, Y5, Y10
-	VPXOR     Y10, Y5, Y5
-	VPSLLVQ   up0<>+0(SB), Y10, Y10
-	VPSRLVQ   down0<>+0(SB), Y10, Y10
-	VPOR      Y10, Y5, Y5
-	VPAND     Y9, Y6, Y10
-	VPXOR     Y10, Y6, Y6
-	VPSLLVQ   up0<>+0(SB), Y10, Y10
-	VPSRLVQ   down0<>+0(SB), Y10, Y10
-	VPOR      Y10, Y6, Y6
-	VPAND     Y9, Y7, Y10
-	VPXOR     Y10, Y7, Y7
-	VPSLLVQ   up0<>+0(SB), Y10, Y10
-	VPSRLVQ   down0<>+0(SB), Y10, Y10
-	VPOR      Y10, Y7, Y7
-	VPANDN    Y8, Y9, Y8
-	VPSRLVQ   up0<>+0(SB), Y8, Y9
-	VPSLLVQ   down0<>+0(SB), Y9, Y9
-	VPAND     Y2, Y9, Y9
-	VPXOR     Y8, Y9, Y9
-	VPSRLVQ   up1<>+0(SB), Y9, Y10
-	VPSLLVQ   down1<>+0(SB), Y10, Y10
-	VPAND     Y3, Y10, Y10
-	VPXOR     Y9, Y10, Y10
-	VPSRLVQ   up2<>+0(SB), Y10, Y9
-	VPSLLVQ   down2<>+0(SB), Y9, Y9
-	VPAND     Y4, Y9, Y9
-	VPXOR     Y10, Y9, Y9
-	VPAND     Y9, Y5, Y10
-	VPXOR     Y10, Y5, Y5
-	VPSLLVQ   up1<>+0(SB), Y10, Y10
-	VPSRLVQ   down1<>+0(SB), Y10, Y10
-	VPOR      Y10, Y5, Y5
-	VPAND     Y9, Y6, Y10
-	VPXOR     Y10, Y6, Y6
-	VPSLLVQ   up1<>+0(SB), Y10, Y10
-	VPSRLVQ   down1<>+0(SB), Y10, Y10
-	VPOR      Y10, Y6, Y6
-	VPAND     Y9, Y7, Y10
-	VPXOR     Y10, Y7, Y7
-	VPSLLVQ   up1<>+0(SB), Y10, Y10
-	VPSRLVQ   down1<>+0(SB), Y10, Y10
-	VPOR      Y10, Y7, Y7
-	VPANDN    Y8, Y9, Y8
-	VPSRLVQ   up0<>+0(SB), Y8, Y9
-	VPSLLVQ   down0<>+0(SB), Y9, Y9
-	VPAND     Y2, Y9, Y9
-	VPXOR     Y8, Y9, Y9
-	VPSRLVQ   up1<>+0(SB), Y9, Y8
-	VPSLLVQ   down1<>+0(SB), Y8, Y8
-	VPAND     Y3, Y8, Y8
+	VPAND     Y9, Y8, Y10
 	VPXOR     Y9, Y8, Y8
+	VPSRLVQ   up1<>+0(SB), Y8, Y9
+	VPSLLVQ   down1<>+0(SB), Y9, Y9
+	VPAND     Y3, Y9, Y9
+	VPAND     Y9, Y8, Y11
+	VPXOR     Y9, Y8, Y8
+	VPSRLVQ   up1<>+0(SB), Y10, Y9
+	VPSLLVQ   down1<>+0(SB), Y9, Y9
+	VPAND     Y3, Y9, Y9
+	VPAND     Y9, Y10, Y12
+	VPXOR     Y9, Y10, Y10
+	VPAND     Y11, Y10, Y9
+	VPOR      Y9, Y12, Y12
+	VPXOR     Y11, Y10, Y10
 	VPSRLVQ   up2<>+0(SB), Y8, Y9
 	VPSLLVQ   down2<>+0(SB), Y9, Y9
 	VPAND     Y4, Y9, Y9
-	VPXOR     Y8, Y9, Y9
-	VPAND     Y9, Y5, Y8
+	VPAND     Y9, Y8, Y11
+	VPXOR     Y9, Y8, Y8
+	VPSRLVQ   up2<>+0(SB), Y10, Y9
+	VPSLLVQ   down2<>+0(SB), Y9, Y9
+	VPAND     Y4, Y9, Y9
+	VPAND     Y9, Y10, Y13
+	VPXOR     Y9, Y10, Y10
+	VPAND     Y11, Y10, Y9
+	VPOR      Y9, Y13, Y13
+	VPXOR     Y11, Y10, Y10
+	VPSRLVQ   up2<>+0(SB), Y12, Y9
+	VPSLLVQ   down2<>+0(SB), Y9, Y9
+	VPAND     Y4, Y9, Y9
+	VPXOR     Y9, Y12, Y12
+	VPXOR     Y13, Y12, Y12
+	VPAND     Y8, Y5, Y9
+	VPXOR     Y9, Y5, Y5
+	VPSLLVQ   up0<>+0(SB), Y9, Y9
+	VPSRLVQ   down0<>+0(SB), Y9, Y9
+	VPOR      Y9, Y5, Y5
+	VPAND     Y8, Y6, Y9
+	VPXOR     Y9, Y6, Y6
+	VPSLLVQ   up0<>+0(SB), Y9, Y9
+	VPSRLVQ   down0<>+0(SB), Y9, Y9
+	VPOR      Y9, Y6, Y6
+	VPAND     Y8, Y7, Y8
+	VPXOR     Y8, Y7, Y7
+	VPSLLVQ   up0<>+0(SB), Y8, Y8
+	VPSRLVQ   down0<>+0(SB), Y8, Y8
+	VPOR      Y8, Y7, Y7
+	VPAND     Y10, Y5, Y8
+	VPXOR     Y8, Y5, Y5
+	VPSLLVQ   up1<>+0(SB), Y8, Y8
+	VPSRLVQ   down1<>+0(SB), Y8, Y8
+	VPOR      Y8, Y5, Y5
+	VPAND     Y10, Y6, Y8
+	VPXOR     Y8, Y6, Y6
+	VPSLLVQ   up1<>+0(SB), Y8, Y8
+	VPSRLVQ   down1<>+0(SB), Y8, Y8
+	VPOR      Y8, Y6, Y6
+	VPAND     Y10, Y7, Y8
+	VPXOR     Y8, Y7, Y7
+	VPSLLVQ   up1<>+0(SB), Y8, Y8
+	VPSRLVQ   down1<>+0(SB), Y8, Y8
+	VPOR      Y8, Y7, Y7
+	VPAND     Y12, Y5, Y8
 	VPXOR     Y8, Y5, Y5
 	VPSLLVQ   up2<>+0(SB), Y8, Y8
 	VPSRLVQ   down2<>+0(SB), Y8, Y8
 	VPOR      Y8, Y5, Y5
-	VPAND     Y9, Y6, Y8
+	VPAND     Y12, Y6, Y8
 	VPXOR     Y8, Y6, Y6
 	VPSLLVQ   up2<>+0(SB), Y8, Y8
 	VPSRLVQ   down2<>+0(SB), Y8, Y8
 	VPOR      Y8, Y6, Y6
-	VPAND     Y9, Y7, Y8
+	VPAND     Y12, Y7, Y8
 	VPXOR     Y8, Y7, Y7
 	VPSLLVQ   up2<>+0(SB), Y8, Y8
 	VPSRLVQ   down2<>+0(SB), Y8, Y8

@@ -69,8 +69,7 @@ func (s isa) slide() {
 	s.end()
 }
 
-// listJobs leaves out of each corridor the squares at its back that are empty in
-// every moving lane. One that need not slide goes in the list for length 0.
+// listJobs puts a corridor that need not slide in the list for length 0.
 func (k slider) listJobs(label string, onlyIfGone bool) {
 	next, last := list("corridors")
 	job, longest := GP64(), GP64()
@@ -78,29 +77,11 @@ func (k slider) listJobs(label string, onlyIfGone bool) {
 	MOVQ(U32(k.shortCorridor+1), longest)
 
 	Label(label + "_corridor")
-	first, _ := nextGroup(next)
-	at, end := GP64(), GP64()
-	MOVQ(first, at)
-	MOVQ(first, end)
-	gone := k.zero()
-	Label(label + "_square")
-	place := entry(Mem{Base: at})
-	ADDQ(Imm(2), at)
+	first, length := nextGroup(next)
 	if onlyIfGone {
-		k.or(gone, gone, k.at(k.workspace, place, goneAt))
+		length = k.disturbed(first, next)
 	}
-	k.test(k.moving, k.at(k.workspace, place, 0))
-	CMOVQNE(at, end)
-	CMPQ(at, next)
-	JB(LabelRef(label + "_square"))
-	if onlyIfGone {
-		k.test(k.moving, gone)
-		CMOVQEQ(first, end)
-	}
-
-	length, older := end, GP64()
-	SUBQ(first, length)
-	SHRQ(Imm(1), length)
+	older := GP64()
 	MOVQ(first, Mem{Base: job, Disp: jobSquares})
 	MOVQ(length, Mem{Base: job, Disp: jobLength})
 	CMPQ(length, longest)
@@ -111,6 +92,28 @@ func (k slider) listJobs(label string, onlyIfGone bool) {
 	ADDQ(Imm(jobBytes), job)
 	CMPQ(next, last)
 	JB(LabelRef(label + "_corridor"))
+}
+
+// disturbed returns 0 for a corridor where nothing is gone. Otherwise it returns its
+// length, less the squares at its back that are empty in every moving lane.
+func (k slider) disturbed(first, next reg.Register) reg.Register {
+	at, end := GP64(), GP64()
+	MOVQ(first, at)
+	MOVQ(first, end)
+	gone := k.zero()
+	Label("square")
+	place := entry(Mem{Base: at})
+	ADDQ(Imm(2), at)
+	k.or(gone, gone, k.at(k.workspace, place, goneAt))
+	k.test(k.moving, k.at(k.workspace, place, 0))
+	CMOVQNE(at, end)
+	CMPQ(at, next)
+	JB(LabelRef("square"))
+	k.test(k.moving, gone)
+	CMOVQEQ(first, end)
+	SUBQ(first, end)
+	SHRQ(Imm(1), end)
+	return end
 }
 
 // eachJob emits a loop over one of the lists.

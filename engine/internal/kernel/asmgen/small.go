@@ -92,28 +92,47 @@ func playSmall() {
 // it in its corridor, and round r moves those for which bit r of that count is
 // set. This is "compress" from Hacker's Delight, cut short at each wall.
 func (k smallKernel) slide() {
-	holes := k.vector() // in round r, every 2^r-th empty square of each corridor
-	k.xor(holes, k.floor, k.planes[0])
-	for r := range slideRounds {
-		odd := holes // becomes the squares with an odd number of holes up to them
-		for span := range slideRounds {
-			ahead := k.backwards(odd, span)
-			k.and(ahead, ahead, k.clear[span])
-			k.xor(ahead, ahead, odd)
-			odd = ahead
-		}
+	for r, bit := range k.countHoles() {
 		for _, plane := range k.planes {
 			moving := k.vector()
-			k.and(moving, plane, odd)
+			k.and(moving, plane, bit)
 			k.xor(plane, plane, moving)
 			VPSLLVQ(k.up[r], moving, moving)
 			VPSRLVQ(k.down[r], moving, moving)
 			k.or(plane, plane, moving)
 		}
-		if r+1 < slideRounds {
-			k.notAnd(holes, odd, holes)
+	}
+}
+
+// countHoles returns the bits of the number of empty squares from the front of its
+// corridor up to each square. Round r adds to each count the one 2^r squares ahead.
+func (k smallKernel) countHoles() []reg.VecVirtual {
+	holes := k.vector()
+	k.xor(holes, k.floor, k.planes[0])
+	count := []reg.VecVirtual{holes}
+	for r := range slideRounds {
+		var carry reg.VecVirtual
+		for i, bit := range count {
+			ahead, both := k.backwards(bit, r), k.vector()
+			k.and(ahead, ahead, k.clear[r])
+			carries := i+1 < slideRounds // no piece has eight holes ahead
+			if carries {
+				k.and(both, bit, ahead)
+			}
+			k.xor(bit, bit, ahead)
+			if carry != nil && carries {
+				k.orAnd(both, bit, carry)
+			}
+			if carry != nil {
+				k.xor(bit, bit, carry)
+			}
+			carry = both
+		}
+		if len(count) < slideRounds {
+			count = append(count, carry)
 		}
 	}
+	return count
 }
 
 // backwards shifts some squares by 2^r against each lane's move.
