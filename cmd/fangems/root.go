@@ -76,7 +76,8 @@ Every flag that is a setting also reads FANGEMS_<FLAG>, such as FANGEMS_MAX_MOVE
 		}
 	}
 	group("Solving", newSolveCommand(a), newServeCommand(a), newMemoCommand(a))
-	group("Setting problems", newGenerateCommand(a), newAnalyzeCommand(a), newCheckCommand(a), newShowCommand(a))
+	group("Setting problems", newGenerateCommand(a), newAnalyzeCommand(a), newSelectCommand(a), newCheckCommand(a), newStressCommand(a),
+		newShowCommand(a))
 	group("Running a cluster", newMigrateCommand(a), newWorkerCommand(a), newEnqueueCommand(a), newCollectCommand(a),
 		newStatusCommand(a), newCancelCommand(a), newRetryCommand(a), newDeleteCommand(a))
 	stateLimits(root)
