@@ -2,11 +2,10 @@ package generate
 
 import (
 	"bufio"
-	"fmt"
 	"io"
-	"strings"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/levels/testfile"
 )
 
 // DefaultFields are the columns of a data set that names none.
@@ -37,11 +36,11 @@ type judgeWriter struct {
 }
 
 func (w *judgeWriter) Write(a corpus.Answer) error {
+	text := w.out.AvailableBuffer()
 	if a.Number == 1 {
-		fmt.Fprintln(w.out, w.total)
+		text = testfile.AppendCount(text, int(w.total))
 	}
-	// The buffer remembers a failure, so the last write tells of both.
-	_, err := fmt.Fprintf(w.out, "%d %d\n%s\n\n", a.Board.Height(), a.Board.Width(), strings.Join(a.Board.Rows(), "\n"))
+	_, err := w.out.Write(testfile.AppendBoard(text, a.Board, ""))
 	return err
 }
 
