@@ -31,7 +31,7 @@ func countSlots(jobs int, ulimit uint64) (int, error) {
 	case jobs < 0 || jobs > MaxJobs:
 		return 0, fmt.Errorf("the number of jobs is %d, and must be from 1 to %d, or 0 for one for each core", jobs, MaxJobs)
 	case jobs > most:
-		return 0, fmt.Errorf("the number of jobs is %d, and this process's ulimit of %s has room for %d", jobs, humanize.IBytes(ulimit), most)
+		return 0, fmt.Errorf("the number of jobs is %d, and the %s that ulimit leaves have room for %d", jobs, humanize.IBytes(ulimit), most)
 	case jobs == 0:
 		return min(runtime.GOMAXPROCS(0), most), nil
 	}

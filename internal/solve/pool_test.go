@@ -167,7 +167,7 @@ func TestJobsHaveALimit(t *testing.T) {
 	if _, err := NewPool(PoolConfig{Jobs: MaxJobs + 1}); err == nil || !strings.Contains(err.Error(), "to 1024") {
 		t.Errorf("got %v, want the limit named", err)
 	}
-	if _, err := countSlots(100, 512<<20); err == nil || !strings.Contains(err.Error(), "ulimit of 512 MiB has room for 64") {
+	if _, err := countSlots(100, 512<<20); err == nil || !strings.Contains(err.Error(), "512 MiB that ulimit leaves have room for 64") {
 		t.Errorf("got %v, want the ulimit named", err)
 	}
 }

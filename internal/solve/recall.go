@@ -39,7 +39,6 @@ func NewRecaller(lookup Lookup, limits Limits) *Recaller {
 	return &Recaller{lookup: lookup, limits: limits, pool: sparePool()}
 }
 
-
 // Recall inspects some cases, of which the first has this position in the run.
 // It answers those that are not worth remembering by a brief search, looks up
 // the rest, and settles what the memo knows. The answers come with only their

@@ -112,7 +112,11 @@ func (s *Solver) stream(ctx context.Context, r *run, cases corpus.Cases, out Out
 	r.toSearch = make(chan *chunk, chunksAhead*s.jobs)
 	r.toWrite = make(chan *chunk, chunksAhead)
 	if s.memo != nil && r.work == nil {
-		r.recorder = startRecorder(ctx, s.guardMemo(), s.groups.save)
+		group := s.groups.save
+		if r.limits.Remember == RememberAuto {
+			group = alwaysRemembered / 2 // so the start of a run is saved beside its searches, and not after them
+		}
+		r.recorder = startRecorder(ctx, s.guardMemo(), group)
 	}
 	largest := usualChunk
 	if r.recorder != nil && r.limits.Remember != RememberCostly {
