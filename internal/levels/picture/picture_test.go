@@ -15,7 +15,7 @@ import (
 )
 
 func TestSVGIsWellFormedWithAPanelForEachStep(t *testing.T) {
-	replay, err := picture.Play(boardtest.Must("########", "#1 2 21#", "########"), "L")
+	replay, err := picture.OfMoves(corpus.Case{Board: boardtest.Must("########", "#1 2 21#", "########")}, "L")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -90,7 +90,7 @@ func TestPrintedSheetKeepsTheAnswersToItsKey(t *testing.T) {
 }
 
 func TestGemsAreRedGreenAndBlue(t *testing.T) {
-	replay, err := picture.Play(boardtest.Must("#####", "#123#", "#####"), "")
+	replay, err := picture.OfMoves(corpus.Case{Board: boardtest.Must("#####", "#123#", "#####")}, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,7 +108,7 @@ func TestGemsAreRedGreenAndBlue(t *testing.T) {
 func TestTextFitsTheScreen(t *testing.T) {
 	styles := regexp.MustCompile("\x1b[^m]*m")
 	for _, board := range boardtest.Boards(boardtest.Judge, 20, 1) {
-		replay, err := picture.Play(board, "DLURDLUR")
+		replay, err := picture.OfMoves(corpus.Case{Board: board}, "DLURDLUR")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -23,8 +23,8 @@ type step struct {
 	again  bool // it follows a vanishing in the same move
 }
 
-// Play fails if a move is not one of D, L, R and U.
-func Play(board engine.Board, moves string) (*Replay, error) {
+// play fails if a move is not one of D, L, R and U.
+func play(board engine.Board, moves string) (*Replay, error) {
 	end, err := board.Play(moves)
 	if err != nil {
 		return nil, err
@@ -45,8 +45,8 @@ func Play(board engine.Board, moves string) (*Replay, error) {
 	return r, nil
 }
 
-// Outcome says what the moves leave.
-func (r *Replay) Outcome() string {
+// outcome says what the moves leave.
+func (r *Replay) outcome() string {
 	switch gems := r.end.Gems(); gems {
 	case 0:
 		return "cleared"

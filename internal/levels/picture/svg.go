@@ -93,7 +93,7 @@ func (r *Replay) WriteSVG(w io.Writer) error {
 			writeLabel(out, "start", "")
 			writePieces(out, r.start)
 		case panels - 1:
-			writeLabel(out, r.Outcome(), "")
+			writeLabel(out, r.outcome(), "")
 			writePieces(out, r.end)
 		default:
 			r.steps[i-1].writeSVG(out)

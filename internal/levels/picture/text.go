@@ -34,7 +34,7 @@ func (r *Replay) frames() []frame {
 		}
 	}
 	if len(r.steps) > 0 {
-		frames = append(frames, frame{label: r.Outcome(), board: r.end})
+		frames = append(frames, frame{label: r.outcome(), board: r.end})
 	}
 	return frames
 }

@@ -11,17 +11,17 @@ import (
 
 // OfMoves replays any moves on a case's board, under a title that says what they leave.
 func OfMoves(c corpus.Case, moves string) (*Replay, error) {
-	r, err := Play(c.Board, moves)
+	r, err := play(c.Board, moves)
 	if err != nil {
 		return nil, err
 	}
-	r.Title = title(c, strings.TrimSpace(withLength(moves)+": "+r.Outcome()))
+	r.Title = title(c, strings.TrimSpace(withLength(moves)+": "+r.outcome()))
 	return r, nil
 }
 
 // OfAnswer replays the answer that a case has within maxMoves. For -1 that is the board alone.
 func OfAnswer(a corpus.Answer, maxMoves int) (*Replay, error) {
-	r, err := Play(a.Board, a.Moves)
+	r, err := play(a.Board, a.Moves)
 	if err != nil {
 		return nil, err
 	}
