@@ -104,6 +104,20 @@ func TestLifeOfABatch(t *testing.T) {
 	}
 }
 
+func TestANameInUseIsToldOf(t *testing.T) {
+	s := newClusterShell(t)
+	const lonelyGem, warning = "3 3\n###\n#1#\n###\n", "is in use by another batch"
+	for _, args := range [][]string{{"enqueue"}, {"enqueue"}, {"enqueue", "--name", "nightly"}} {
+		if _, stderr := s.run(exitOK, lonelyGem, args...); strings.Contains(stderr, warning) {
+			t.Errorf("%v: %s", args, stderr)
+		}
+	}
+	id, stderr := s.run(exitOK, lonelyGem, "enqueue", "--name", "nightly")
+	s.wantText(stderr, warning, id)
+	_, stderr = s.run(exitOK, lonelyGem, "solve", "--cluster", "--name", "nightly")
+	s.wantText(stderr, warning)
+}
+
 func TestSolveOnClusterFillsAFolder(t *testing.T) {
 	s := newClusterShell(t)
 	s.StartWorker(worker.Config{Jobs: 2})

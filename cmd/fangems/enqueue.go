@@ -101,6 +101,7 @@ func (c *enqueueCommand) run(ctx context.Context, args []string) error {
 	}
 	meter.Finish(fmt.Sprintf("enqueued %s: %s from the memo, %s left to search",
 		progress.Took(b.Total, "case", meter.Elapsed()), humanize.Comma(b.MemoHits), humanize.Comma(b.Total-b.Finished)))
+	c.warnOfUsedName(ctx, cluster, c.submit.name, b)
 	if _, err := fmt.Fprintln(c.stdout, b.ID); err != nil {
 		return fmt.Errorf("print the ID of batch %s: %w", b.ID, err)
 	}
@@ -118,4 +119,14 @@ func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, op
 	options.Name = cmp.Or(options.Name, name)
 	options.Warnings = in.Messages.Warnings
 	return cluster.Submit(ctx, in, options)
+}
+
+// warnOfUsedName keeps quiet about a name that the user did not choose, such as that of a file.
+func (a *app) warnOfUsedName(ctx context.Context, cluster *scheduler.Cluster, chosen string, b scheduler.Batch) {
+	if chosen == "" {
+		return
+	}
+	if warning := batch.NameWarning(ctx, cluster.Find, b); warning != "" {
+		a.warnf("%s", warning)
+	}
 }

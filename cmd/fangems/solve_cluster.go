@@ -35,6 +35,7 @@ func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error 
 		return err
 	}
 	meter.SetNote("")
+	c.warnOfUsedName(ctx, cluster, c.submit.name, batch)
 
 	err = collect(ctx, cluster, batch, out, meter, scheduler.CollectOptions{})
 	if err == nil {

@@ -2,8 +2,6 @@ package web
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"mime"
 	"net/http"
 	"time"
@@ -46,8 +44,8 @@ func (s *Server) submit(x *exchange, q *query) error {
 		return err
 	}
 	s.config.Logger.Info("batch submitted", "batch", b.ID, "cases", b.Total)
-	if _, err := s.backend.Find(x.request.Context(), b.Name); b.Name != "" && errors.Is(err, batch.ErrAmbiguous) {
-		b.Warnings = append(b.Warnings, fmt.Sprintf("warning: another batch is named %q too, so use this one's ID", b.Name))
+	if warning := batch.NameWarning(x.request.Context(), s.backend.Find, b); warning != "" {
+		b.Warnings = append(b.Warnings, "warning: "+warning)
 	}
 	x.Header().Set("Location", "/api/v1/batches/"+b.ID)
 	return x.replyJSON(http.StatusAccepted, b)

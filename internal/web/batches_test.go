@@ -57,7 +57,8 @@ func TestANameWorksWhereverAnIDDoes(t *testing.T) {
 			c.with("Authorization", "").do(http.StatusOK, "GET batches/"+batch+"/answers?ticket="+ticket, "")
 		}
 
-		c.do(http.StatusAccepted, "POST batches?name="+name, easy).has("another batch is named")
+		c.do(http.StatusAccepted, "POST batches?name="+name, easy).has("is in use by another batch")
+		c.do(http.StatusAccepted, "POST batches?name="+id, easy).has("is in use by another batch")
 		c.do(http.StatusConflict, "DELETE batches/"+name, "").has("2 batches are named", id)
 		c.do(http.StatusNoContent, "DELETE batches/"+id, "")
 		c.do(http.StatusNoContent, "DELETE batches/"+name, "")
