@@ -21,7 +21,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, deploy/alerts.yml, docs, examples]
+    files: [LICENSE, README.md, CHANGELOG.md, deploy/alerts.yml, docs, examples]
 
 checksum:
   name_template: checksums.txt
