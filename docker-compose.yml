@@ -69,7 +69,8 @@ services:
       - -ec
       - |
         if [ -s "$$PGDATA/PG_VERSION" ]; then
-          echo "ALTER ROLE fangems PASSWORD '$$POSTGRES_PASSWORD'" |
+          quoted=$$(printf %s "$$POSTGRES_PASSWORD" | sed "s/'/''/g")
+          printf "ALTER ROLE fangems PASSWORD '%s'\n" "$$quoted" |
             gosu postgres postgres --single -c exit_on_error=on -c log_min_error_statement=panic fangems >/dev/null
         fi
         exec docker-entrypoint.sh "$$@"

@@ -9,7 +9,7 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/spf13/cobra"
 
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/scheduler"
@@ -26,12 +26,12 @@ func (f *clusterFlags) register(cmd *cobra.Command) {
 
 func (f *clusterFlags) registerRedis(cmd *cobra.Command) {
 	cmd.Flags().StringVar(&f.redis, "redis", "",
-		"the cluster's Redis, as a redis://, rediss://, unix:// or redis-sentinel://HOST:PORT,HOST:PORT?master=NAME `URL` (default: "+address.DefaultRedis+")")
+		"the cluster's Redis, as a redis://, rediss://, unix:// or redis-sentinel://HOST:PORT,HOST:PORT?master=NAME `URL` (default: "+db.DefaultRedis+")")
 }
 
 // registerPostgres is for a command that needs no Redis.
 func (f *clusterFlags) registerPostgres(cmd *cobra.Command) {
-	registerPostgres(cmd, &f.postgres)
+	cmd.Flags().StringVar(&f.postgres, "postgres", "", "the cluster's Postgres `URL` (default: docker-compose.yml's, on 127.0.0.1:5432)")
 }
 
 // open connects to the cluster, whose warnings go to standard error as plain lines.
@@ -43,7 +43,7 @@ func (f *clusterFlags) open(ctx context.Context, a *app) (*scheduler.Cluster, er
 // database names the cluster's Postgres in a message, by its hosts, database
 // and schema, and never its password. It is for a URL that has been opened.
 func (f *clusterFlags) database() string {
-	config, err := pgconn.ParseConfig(cmp.Or(f.postgres, address.DefaultPostgres))
+	config, err := pgconn.ParseConfig(cmp.Or(f.postgres, db.DefaultPostgres))
 	if err != nil {
 		return "Postgres"
 	}

@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/scheduler"
@@ -39,7 +39,7 @@ func report(stderr io.Writer, command string, err error) int {
 		return exitOK
 	case errors.Is(err, errIncomplete):
 		return exitIncomplete
-	case errors.As(err, new(files.UsageError)), errors.Is(err, address.ErrMalformed):
+	case errors.As(err, new(files.UsageError)), errors.Is(err, db.ErrMalformed):
 		fmt.Fprintf(stderr, "fangems: %v\nTry '%s --help'.\n", err, command)
 		return exitUsage
 	case errors.Is(err, context.Canceled):

@@ -29,7 +29,7 @@ type searchFlags struct{ solve.PoolConfig }
 
 func (f *searchFlags) register(cmd *cobra.Command) {
 	cmd.Flags().VarP((*count)(&f.Jobs), "jobs", "j", "searches to run at once (default: one for each core)")
-	cmd.Flags().Var((*size)(&f.Memory), "memory", "memory for all searches together (default: half of the machine's or container's)")
+	cmd.Flags().Var((*size)(&f.Memory), "memory", "memory for all searches together (default: half of what the machine, its container or ulimit allows)")
 	cmd.Flags().StringVar(&f.Kernel, "kernel", "auto", "the slide `KERNEL`: auto, avx512, avx2 or portable")
 	completeWith(cmd, "kernel", "auto", "avx512", "avx2", "portable")
 }
@@ -40,12 +40,6 @@ func (f *searchFlags) newPool() (*solve.Pool, error) {
 		return nil, usagef("%w", err)
 	}
 	return p, nil
-}
-
-// registerPostgres adds --postgres. Empty means the default, which is left out
-// of --help because it holds a password.
-func registerPostgres(cmd *cobra.Command, url *string) {
-	cmd.Flags().StringVar(url, "postgres", "", "the cluster's Postgres `URL` (default: docker-compose.yml's, on 127.0.0.1:5432)")
 }
 
 // completeWith gives the shell a flag's values.

@@ -43,7 +43,7 @@ func (f *memoFlags) register(cmd *cobra.Command) {
 	f.cmd = cmd
 	f.cache.registerPath(cmd)
 	cmd.Flags().BoolVar(&f.shared, "cluster", false, "work on the shared memo in Postgres")
-	registerPostgres(cmd, &f.cluster.postgres)
+	f.cluster.registerPostgres(cmd)
 }
 
 // A namedMemo is an open memo, and what messages call it.

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"text/tabwriter"
 
 	"github.com/dustin/go-humanize"
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/store"
 )
 
@@ -60,16 +60,21 @@ func (c *memoStatsCommand) print(name string, stats store.Stats) error {
 			store.Stats
 		}{name, stats})
 	}
-	table := tabwriter.NewWriter(c.stdout, 0, 0, 2, ' ', 0)
-	fmt.Fprintf(table, "memo\t%s\nsize\t%s\n", name, humanize.IBytes(uint64(stats.Bytes)))
-	fmt.Fprintf(table, "entries\t%s\nsolved\t%s\nunsolvable\t%s\nbeyond-limit\t%s\n",
-		humanize.Comma(stats.Entries), humanize.Comma(stats.Solved), humanize.Comma(stats.Unsolvable), humanize.Comma(stats.BeyondLimit))
-	for _, version := range slices.Sorted(maps.Keys(stats.Engines)) {
-		note := ""
-		if version == engine.Version {
-			note = " (this program's)"
-		}
-		fmt.Fprintf(table, "engine %d\t%s%s\n", version, humanize.Comma(stats.Engines[version]), note)
+	rows := [][]string{
+		{"memo", name},
+		{"size", humanize.IBytes(uint64(stats.Bytes))},
+		{"entries", humanize.Comma(stats.Entries)},
+		{"solved", humanize.Comma(stats.Solved)},
+		{"unsolvable", humanize.Comma(stats.Unsolvable)},
+		{"beyond-limit", humanize.Comma(stats.BeyondLimit)},
 	}
-	return table.Flush()
+	for _, version := range slices.Sorted(maps.Keys(stats.Engines)) {
+		entries := humanize.Comma(stats.Engines[version])
+		if version == engine.Version {
+			entries += " (this program's)"
+		}
+		rows = append(rows, []string{fmt.Sprint("engine ", version), entries})
+	}
+	_, err := fmt.Fprint(c.stdout, progress.Table(rows))
+	return err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/outage"
 	"github.com/fangems/fangems/internal/progress"
-	"github.com/fangems/fangems/internal/progress/status"
+	"github.com/fangems/fangems/internal/status"
 	"github.com/fangems/fangems/scheduler"
 )
 

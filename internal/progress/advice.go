@@ -6,7 +6,7 @@ import (
 	"log/slog"
 	"strings"
 
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -27,11 +27,6 @@ var serverAdvice = []advice{
 	{"cannot use Postgres at ", "; check " + setting("postgres")},
 }
 
-var memoAdvice = strings.NewReplacer(
-	"'fangems memo verify' can repair it", "run 'fangems memo verify --repair'",
-	"'fangems memo verify' can check", "'fangems memo verify --all' can check",
-)
-
 func startServer(service string) string {
 	return fmt.Sprintf("; start one with `docker compose up -d %s`, or name yours with %s", service, setting(service))
 }
@@ -46,7 +41,7 @@ func Advise(failure string) string {
 	for i, part := range parts {
 		parts[i] = withAdvice(part, limitAdvice)
 	}
-	return memoAdvice.Replace(withAdvice(strings.Join(parts, "; "), serverAdvice))
+	return withAdvice(strings.Join(parts, "; "), serverAdvice)
 }
 
 func withAdvice(failure string, known []advice) string {
@@ -61,13 +56,13 @@ func withAdvice(failure string, known []advice) string {
 // Explain returns err's text, with advice after the part that it is about.
 func Explain(err error) string {
 	text := err.Error()
-	if server, ok := errors.AsType[*address.ServerError](err); ok {
+	if server, ok := errors.AsType[*db.ServerError](err); ok {
 		text = strings.Replace(text, server.Error(), Advise(server.Error()), 1)
 	}
 	if gaveUp, ok := errors.AsType[*solve.GaveUpError](err); ok {
 		text = strings.Replace(text, gaveUp.Reason, Advise(gaveUp.Reason), 1)
 	}
-	return memoAdvice.Replace(text)
+	return text
 }
 
 // ExplainAttr is [Explain] for a log record, as a [slog.HandlerOptions.ReplaceAttr].

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"testing"
 
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -17,19 +17,19 @@ func TestAdviceFollowsItsCause(t *testing.T) {
 	}{
 		{cause, "no"},
 		{
-			&address.ServerError{Service: "Redis", Place: "a:1", Err: cause},
+			&db.ServerError{Service: "Redis", Place: "a:1", Err: cause},
 			"cannot reach Redis at a:1: no; start one with `docker compose up -d redis`, or name yours with --redis or FANGEMS_REDIS",
 		},
 		{
-			&address.ServerError{Service: "Postgres", Place: "a:1", Err: cause},
+			&db.ServerError{Service: "Postgres", Place: "a:1", Err: cause},
 			"cannot reach Postgres at a:1: no; start one with `docker compose up -d postgres`, or name yours with --postgres or FANGEMS_POSTGRES",
 		},
 		{
-			&address.ServerError{Service: "Redis", Place: "a:1", Refused: true, Err: cause},
+			&db.ServerError{Service: "Redis", Place: "a:1", Refused: true, Err: cause},
 			"cannot use Redis at a:1: no; check --redis or FANGEMS_REDIS",
 		},
 		{
-			&address.ServerError{Service: "Postgres", Place: "a:1", Refused: true, Err: cause},
+			&db.ServerError{Service: "Postgres", Place: "a:1", Refused: true, Err: cause},
 			"cannot use Postgres at a:1: no; check --postgres or FANGEMS_POSTGRES",
 		},
 		{&solve.GaveUpError{Reason: solve.OutOfMemory + ": 1 MiB"}, "out of memory: 1 MiB (--memory)"},

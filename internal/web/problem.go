@@ -11,7 +11,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 	"github.com/fangems/fangems/internal/db/pgdb"
 )
 
@@ -92,7 +92,7 @@ func (s *Server) explain(x *exchange, err error) *problem {
 // unavailable names the service, and keeps addresses and other details to the log.
 func (s *Server) unavailable(cause error) *problem {
 	const unreachable = "the server cannot reach %s; its log has the cause"
-	server, named := errors.AsType[*address.ServerError](cause)
+	server, named := errors.AsType[*db.ServerError](cause)
 	switch {
 	case errors.Is(cause, pgdb.ErrReadOnly):
 		return outagef("postgres-read-only", "%v, so no board can be searched and no batch changed", pgdb.ErrReadOnly)

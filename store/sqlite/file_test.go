@@ -133,7 +133,7 @@ func TestAFileThatIsNotOursIsLeftAlone(t *testing.T) {
 		"no fangems memo: name another file": func(path string) {
 			tamper(t, path, "PRAGMA application_id = 0; PRAGMA user_version = 0; PRAGMA journal_mode = DELETE")
 		},
-		"delete it to start a new one": func(path string) {
+		"move it away to start a new one": func(path string) {
 			if err := os.WriteFile(path, bytes.Repeat([]byte("text "), 500), 0o600); err != nil {
 				t.Fatal(err)
 			}

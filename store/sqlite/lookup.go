@@ -87,7 +87,7 @@ func find(ctx context.Context, query *sql.Stmt, args []any, wanted []want) error
 		}
 		w := wanted[i]
 		if err := w.result.UnmarshalBinary(result); err != nil || sum != checksum(w.key[:], result) {
-			return fmt.Errorf("the entry %v is damaged: 'fangems memo verify' can repair it", *w.key)
+			return fmt.Errorf("the entry %v is damaged: run 'fangems memo verify --repair'", *w.key)
 		}
 	}
 	return rows.Err()

@@ -56,7 +56,7 @@ func (m *Memo) page(ctx context.Context, after []byte) ([]store.Entry, error) {
 		}
 		// Keys out of order would send the paging round in a circle.
 		if len(key) != len(entry.Key) || slices.Compare(key, after) <= 0 {
-			return page, fmt.Errorf("it is corrupt after the entry %x: delete it to start a new one", after)
+			return page, fmt.Errorf("it is corrupt after the entry %x: move it away to start a new one", after)
 		}
 		entry.Key = engine.Key(key)
 		entry.Saved = time.Unix(saved, 0).UTC()

@@ -77,6 +77,24 @@ func TestComposeKeepsItsPortsOnLoopback(t *testing.T) {
 	equal(t, "ports", strings.Join(ports, " "), "127.0.0.1:5432:5432 127.0.0.1:6379:6379 127.0.0.1:8274:8274 127.0.0.1:9274-9289:9274")
 }
 
+// Any worker may be the dispatcher, whose metrics the alerts need.
+func TestComposePublishesTheMetricsOfEveryMachine(t *testing.T) {
+	t.Parallel()
+	env := sampleEnv(t)
+	env["BIND_ADDRESS"] = "192.0.2.10"
+	env["METRICS_ADDRESS"] = "192.0.2.11"
+	env["POSTGRES_PASSWORD"] = "mine1"
+	env["REDIS_PASSWORD"] = "mine2"
+	for file, want := range map[string]string{
+		"docker-compose.yml":        "192.0.2.11:9274-9289:9274",
+		"docker-compose.worker.yml": "192.0.2.11:9274:9274",
+	} {
+		worker := readCompose(t, file, env)["worker"]
+		equal(t, "the ports in "+file, strings.Join(worker.Ports, " "), want)
+		contains(t, strings.Join(worker.Command, " "), "--listen 0.0.0.0:9274")
+	}
+}
+
 func TestComposeLeavesLoopbackOnlyWithPasswordsOfYourOwn(t *testing.T) {
 	t.Parallel()
 	sample := sampleEnv(t)
@@ -182,7 +200,7 @@ func TestComposeWithAWorkerOnAnotherMachine(t *testing.T) {
 	t.Parallel()
 	env := sampleEnv(t)
 	env["BIND_ADDRESS"], env["WORKER_JOBS"], env["WORKER_MEMORY"] = "127.0.0.1", "1", "256MiB"
-	env["POSTGRES_PASSWORD"], env["REDIS_PASSWORD"] = "mine1", "mine2"
+	env["POSTGRES_PASSWORD"], env["REDIS_PASSWORD"] = "it'smine", "mine2"
 	s := composeUp(t, readCompose(t, "docker-compose.yml", env))
 	s.run(readCompose(t, "docker-compose.worker.yml", env)["worker"])
 	s.solves()

@@ -53,6 +53,26 @@ func TestABoardPastItsLimitsIsGivenUp(t *testing.T) {
 	}
 }
 
+// Past a ulimit the runtime would crash, so the most jobs that are taken must fit.
+func TestJobsFitAUlimitOrAreRefused(t *testing.T) {
+	t.Parallel()
+	corpus := testserver.NamedCorpus(t, "judge2000")
+	u := newUser(t)
+	u.prefix = []string{"sh", "-c", `ulimit -d 1048576 && exec "$@"`, "sh"}
+	u.run(0, "", "solve", "--jobs=128", corpus.In).prints(corpus.Want)
+	u.run(2, "", "solve", "--jobs=129", corpus.In).says("have room for 128")
+}
+
+func TestAUlimitIsNamedAndNotTheBudget(t *testing.T) {
+	t.Parallel()
+	u := newUser(t)
+	u.prefix = []string{"sh", "-c", `ulimit -d 300000 && exec "$@"`, "sh"}
+	p := u.run(3, endless, "analyze", "--jobs=1", "--memory=12GiB", "--max-moves=2", "--max-positions=0", "--fields=positions")
+	if p.says("the system is out of memory"); strings.Contains(p.stderr.String(), "--memory") {
+		t.Errorf("the budget is blamed: %s", &p.stderr)
+	}
+}
+
 // The queues are at their fullest when many boards wait behind a hard one.
 func TestTheProcessStaysWithinItsBudget(t *testing.T) {
 	t.Parallel()
@@ -104,11 +124,11 @@ func TestABrokenMemoCostsAWarningAndNoAnswer(t *testing.T) {
 		stillRead bool
 		cause     func(*user)
 	}{
-		"not a database": {"delete it", false, func(u *user) {
+		"not a database": {"move it away", false, func(u *user) {
 			rewrite(u, func([]byte) []byte { return bytes.Repeat([]byte("junk"), 2000) })
 		}},
-		"cut short": {"delete it", false, func(u *user) { rewrite(u, func(data []byte) []byte { return data[:5000] }) }},
-		"damaged pages": {"delete it", false, func(u *user) {
+		"cut short": {"move it away", false, func(u *user) { rewrite(u, func(data []byte) []byte { return data[:5000] }) }},
+		"damaged pages": {"move it away", false, func(u *user) {
 			rewrite(u, func(data []byte) []byte { return append(data[:4096], bytes.Repeat([]byte{0x55}, len(data)-4096)...) })
 		}},
 		"a changed result": {"memo verify --repair", false, func(u *user) { u.holdSQL("UPDATE memo SET result = x'0200'").Close() }},

@@ -22,7 +22,7 @@ import (
 	"github.com/jackc/pgx/v5/pgxpool"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 )
 
 const (
@@ -61,7 +61,7 @@ func Open(ctx context.Context, url string, role Role) (DB, error) {
 }
 
 func connect(ctx context.Context, url string, role Role) (DB, error) {
-	config, err := parse(cmp.Or(url, address.DefaultPostgres), role)
+	config, err := parse(cmp.Or(url, db.DefaultPostgres), role)
 	if err != nil {
 		return DB{}, err
 	}
@@ -83,8 +83,8 @@ func parse(url string, role Role) (*pgxpool.Config, error) {
 	if missing, ok := errors.AsType[*fs.PathError](err); ok {
 		return nil, fmt.Errorf("the Postgres URL names a file that cannot be read: %w", missing)
 	}
-	if err != nil || address.Ambiguous(url) {
-		return nil, address.Malformed("Postgres", "postgres://USER:PASSWORD@HOST:5432/DATABASE")
+	if err != nil || db.Ambiguous(url) {
+		return nil, db.Malformed("Postgres", "postgres://USER:PASSWORD@HOST:5432/DATABASE")
 	}
 	conn := config.ConnConfig
 	conn.ConnectTimeout = cmp.Or(conn.ConnectTimeout, connectTimeout)
@@ -128,15 +128,15 @@ func Places(config *pgconn.Config) []string {
 func unreachable(config *pgx.ConnConfig, err error) error {
 	place := strings.Join(Places(&config.Config), " or ")
 	if refusal, ok := errors.AsType[*pgconn.PgError](err); ok {
-		return &address.ServerError{Service: "Postgres", Place: place, Refused: true, Err: refusal}
+		return &db.ServerError{Service: "Postgres", Place: place, Refused: true, Err: refusal}
 	}
 	if errors.Is(err, pgconn.ErrReadOnlyConnection) {
-		return &address.ServerError{Service: "Postgres", Place: place, Refused: true, Err: errNoPrimary}
+		return &db.ServerError{Service: "Postgres", Place: place, Refused: true, Err: errNoPrimary}
 	}
 	if cause, ok := errors.AsType[*net.OpError](err); ok {
 		err = cause.Err
 	}
-	return &address.ServerError{Service: "Postgres", Place: place, Err: err}
+	return &db.ServerError{Service: "Postgres", Place: place, Err: err}
 }
 
 // Keys gives keys the form that pgx sends as a uuid[].

@@ -10,7 +10,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 )
 
 // ErrFull is wrapped by the error for a Redis that has reached its maxmemory.
@@ -35,12 +35,12 @@ func (s Server) Explain(err error) error {
 		return err
 	}
 	if cause := refusal(err); cause != nil {
-		return &address.ServerError{Service: "Redis", Place: s.Place, Refused: true, Err: cause}
+		return &db.ServerError{Service: "Redis", Place: s.Place, Refused: true, Err: cause}
 	}
 	if failed, ok := errors.AsType[*net.OpError](err); ok {
 		err = failed.Err
 	}
-	return &address.ServerError{Service: "Redis", Place: s.Place, Err: err}
+	return &db.ServerError{Service: "Redis", Place: s.Place, Err: err}
 }
 
 // refusal returns nil unless Redis has answered.

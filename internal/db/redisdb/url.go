@@ -12,7 +12,7 @@ import (
 
 	"github.com/redis/go-redis/v9"
 
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 )
 
 const (
@@ -42,9 +42,9 @@ func ParseURL(text string) (Server, error) {
 		parse = parseSentinelURL
 		example = sentinelScheme + "USER:PASSWORD@HOST:26379,HOST:26379/0?master=NAME"
 	}
-	server, err := parse(cmp.Or(text, address.DefaultRedis))
-	if err != nil || address.Ambiguous(text) {
-		return Server{}, address.Malformed("Redis", example)
+	server, err := parse(cmp.Or(text, db.DefaultRedis))
+	if err != nil || db.Ambiguous(text) {
+		return Server{}, db.Malformed("Redis", example)
 	}
 	return server, nil
 }

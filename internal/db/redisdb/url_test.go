@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/fangems/fangems/internal/db/address"
+	"github.com/fangems/fangems/internal/db"
 )
 
 func TestURLsLeadToTheirPlaces(t *testing.T) {
@@ -28,7 +28,7 @@ func TestBadSentinelURLsAreRefusedWithoutTheirPasswords(t *testing.T) {
 		":secret@a:1?master=main&route_randomly=true", ":secret@a:1?master=main&replica_only=true", ":secret@a:1?master=main&typo=1",
 	} {
 		_, err := ParseURL(sentinelScheme + rest)
-		if !errors.Is(err, address.ErrMalformed) || !strings.Contains(err.Error(), "?master=NAME") || strings.Contains(err.Error(), "secret") {
+		if !errors.Is(err, db.ErrMalformed) || !strings.Contains(err.Error(), "?master=NAME") || strings.Contains(err.Error(), "secret") {
 			t.Errorf("%s gave %v", rest, err)
 		}
 	}

@@ -201,7 +201,7 @@ func (db *DB) Fail(step string, err error) error {
 func (db *DB) explain(err error) error {
 	switch {
 	case hasCode(err, sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB):
-		return fmt.Errorf("%w; it is corrupt or is no %s: delete it to start a new one, or name another file", err, db.schema.Name)
+		return fmt.Errorf("%w; it is corrupt or is no %s: move it away to start a new one, or name another file", err, db.schema.Name)
 	case hasCode(err, sqlite3.SQLITE_BUSY):
 		return fmt.Errorf("%w; another process has kept it locked for %v", err, lockTimeout)
 	case hasCode(err, sqlite3.SQLITE_CANTOPEN) && db.whyReadOnly != nil:

@@ -73,7 +73,7 @@ func (a Auditor) importGroup(ctx context.Context, claims []claim, trust bool, co
 	var accepted []store.Entry
 	for _, c := range claims {
 		if err := compare(c.Result, known[c.Key]); c.fault == nil && err != nil {
-			c.fault = fmt.Errorf("%w by the memo, which 'fangems memo verify' can check", err)
+			c.fault = fmt.Errorf("%w by the memo, which 'fangems memo verify --all' can check", err)
 		}
 		if c.fault != nil {
 			counts.Refused++

@@ -1,5 +1,6 @@
-// Package address holds what the URLs of Redis and Postgres have in common.
-package address
+// Package db holds what connecting to Redis and to Postgres have in common: the
+// default URLs, and the errors. Its subpackages open each kind of database.
+package db
 
 import (
 	"errors"

@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/db/pgdb"
-	"github.com/fangems/fangems/internal/progress/status"
+	"github.com/fangems/fangems/internal/status"
 	"github.com/fangems/fangems/scheduler"
 )
 
