@@ -10,8 +10,13 @@ import (
 	"github.com/fangems/fangems/internal/levels/analyze"
 )
 
-// mostPositions bounds the search of a smaller board, alike on every machine.
-const mostPositions = 200_000
+const (
+	// mostPositions bounds the search of a smaller board, alike on every machine.
+	mostPositions = 200_000
+	// slowMargin is how many timeouts a smaller test must outlast. Or shrinking
+	// would end at a test that is barely too slow, and passes every other time.
+	slowMargin = 2
+)
 
 // A shrinker keeps each change to a test that the program still fails in the same way.
 type shrinker struct {
@@ -42,7 +47,11 @@ func (h *Hunt) Shrink(ctx context.Context, failure *Failure, bound time.Duration
 
 // try reports whether a test took the place of the best.
 func (s *shrinker) try(ctx context.Context, test Test) bool {
-	failure, err := s.Program.try(ctx, test)
+	program := s.Program
+	if s.best.Kind == TooSlow {
+		program.Timeout *= slowMargin
+	}
+	failure, err := program.try(ctx, test)
 	if err != nil || failure == nil || failure.Kind != s.best.Kind {
 		return false
 	}
