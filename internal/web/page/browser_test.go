@@ -149,12 +149,19 @@ func (p *tab) script(expression string) string {
 }
 
 // await waits until an expression's value contains want. It looks again as soon
-// as the document changes, and now and then for what no event announces.
+// as the document changes, and now and then for what no event announces. An
+// expression may throw meanwhile, since its elements may be yet to come.
 func (p *tab) await(expression, want string) {
 	p.t.Helper()
 	got := p.script(fmt.Sprintf(`(async (look, want, deadline) => {
-		for (let got = look(); ; got = look()) {
-			if (got.includes(want) || Date.now() > deadline) return got;
+		for (;;) {
+			const late = Date.now() > deadline;
+			try {
+				const got = look();
+				if (got.includes(want) || late) return got;
+			} catch (error) {
+				if (late) throw error;
+			}
 			let observer;
 			await new Promise((wake) => {
 				observer = new MutationObserver(wake);

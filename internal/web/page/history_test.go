@@ -64,6 +64,8 @@ func TestEachEntryOfTheHistoryHasItsOwnUndo(t *testing.T) {
 	p.holds(row)
 	p.reload()
 	p.holds(row)
+	p.visit("#/solve?max-moves=18&again&" + rowLink) // it replaces nothing, so there is no more to undo
+	p.sees("#answer", "Solved in 1 move")
 	p.control("z")
 	p.holds(drawn)
 }

@@ -78,6 +78,22 @@ func TestAnUploadsRowGoesWithItsBatch(t *testing.T) {
 	p.is(uploadStates, "b.in stored")
 }
 
+func TestANameInUseIsToldOfWhileItIs(t *testing.T) {
+	const inUse = "Its name is in use by another batch"
+	p := newTab(t, webtest.Options{})
+	older := p.submit("a.in", sample)
+	p.open("#/batches")
+	p.drop("a.in", row)
+	p.sees("#title", inUse)
+	p.visit("#/batches")
+	p.sees("#uploads", inUse)
+	p.visit("#/batches/" + older)
+	p.press("#delete")
+	p.press("dialog .primary")
+	p.is(uploadStates, "a.in stored")
+	p.lacks("#uploads", inUse)
+}
+
 func TestAFailedCancelIsToldOnlyWhileItMatters(t *testing.T) {
 	p := newTab(t, webtest.Options{})
 	p.open("#/batches/" + p.submit("hard.in", webtest.Hard(0)))
@@ -139,6 +155,7 @@ func TestABatchOfAnotherKindHasNoCasesToBrowse(t *testing.T) {
 	p.open("#/batches/" + id)
 	p.sees("#title .badge", "done|analyze")
 	p.lacks("main", "Solution lengths")
+	p.lacks("main", "Memo hits")
 	p.lacks("main", "JSONL")
 	p.download("levels.csv")
 	if query := <-asked; strings.Contains(query, "format") {

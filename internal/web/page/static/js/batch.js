@@ -5,7 +5,7 @@ import * as api from "./api.js";
 import { Cases } from "./cases.js";
 import { h, refresh, region } from "./dom.js";
 import { ago, count, duration, percent, plural } from "./format.js";
-import { batchRate, holdups, noneCanWork, progressBar, stalled, stateBadges, timeLeft } from "./progress.js";
+import { batchRate, holdups, nameInUse, noneCanWork, progressBar, stalled, stateBadges, timeLeft } from "./progress.js";
 import { need } from "./redraw.js";
 import { empty, figure, loading, trouble, warning } from "./widgets.js";
 import { explain, forMemory, reason, remark } from "./wording.js";
@@ -33,7 +33,7 @@ function figures(batch) {
   return h("dl", { class: "figures" },
     figure("Finished", count(finished), share(finished)),
     figure("Rate", batchRate(batch), ended ? "from submission to end" : pace),
-    figure("Memo hits", count(memo_hits), share(memo_hits)),
+    batch.kind === "solve" && figure("Memo hits", count(memo_hits), share(memo_hits)),
     ended
       ? figure("Took", duration((Date.parse(ended) - Date.parse(created)) / 1000), `ended ${ago(ended)}`)
       : figure("Time left", timeLeft(batch), whole ? `${count(total - finished)} to go` : "the file is still being read"));
@@ -112,11 +112,12 @@ export class BatchView {
     if (absent || !batch) return;
 
     const onWorkers = batch.state === "running" && this.#settings.mode === "cluster";
-    const cluster = onWorkers ? need(["workers"], api.status, () => 1000).value : undefined;
+    const all = need(["all batches", String(onWorkers)], api.status, () => (onWorkers ? 1000 : 10_000)).value;
+    const cluster = onWorkers ? all : undefined;
     const heldUp = !!error || (!!cluster && noneCanWork(cluster.workers));
     const standing = { ...batch, heldUp, missing: batch.files?.reduce((sum, file) => sum + file.missing, 0) ?? 0 };
     const hasCases = batch.kind === "solve";
-    refresh(this.#heading, ...heading(standing));
+    refresh(this.#heading, ...heading(standing), nameInUse(batch, all?.batches ?? []));
     refresh(this.#summary,
       progressBar(standing), trouble("bring this up to date", fault), ...(cluster ? holdups(cluster, true) : []), ...warnings(batch), figures(standing));
     this.#actions.draw(batch);

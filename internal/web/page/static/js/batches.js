@@ -20,7 +20,7 @@ function batchRow(batch) {
     h("td", {}, h("div", { class: "row tight" }, ...stateBadges(batch))),
     h("td", { class: "progress" }, progressBar(batch)),
     h("td", { class: "number optional" }, count(batch.total)),
-    h("td", { class: "number optional" }, batch.state === "loading" ? "–" : percent(batch.memo_hits, batch.total)),
+    h("td", { class: "number optional" }, batch.state === "loading" || batch.kind !== "solve" ? "–" : percent(batch.memo_hits, batch.total)),
     h("td", { class: "number optional" }, batchRate(batch)),
     h("td", { class: "number optional" }, timeLeft(batch)),
     h("td", { class: "number optional muted" }, ago(batch.created)));
@@ -61,7 +61,7 @@ export function batchesView(settings, signal) {
 
   function draw() {
     const { value, fault } = need(["batches"], loadList, () => 1000);
-    uploader.draw(uploads.all.filter((upload) => !upload.batch || (value && !value.deleted.includes(upload))));
+    uploader.draw(uploads.all.filter((upload) => !upload.batch || (value && !value.deleted.includes(upload))), value?.batches ?? []);
     const failed = trouble("bring this up to date", fault);
     if (!value) return refresh(list, failed ?? loading());
     const { batches, workers, missing } = value;

@@ -33,6 +33,9 @@ const idle = { screen: "draw", search: "none", game: [] };
 /** @param {string[]} rows */
 export const drawing = (rows) => ({ text: rows.join("\n"), drawn: true });
 
+/** @type {(a: Version, b: Version) => boolean} */
+const alike = (a, b) => a.text === b.text && a.limit === b.limit;
+
 /**
  * @param {Versions} versions
  * @param {Version} next
@@ -51,7 +54,8 @@ function newWork(first) {
   if (!link) return last;
   const { text, play, limit = first.limit } = link;
   const valid = isMoveLimit(limit);
-  const work = { ...advanced(last, { text, drawn: false, limit: valid ? limit : first.limit }), ...idle };
+  const linked = { text, drawn: false, limit: valid ? limit : first.limit };
+  const work = { ...(alike(linked, last.present) ? last : advanced(last, linked)), ...idle };
   if (play) return { ...work, screen: "play" };
   return valid ? { ...work, screen: "replay", search: "wanted" } : work;
 }
@@ -81,7 +85,7 @@ export class Draft {
   change(parts, gesture) {
     const { past, present } = this.work;
     const next = { ...present, ...parts };
-    if (next.text === present.text && next.limit === present.limit) return;
+    if (alike(next, present)) return;
     const continues = gesture && gesture === this.#gesture;
     this.#edit(continues ? { past, present: next, future: [] } : advanced(this.work, next), gesture);
   }

@@ -59,6 +59,16 @@ export const batchRate = (batch) => (stalled(batch) ? "–" : rate(batch.rate));
 /** @param {Standing} batch */
 export const timeLeft = (batch) => (batch.seconds_left && !stalled(batch) ? duration(Math.max(batch.seconds_left, 1)) : "–");
 
+/**
+ * Says so if a batch's name does not lead to it alone.
+ * @param {Batch} batch
+ * @param {Batch[]} batches all that there are
+ */
+export function nameInUse({ id, name }, batches) {
+  const shared = !!name && batches.some((other) => other.id !== id && (other.name === name || other.id === name));
+  return shared && h("p", { class: "hint" }, "Its name is in use by another batch, so refer to this one by its ID, ", h("code", {}, id), ".");
+}
+
 /** @param {Worker[]} workers */
 export const noneCanWork = (workers) => workers.every(({ trouble }) => trouble);
 

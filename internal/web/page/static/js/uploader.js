@@ -4,11 +4,12 @@ import { APIError } from "./api.js";
 import { button, h, refresh, region, reveal, set } from "./dom.js";
 import { bytes, duration, plural } from "./format.js";
 import { icon } from "./icons.js";
+import { nameInUse } from "./progress.js";
 import { uploads } from "./uploads.js";
 import { badge, field, moveLimit, timeLimit, timeout } from "./widgets.js";
 import { explain, sentence } from "./wording.js";
 
-/** @import { Settings } from "./types.js" */
+/** @import { Batch, Settings } from "./types.js" */
 /** @import { Upload } from "./uploads.js" */
 
 /** The file was not sent, for a reason that the fields can mend. */
@@ -74,9 +75,10 @@ function outcome(upload) {
 /**
  * @param {Upload} upload
  * @param {Options} options
+ * @param {Batch[]} batches
  */
-function uploadRow(upload, options) {
-  const { id, file, state, error } = upload;
+function uploadRow(upload, options, batches) {
+  const { id, file, state, error, batch } = upload;
   const removal = state === "stored" || state === "refused" ? "Dismiss" : "Cancel";
   const worthRetrying = error instanceof FieldError || (error instanceof APIError && error.status !== 400 && error.status !== 413);
   const again = () => {
@@ -85,7 +87,7 @@ function uploadRow(upload, options) {
   };
   return h("li", { "data-key": id },
     h("div", { class: "row" }, h("strong", { class: "wraps" }, file.name), badge(state, tones[state])),
-    h("div", { class: "outcome wraps" }, outcome(upload)),
+    h("div", { class: "outcome wraps" }, outcome(upload), batch && nameInUse(batch, batches)),
     h("div", { class: "row end" },
       worthRetrying && button({ class: "plain", "data-key": `again ${id}` }, again, "Try again"),
       button({ class: "plain", "data-key": `${removal} ${id}` }, () => uploads.remove(upload), removal)));
@@ -133,9 +135,12 @@ export class Uploader {
     }, { signal });
   }
 
-  /** @param {Upload[]} listed */
-  draw(listed) {
-    refresh(this.#list, ...listed.map((upload) => uploadRow(upload, this.#options)));
+  /**
+   * @param {Upload[]} listed
+   * @param {Batch[]} batches all that the server has
+   */
+  draw(listed, batches) {
+    refresh(this.#list, ...listed.map((upload) => uploadRow(upload, this.#options, batches)));
     if (this.#alone?.batch) location.assign(`#/batches/${this.#alone.batch.id}`);
   }
 
