@@ -14,6 +14,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/scheduler/internal/ledger"
@@ -90,7 +91,13 @@ func (c *Cluster) Pick(ctx context.Context, id string, positions []int64, mostTe
 
 // Batch describes one batch.
 func (c *Cluster) Batch(ctx context.Context, id string) (Batch, error) {
-	return c.batches.Batch(ctx, id)
+	b, err := c.batches.Batch(ctx, id)
+	if err != nil || b.Kind != wire.Analyze && b.Kind != wire.Generate {
+		return b, err
+	}
+	number, _ := batch.ParseID(id) // it has just been found
+	b.Settings, err = c.ledger.Settings(ctx, number, false)
+	return b, err
 }
 
 // Find returns the ID of the batch that has some text as its ID, or else as its

@@ -23,6 +23,8 @@ func (c *Cluster) RetryDeeper(ctx context.Context, id string, maxMoves int, opti
 		return 0, err
 	case maxMoves == b.MaxMoves:
 		return c.Retry(ctx, id, options)
+	case b.Kind != wire.Solve:
+		return 0, fmt.Errorf("batch %s is of the kind %s, whose move limit cannot change: submit it again", id, b.Kind)
 	case b.MaxMoves == 0:
 		return 0, fmt.Errorf("batch %s has no move limit, and a retry can only raise one", id)
 	case maxMoves != 0 && maxMoves < b.MaxMoves:

@@ -212,6 +212,12 @@ func (d *dispatcher) refill(ctx context.Context, slots int) (again bool, err err
 func (d *dispatcher) feed(ctx context.Context, g grant) (more bool, err error) {
 	f := feeder{ledger: d.ledger, urgent: g.short && d.offered > g.Offered}
 	defer d.note(&f)
+	if pack := g.suitablePack(); pack != g.Pack {
+		g.Pack = pack
+		if err := d.ledger.SetPack(ctx, g.ID, pack); err != nil {
+			return false, err
+		}
+	}
 	if g.Returned > 0 {
 		tasks, err := d.ledger.ReturnedTasks(ctx, g.Batch, min(g.tasks, tasksPerStep))
 		if err != nil {
@@ -219,12 +225,6 @@ func (d *dispatcher) feed(ctx context.Context, g grant) (more bool, err error) {
 		}
 		err = f.replace(ctx, g.Batch, tasks)
 		return len(tasks) > 0 && f.offered < g.tasks, err
-	}
-	if pack := g.suitablePack(); pack != g.Pack {
-		g.Pack = pack
-		if err := d.ledger.SetPack(ctx, g.ID, pack); err != nil {
-			return false, err
-		}
 	}
 	moved, err := f.feedFromPages(ctx, &g.Batch, g.tasks)
 	if errors.Is(err, wire.ErrDamaged) {

@@ -39,7 +39,7 @@ type batchStore struct {
 	ping func(context.Context) error
 }
 
-func (s batchStore) Create(ctx context.Context, r batch.Record, lifetime time.Duration) (batch.Loader, error) {
+func (s batchStore) Create(ctx context.Context, r batch.Record, options SubmitOptions) (batch.Loader, error) {
 	if err := s.ping(ctx); err != nil {
 		return nil, err
 	}
@@ -48,7 +48,7 @@ func (s batchStore) Create(ctx context.Context, r batch.Record, lifetime time.Du
 		s.Log.Debug("abandoned batches are left to the dispatcher", "error", err)
 	}
 	e := &enqueuer{ledger: s.Ledger, id: r.ID}
-	return e, e.persist(ctx, "create", func() error { return s.Ledger.Create(ctx, r, lifetime) })
+	return e, e.persist(ctx, "create", func() error { return s.Ledger.Create(ctx, r, options) })
 }
 
 // An enqueuer stores one batch.

@@ -54,7 +54,7 @@ func (f *feeder) feedFromPages(ctx context.Context, b *ledger.Batch, room int) (
 	}
 	moved, err = f.apply(ctx, cluster.Change{
 		Span:     cluster.Span{Batch: b.ID, Round: b.Round, From: b.Dispatched, To: end},
-		Outcomes: []cluster.Outcome{t.sort(wire.Task{Kind: b.Kind, Limits: b.Limits, Jobs: jobs}, b.Pack)},
+		Outcomes: []cluster.Outcome{t.sort(wire.Task{Batch: int64(b.ID), Kind: b.Kind, Limits: b.Limits, Jobs: jobs}, b.Pack)},
 	})
 	if moved {
 		b.Dispatched = end

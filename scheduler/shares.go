@@ -130,7 +130,10 @@ func (a *account) wanted() int {
 
 func (a *account) isHungry() bool { return a.wanted() > 0 }
 
-func (a *account) isShort() bool { return a.Sealed && isShort(a.Total-a.Finished, a.jobTime()) }
+// isShort counts the lead that the batch has over others, since a case that forks may be any amount of work.
+func (a *account) isShort() bool {
+	return a.Sealed && a.used < shortTime && isShort(max(a.Total-a.Finished, int64(a.Jobs)), a.jobTime())
+}
 
 func isShort(jobs int64, each time.Duration) bool { return jobs <= int64(shortTime/each) }
 

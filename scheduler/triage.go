@@ -28,6 +28,7 @@ type triage struct {
 // newTriage asks Postgres about some jobs. The tasks that are being replaced search nothing.
 func newTriage(ctx context.Context, l *ledger.Ledger, b ledger.Batch, jobs []wire.Job, replaced []wire.Task) (*triage, error) {
 	t := &triage{limits: b.Limits, searcher: make(map[uint64]wire.TaskID, len(jobs)), known: map[engine.Key]engine.Result{}}
+	jobs = slices.DeleteFunc(slices.Clone(jobs), func(job wire.Job) bool { return !job.IsShared() })
 	if len(jobs) == 0 {
 		return t, nil
 	}
@@ -92,7 +93,7 @@ func (t *triage) sort(task wire.Task, pack int) cluster.Outcome {
 		if t.settle(job, &outcome) {
 			continue
 		}
-		if searcher := t.searcher[t.digest(job)]; searcher != 0 {
+		if searcher := t.searcher[t.digest(job)]; searcher != 0 && job.IsShared() {
 			waiting[searcher] = append(waiting[searcher], job)
 			continue
 		}
@@ -131,6 +132,10 @@ func (t *triage) settle(job wire.Job, outcome *cluster.Outcome) bool {
 func (t *triage) giveUp(task wire.Task, reason string) cluster.Outcome {
 	outcome := cluster.Outcome{Task: task.ID}
 	for _, job := range task.Jobs {
+		if task.Parts {
+			outcome.Parts = append(outcome.Parts, cluster.Part{Number: job.Position, Failure: reason})
+			continue
+		}
 		outcome.Failures = append(outcome.Failures, cluster.Failure{Position: job.Position, Key: job.Key, Reason: reason})
 		t.searcher[t.digest(job)] = task.ID
 	}

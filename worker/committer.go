@@ -2,6 +2,7 @@ package worker
 
 import (
 	"context"
+	"slices"
 	"sync"
 	"time"
 
@@ -35,6 +36,18 @@ func (r *report) succeed(task wire.Task, state cluster.State) {
 	r.Successors = append(r.Successors, cluster.Successor{Task: task, State: state})
 }
 
+// addFork adds the tasks that take a job's place. The job has got somewhere, so they bear none of its blame.
+func (r *report) addFork(task wire.Task, f *fork) {
+	task.Alone = false
+	task.Kind = f.joinKind
+	r.Successors = append(r.Successors, cluster.Successor{Task: task.With([]wire.Job{f.join}), State: cluster.Joining, After: f.after, Blameless: true})
+	task.Kind = f.partKind
+	task.Parts = true
+	for parts := range slices.Chunk(f.parts, f.pack) {
+		r.Successors = append(r.Successors, cluster.Successor{Task: task.With(parts), State: cluster.Returned, Blameless: true})
+	}
+}
+
 // A committer writes a worker's reports to Postgres in groups, so that no search waits for a commit.
 type committer struct {
 	w       *worker
@@ -48,7 +61,7 @@ func startCommitter(w *worker) *committer {
 	c := &committer{w: w}
 	c.reports = commit.Start(commit.Config[report]{
 		Size: commitWeight, Wait: longestCommitInterval, Backlog: backlogWeight,
-		Weigh: func(r report) int { return max(len(r.Answers)+len(r.Failures), leastWeight) },
+		Weigh: func(r report) int { return max(len(r.Answers)+len(r.Failures)+len(r.Parts), leastWeight) },
 	}, c.commit)
 	c.idle = time.AfterFunc(idleTime, c.flushIfIdle)
 

@@ -2,48 +2,50 @@ package worker
 
 import (
 	"context"
-	"errors"
 
-	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch/wire"
-	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/store"
 )
 
 // A handler does one job of a task. It stops when ctx ends, and any other error
 // gives the job up. It may be run again for the same job, on any worker.
-type handler func(ctx context.Context, pool *solve.Pool, task wire.Task, job wire.Job) (result, error)
+type handler func(w *worker, ctx context.Context, task wire.Task, job wire.Job) (result, error)
 
-// handlers has one for each kind of work.
+// The kinds of task that handlers make.
+const (
+	searchPart wire.Kind = "solve-part"
+	searchJoin wire.Kind = "solve-join"
+	candidates wire.Kind = "generate-part"
+)
+
+// handlers has one for each kind of task.
 var handlers = map[wire.Kind]handler{
-	wire.Solve: solveBoard,
+	wire.Solve:    (*worker).solveBoard,
+	searchPart:    (*worker).searchPart,
+	searchJoin:    (*worker).joinSearch,
+	wire.Analyze:  (*worker).analyzeBoard,
+	wire.Generate: (*worker).selectBoards,
+	candidates:    (*worker).examineBlock,
 }
 
 // A result is what a job comes to.
 type result struct {
-	answer  wire.Answer
+	answers []wire.Answer
 	entries []store.Entry // for the memo
+	data    []byte        // what a part keeps for the job that joins it, even if it failed
+	fork    *fork         // nil unless the job goes on in others
 	states  int64         // that its searches stored, even if it failed
 }
 
-func solveBoard(ctx context.Context, pool *solve.Pool, task wire.Task, job wire.Job) (result, error) {
-	entry := store.Entry{Key: job.Key, Engine: engine.Version}
-	// An entry under another puzzle's key would give wrong answers for good.
-	err := entry.Board.UnmarshalBinary(job.Board)
-	if err != nil || !isCanonical(entry.Board, job.Key) {
-		return result{}, errors.New("the job is damaged: its board is not the one that its key names")
-	}
-	var effort solve.Effort
-	entry.Result, effort, err = pool.Search(ctx, entry.Board, task.Limits)
-	answer, ok := job.Answer(entry.Result, task.Limits.MaxMoves, corpus.FromSearch)
-	if err == nil && !ok {
-		err = errors.New("the search proved nothing")
-	}
-	return result{answer: answer, entries: []store.Entry{entry}, states: effort.States}, err
-}
+// A fork puts parts in a job's place, and a job to join them. Nothing holds a slot
+// meanwhile, and all are tasks of the batch, so they have its share and end with it.
+type fork struct {
+	partKind wire.Kind
+	parts    []wire.Job // with rising numbers that no other of the batch's parts has
+	pack     int        // parts to a task
 
-func isCanonical(b engine.Board, key engine.Key) bool {
-	form := b.Canonical()
-	return form.Key == key && form.Board == b
+	joinKind wire.Kind
+	join     wire.Job
+	after    cluster.Numbers // the join runs once none of these parts is unfinished
 }

@@ -16,8 +16,8 @@ import (
 const (
 	// packSlice is how long a pack runs before it hands back the jobs that it has not begun.
 	packSlice = 150 * time.Millisecond
-	// It checks that between jobs, so during a long one a timer splits it.
-	splitAfter = packSlice + 100*time.Millisecond
+	// It checks that between jobs, so during a long one a timer does.
+	handBackAfter = packSlice + 100*time.Millisecond
 	// The jobs go back as so many tasks, so that idle slots share them.
 	pieces = 4
 )
@@ -28,7 +28,7 @@ type run struct {
 	stop context.CancelFunc
 
 	mu     sync.Mutex
-	task   wire.Task // the one claimed, or what a split kept; Jobs are those left
+	task   wire.Task // the one claimed, or what it kept of that; Jobs are those left
 	report report
 }
 
@@ -39,7 +39,7 @@ func (w *worker) run(task wire.Task) report {
 	r := &run{worker: w, stop: stop, task: task}
 	w.claims.hold(task.ID, stop)
 	if len(task.Jobs) > 1 {
-		defer time.AfterFunc(splitAfter, r.split).Stop()
+		defer time.AfterFunc(handBackAfter, r.handBackRest).Stop()
 	}
 	for start := time.Now(); time.Since(start) < packSlice && w.taking.Err() == nil; {
 		job, ok := r.next()
@@ -67,7 +67,7 @@ func (w *worker) handle(ctx context.Context, task wire.Task, job wire.Job) (done
 	}()
 	w.metrics.searching.Add(1)
 	defer w.metrics.searching.Add(-1)
-	return handlers[task.Kind](ctx, w.pool, task, job)
+	return handlers[task.Kind](w, ctx, task, job)
 }
 
 func (r *run) next() (wire.Job, bool) {
@@ -92,24 +92,32 @@ func (r *run) finish(done result, err error, took time.Duration) {
 	r.task.Jobs = r.task.Jobs[1:]
 	r.report.Effort.Searches++
 	r.report.Effort.Time += took
+	r.report.Answers = append(r.report.Answers, done.answers...)
 	switch {
-	case err == nil:
-		r.report.Answers = append(r.report.Answers, done.answer)
-		r.report.entries = append(r.report.entries, done.entries...)
 	case outgrown:
 		// In the queue it would go to whoever is idle, and that is this worker.
 		r.Log.Info("handing a job to a worker with more memory", "key", job.Key.String())
 		r.report.succeed(r.task.With([]wire.Job{job}), cluster.Outgrown)
-	default:
+	case r.task.Parts:
+		part := cluster.Part{Number: job.Position, Data: done.data}
+		if err != nil {
+			part.Failure = storableText(err.Error())
+		}
+		r.report.Parts = append(r.report.Parts, part)
+	case err != nil:
 		r.metrics.failures.WithLabelValues(failedToSearch).Inc()
 		r.Log.Warn("gave up on a job", "key", job.Key.String(), "reason", err)
 		r.report.Failures = append(r.report.Failures, cluster.Failure{Position: job.Position, Key: job.Key, Reason: storableText(err.Error())})
+	case done.fork != nil:
+		r.report.addFork(r.task, done.fork)
+	default:
+		r.report.entries = append(r.report.entries, done.entries...)
 	}
 }
 
-// split commits the results so far and hands back every job but the current
+// handBackRest commits the results so far and hands back every job but the current
 // one, which goes on as a task of its own.
-func (r *run) split() {
+func (r *run) handBackRest() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if len(r.task.Jobs) == 0 {

@@ -61,6 +61,7 @@ type worker struct {
 	slots     *semaphore.Weighted // one for each task, or all for one that runs alone
 	aloneTurn *semaphore.Weighted // is held with the claim of a task that runs alone
 	claims    claims
+	loaded    loadedBatches
 	commits   *committer
 	health    health
 	workers   atomic.Int64 // in the cluster, as of the last beat

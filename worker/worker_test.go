@@ -159,7 +159,7 @@ func TestAForgedJobDoesNotPoisonTheMemo(t *testing.T) {
 		taskID, _, _ := cluster.ParseMessageID(all[0].ID)
 		task, err := wire.DecodeTask(taskID, all[0].Payload)
 		check(t, err)
-		task.Jobs[0].Board, _ = boards[1].Canonical().Board.AppendBinary(nil)
+		task.Jobs[0].Input, _ = boards[1].Canonical().Board.AppendBinary(nil)
 		return task.Encode()
 	})
 	c.StartWorker(worker.Config{Jobs: 1})

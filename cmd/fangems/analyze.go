@@ -6,8 +6,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/levels/analyze"
-	"github.com/fangems/fangems/internal/progress"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -16,6 +16,7 @@ type analyzeCommand struct {
 	input  inputFlags
 	output outputFlags
 	search searchFlags
+	work   workFlags
 
 	maxPositions count
 	steps        bool
@@ -44,7 +45,12 @@ A figure that is out of reach is left out, and the field error says why.`,
 		Example: `  fangems analyze boards.in
   fangems analyze --format csv --fields case,length,solutions,spare pack.in
   fangems analyze --steps -o steps.jsonl train.jsonl`,
-		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := c.checkWork(cmd, &c.work); err != nil {
+				return err
+			}
+			return c.run(cmd.Context(), args)
+		},
 	}
 	c.input.register(cmd)
 	c.input.MaxMoves = 0
@@ -58,6 +64,8 @@ A figure that is out of reach is left out, and the field error says why.`,
 	completeWith(cmd, "format", "jsonl", "csv")
 	commandLineOnly(flags, "steps")
 	c.search.register(cmd)
+	c.work.register(cmd)
+	c.work.registerDetach(cmd)
 	return cmd
 }
 
@@ -69,6 +77,11 @@ func (c *analyzeCommand) run(ctx context.Context, args []string) error {
 	options, err := c.output.optionsFor(records, corpus.JSONL)
 	if err != nil {
 		return err
+	}
+	if c.work.on {
+		submit := c.work.options(c.input.Limits)
+		submit.Settings = &batch.Settings{Output: options.WriteOptions, MaxPositions: int(c.maxPositions)}
+		return c.answerOnCluster(ctx, &c.work, args, c.input.strict, submit, options)
 	}
 	searches, err := c.search.newPool()
 	if err != nil {
@@ -84,12 +97,8 @@ func (c *analyzeCommand) run(ctx context.Context, args []string) error {
 	defer meter.Stop()
 
 	analyzer := analyze.Analyzer{Pool: searches, Figures: analyze.FiguresFor(options.WriteOptions), Limits: c.input.Limits, MaxPositions: int(c.maxPositions)}
-	var partial int64
 	write := func(a corpus.Answer) error {
 		meter.Add()
-		if a.Status.Answered() && a.Error != "" {
-			partial++
-		}
 		return out.Write(a)
 	}
 	err = solve.NewSolver(searches, nil, nil).Each(ctx, in, analyzer.Case, solve.Output{Write: write, Flush: out.Flush})
@@ -97,9 +106,5 @@ func (c *analyzeCommand) run(ctx context.Context, args []string) error {
 	if err != nil {
 		return err
 	}
-	if err := c.finish(out, in.Files(), meter); err != nil || partial == 0 {
-		return err
-	}
-	c.tellf("%s with a figure out of reach", progress.Count(partial, "case"))
-	return errIncomplete
+	return c.finish(out, in.Files(), meter)
 }

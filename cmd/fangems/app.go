@@ -84,5 +84,8 @@ func (a *app) finish(out *files.Output, answered []corpus.File, meter *progress.
 		return err
 	}
 	meter.Finish(tally.Summary(time.Since(a.started)))
-	return incompleteIf(!tally.Complete())
+	if tally.Partial > 0 {
+		a.tellf("%s with a figure out of reach", progress.Count(tally.Partial, "case"))
+	}
+	return incompleteIf(!tally.Complete() || tally.Partial > 0)
 }

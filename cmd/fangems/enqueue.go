@@ -51,14 +51,13 @@ func (p *pack) Set(s string) error {
 }
 
 type enqueueCommand struct {
-	*app
 	cluster clusterFlags
-	submit  submitFlags
+	batch   submitFlags
 	input   inputFlags
 }
 
 func newEnqueueCommand(a *app) *cobra.Command {
-	c := &enqueueCommand{app: a}
+	c := new(enqueueCommand)
 	cmd := &cobra.Command{
 		Use:   "enqueue [FILE...]",
 		Short: "Submit boards to the cluster, and print the batch's ID",
@@ -69,56 +68,68 @@ Once the ID is printed the batch finishes whatever dies, as long as some worker
 runs. Boards that the memo knows are answered at once, and need no worker.`,
 		Example: `  fangems collect $(fangems enqueue boards.in)
   fangems enqueue --name levels --timeout 1m levels/*.in`,
-		RunE: func(cmd *cobra.Command, args []string) error { return c.run(cmd.Context(), args) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			return a.enqueue(cmd.Context(), &c.cluster, args, c.input.strict, c.batch.options(c.input.Limits))
+		},
 	}
 	c.cluster.register(cmd)
-	c.submit.register(cmd)
+	c.batch.register(cmd)
 	c.input.register(cmd)
 	c.input.registerRemember(cmd)
 	return cmd
 }
 
-func (c *enqueueCommand) run(ctx context.Context, args []string) error {
-	options := c.submit.options(c.input.Limits)
-	in, err := c.console().OpenInput(ctx, args, c.input.strict)
+func (a *app) enqueue(ctx context.Context, at *clusterFlags, args []string, strict bool, options scheduler.SubmitOptions) error {
+	in, err := a.console().OpenInput(ctx, args, strict)
 	if err != nil {
 		return err
 	}
 	defer in.Close()
-	cluster, err := c.cluster.open(ctx, c.app)
+	cluster, err := at.open(ctx, a)
 	if err != nil {
 		return err
 	}
 	defer cluster.Close()
 
-	meter := c.meterFor(in, true)
+	meter := a.meterFor(in, options.Settings == nil)
 	defer meter.Stop()
 	meter.Set(0, 0)
 	options.Progress = meter.Set
-	b, err := submit(ctx, cluster, in, options)
+	b, err := a.submit(ctx, cluster, in, options)
 	if err != nil {
 		return err
 	}
-	meter.Finish(fmt.Sprintf("enqueued %s: %s from the memo, %s left to search",
-		progress.Took(b.Total, "case", meter.Elapsed()), humanize.Comma(b.MemoHits), humanize.Comma(b.Total-b.Finished)))
-	c.warnOfUsedName(ctx, cluster, c.submit.name, b)
-	if _, err := fmt.Fprintln(c.stdout, b.ID); err != nil {
+	summary := "enqueued " + progress.Took(b.Total, "case", meter.Elapsed())
+	if options.Settings == nil {
+		summary += fmt.Sprintf(": %s from the memo, %s left to search", humanize.Comma(b.MemoHits), humanize.Comma(b.Total-b.Finished))
+	}
+	meter.Finish(summary)
+	return a.printID(b)
+}
+
+func (a *app) printID(b scheduler.Batch) error {
+	if _, err := fmt.Fprintln(a.stdout, b.ID); err != nil {
 		return fmt.Errorf("print the ID of batch %s: %w", b.ID, err)
 	}
 	return nil
 }
 
 // submit makes a batch of an input, named after its files by default, and closes the input.
-func submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, options scheduler.SubmitOptions) (scheduler.Batch, error) {
+func (a *app) submit(ctx context.Context, cluster *scheduler.Cluster, in *files.Input, options scheduler.SubmitOptions) (scheduler.Batch, error) {
 	defer in.Close()
+	chosen := options.Name
 	names := in.Names()
 	name := names[0]
 	if len(names) > 1 {
 		name += fmt.Sprintf(" and %d more", len(names)-1)
 	}
-	options.Name = cmp.Or(options.Name, name)
+	options.Name = cmp.Or(chosen, name)
 	options.Warnings = in.Messages.Warnings
-	return cluster.Submit(ctx, in, options)
+	b, err := cluster.Submit(ctx, in, options)
+	if err == nil {
+		a.warnOfUsedName(ctx, cluster, chosen, b)
+	}
+	return b, err
 }
 
 // warnOfUsedName keeps quiet about a name that the user did not choose, such as that of a file.

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/levels/generate"
 )
 
@@ -17,6 +18,7 @@ type generateCommand struct {
 	output outputFlags
 	limits limitFlags
 	search searchFlags
+	work   workFlags
 
 	count, perLength, attempts, effort           count
 	seed                                         int64
@@ -47,6 +49,9 @@ a flag takes a range A..B, each board draws its own number from it.`,
   fangems generate --count 1000000 | fangems solve > answers.out`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
+			if err := c.checkWork(cmd, &c.work); err != nil {
+				return err
+			}
 			if c.template != "" {
 				c.warnOfNoEffect(cmd, "with --template", "size")
 			}
@@ -82,6 +87,8 @@ a flag takes a range A..B, each board draws its own number from it.`,
 	c.flags.StringVar(&c.output.fields, "fields", "", "`LIST` of columns for jsonl and csv, from those of analyze (default: "+generate.DefaultFields+")")
 	c.limits.register(cmd)
 	c.search.register(cmd)
+	c.work.register(cmd)
+	c.work.registerDetach(cmd)
 	completeWith(cmd, "format", "judge", "jsonl", "csv")
 	c.flags.SetNormalizeFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
 		if name == "colors" {
@@ -106,23 +113,37 @@ func (c *generateCommand) run(ctx context.Context) error {
 		return err
 	}
 	request.Answers = options.Format != corpus.Judge
+	request.Figures = generate.FiguresFor(options.WriteOptions)
+	if request.MaxMoves > c.limits.MaxMoves && !request.Answers {
+		c.warnf("a board that needs more than %d moves gets -1, unless it is solved with --max-moves %d", c.limits.MaxMoves, request.MaxMoves)
+	}
+	if c.work.on {
+		return c.runOnCluster(ctx, request, inputs, options.WriteOptions)
+	}
+	return c.runHere(ctx, request, inputs, options.WriteOptions)
+}
+
+func (c *generateCommand) runHere(ctx context.Context, request generate.Request, inputs []string, options corpus.WriteOptions) error {
 	searches, err := c.search.newPool()
 	if err != nil {
 		return err
 	}
-	exclusion, excluded, err := c.readExcluded(ctx, searches)
+	excluded, err := c.readExcluded(ctx, func(in *files.Input) (err error) {
+		request.Exclude, err = generate.NewExclusion(in.All(), searches, request.Timeout)
+		return err
+	})
 	if err != nil {
-		return fmt.Errorf("--exclude: %w", err)
+		return err
 	}
-	request.Exclude = exclusion
-	if request.MaxMoves > c.limits.MaxMoves && !request.Answers {
-		c.warnf("a board that needs more than %d moves gets -1, unless it is solved with --max-moves %d", c.limits.MaxMoves, request.MaxMoves)
-	}
-
 	to, err := c.console().OpenTarget(c.output.path, append(inputs, excluded...))
 	if err != nil {
 		return err
 	}
 	defer to.Abort()
-	return c.writeSet(ctx, searches, request, to, options.WriteOptions)
+	w, err := c.newSetWriter(request, to, options, request.Total())
+	if err != nil {
+		return err
+	}
+	defer w.meter.Stop()
+	return w.finish(generate.Run(ctx, searches, request, generate.Output{Write: w.write, Waiting: w.waiting}))
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/levels/generate"
-	"github.com/fangems/fangems/internal/solve"
 )
 
 func (c *generateCommand) request(templates []engine.Board) (generate.Request, error) {
@@ -104,20 +103,24 @@ func (c *generateCommand) readTemplates(ctx context.Context) ([]engine.Board, []
 	return templates, in.Names(), nil
 }
 
-// readExcluded returns the boards to keep out, and the names of their files.
-func (c *generateCommand) readExcluded(ctx context.Context, searches *solve.Pool) (*generate.Exclusion, []string, error) {
+// readExcluded passes the boards to keep out to read, if there are any, and returns the names of their files.
+func (c *generateCommand) readExcluded(ctx context.Context, read func(*files.Input) error) (names []string, err error) {
 	if len(c.exclude) == 0 {
-		return nil, nil, nil
+		return nil, nil
 	}
+	defer func() {
+		if err != nil {
+			err = fmt.Errorf("--exclude: %w", err)
+		}
+	}()
 	paths, err := files.AllBoardFiles(ctx, c.exclude)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	in, err := c.console().OpenInput(ctx, paths, false)
 	if err != nil {
-		return nil, nil, err
+		return nil, err
 	}
 	defer in.Close()
-	exclusion, err := generate.NewExclusion(in.All(), searches, c.limits.Timeout)
-	return exclusion, in.Names(), err
+	return in.Names(), read(in)
 }

@@ -2,19 +2,15 @@ package main
 
 import (
 	"cmp"
-	"context"
 	"fmt"
-	"runtime/debug"
 	"time"
 
 	"github.com/dustin/go-humanize"
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/files"
-	"github.com/fangems/fangems/internal/levels/analyze"
 	"github.com/fangems/fangems/internal/levels/generate"
 	"github.com/fangems/fangems/internal/progress"
-	"github.com/fangems/fangems/internal/solve"
 )
 
 // tellEvery is how often generate says how far it is, where it can draw no bar.
@@ -23,61 +19,37 @@ const tellEvery = 10 * time.Second
 // A setWriter writes the boards of a set, and tells the user of them.
 type setWriter struct {
 	*app
-	request  generate.Request
-	out      generate.Writer
-	analyzer analyze.Analyzer
-	meter    *progress.Meter
+	request generate.Request
+	to      *files.Target
+	out     generate.Writer
+	meter   *progress.Meter
 
-	made, tried int64
-	told        time.Duration // when the user last heard how far it is
-	atLimit     int64         // climbs that the move limit stopped
-	partial     int64         // boards with a figure out of reach
+	written int64
+	tried   int64         // 0 if a cluster tried them
+	told    time.Duration // when the user last heard how far it is
+	atLimit int64         // climbs that the move limit stopped
+	partial int64         // boards with a figure out of reach
 }
 
-func (c *generateCommand) writeSet(ctx context.Context, searches *solve.Pool, request generate.Request, to *files.Target, options corpus.WriteOptions) error {
-	out, err := generate.NewWriter(to, options, request.Total())
+// newSetWriter is for so many of a set's boards. Its caller stops its meter.
+func (a *app) newSetWriter(request generate.Request, to *files.Target, options corpus.WriteOptions, size int64) (*setWriter, error) {
+	out, err := generate.NewWriter(to, options, size)
 	if err != nil {
-		return err
-	}
-	w := setWriter{app: c.app, request: request, out: out}
-	if options.Fields != nil {
-		limits := solve.Limits{MaxMoves: request.MaxMoves, Timeout: request.Timeout}
-		w.analyzer = analyze.Analyzer{Pool: searches, Figures: analyze.FiguresFor(options), Limits: limits, MaxPositions: analyze.DefaultMaxPositions}
+		return nil, err
 	}
 	// In a pipeline, the command that reads the boards draws its own bar.
-	piped := c.output.path == "" && c.console().Piped() && request.Moves == nil && request.Cascade == nil && !c.hardest && !c.sort
-	w.meter = c.startMeter(progress.Options{NoBar: piped, Unit: "boards", Total: request.Total()})
-	defer w.meter.Stop()
-
-	if request.Sort {
-		// What is held has no pointers, so it costs little to collect more often, and the heap stays near its size.
-		usual := debug.SetGCPercent(20)
-		defer debug.SetGCPercent(usual)
-	}
-	write := func(a corpus.Answer) error { return w.write(ctx, a) }
-	err = generate.Run(ctx, searches, request, generate.Output{Write: write, Waiting: w.waiting})
-	if err := cmp.Or(err, out.Flush()); err != nil {
-		return err
-	}
-	if err := to.Commit(); err != nil {
-		return err
-	}
-	w.meter.Finish(w.summary())
-	return incompleteIf(w.partial > 0)
+	quick := request.Moves == nil && request.Cascade == nil && request.Effort == 0 && !request.Sort
+	piped := to.Writer == a.stdout && a.console().Piped() && quick
+	meter := a.startMeter(progress.Options{NoBar: piped, Unit: "boards", Total: request.Total()})
+	meter.Set(0, 0)
+	return &setWriter{app: a, request: request, to: to, out: out, meter: meter}, nil
 }
 
-func (w *setWriter) write(ctx context.Context, a corpus.Answer) error {
+func (w *setWriter) write(a corpus.Answer) error {
+	w.written++
 	if w.request.StoppedByLimit(a) {
 		w.atLimit++
 	}
-	if w.analyzer.Figures == (analyze.Figures{}) {
-		return w.out.Write(a)
-	}
-	analysed, err := w.analyzer.Case(ctx, a.Case)
-	if err != nil {
-		return err
-	}
-	a.Analysis, a.Error = analysed.Analysis, analysed.Error
 	if a.Error != "" {
 		w.partial++
 		w.warnf("board %d lacks a figure, for which analyze has more options: %s", a.Number, a.Error)
@@ -86,24 +58,44 @@ func (w *setWriter) write(ctx context.Context, a corpus.Answer) error {
 }
 
 func (w *setWriter) waiting(made, tried int64) error {
-	for ; w.made < made; w.made++ {
-		w.meter.Add()
-	}
+	w.meter.Set(made, 0)
 	w.tried = tried
-	attempts := progress.Count(tried, "attempt")
-	w.meter.SetNote(attempts)
+	if tried > 0 {
+		w.meter.SetNote(progress.Count(tried, "attempt"))
+	}
 	if elapsed := w.meter.Elapsed(); elapsed-w.told >= tellEvery && made < w.request.Total() {
 		w.told = elapsed
 		if _, onTerminal := progress.Terminal(w.stderr); !onTerminal {
-			w.tellf("%s of %s after %v, from %s", humanize.Comma(made), progress.Count(w.request.Total(), "board"), elapsed.Round(time.Second), attempts)
+			w.tellf("%s of %s after %v%s", humanize.Comma(made), progress.Count(w.request.Total(), "board"), elapsed.Round(time.Second), w.attempts())
 		}
 	}
 	return w.out.Flush()
 }
 
+func (w *setWriter) attempts() string {
+	if w.tried == 0 {
+		return ""
+	}
+	return ", from " + progress.Count(w.tried, "attempt")
+}
+
+// finish commits the set and sums it up, unless making it has failed.
+func (w *setWriter) finish(failure error) error {
+	if err := cmp.Or(failure, w.out.Flush()); err != nil {
+		return err
+	}
+	if err := w.to.Commit(); err != nil {
+		return err
+	}
+	w.meter.Finish(w.summary())
+	return incompleteIf(w.partial > 0 || w.written < w.request.Total())
+}
+
 func (w *setWriter) summary() string {
-	summary := fmt.Sprintf("%s, from %s with --seed %d",
-		progress.Took(w.made, "board", w.meter.Elapsed()), progress.Count(w.tried, "attempt"), int64(w.request.Seed))
+	summary := fmt.Sprintf("%s%s with --seed %d", progress.Took(w.written, "board", w.meter.Elapsed()), w.attempts(), int64(w.request.Seed))
+	if unmade := w.request.Total() - w.written; unmade > 0 {
+		summary += fmt.Sprintf("; %s not made", humanize.Comma(unmade))
+	}
 	if w.atLimit == 0 {
 		return summary
 	}

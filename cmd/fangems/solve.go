@@ -18,10 +18,7 @@ type solveCommand struct {
 	output outputFlags
 	search searchFlags
 	cache  cacheFlags
-
-	onCluster bool
-	cluster   clusterFlags
-	submit    submitFlags
+	work   workFlags
 }
 
 func newSolveCommand(a *app) *cobra.Command {
@@ -40,12 +37,12 @@ With --cluster it is enqueue and then collect.`,
   fangems solve --out-dir answers tests/*.in
   fangems generate --count 100000 | fangems solve --cluster`,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if c.onCluster {
-				c.warnOfNoEffect(cmd, "with --cluster, whose workers have their own settings and share one memo",
-					"jobs", "memory", "kernel", "cache", "no-cache")
+			if err := c.checkWork(cmd, &c.work); err != nil {
+				return err
+			}
+			if c.work.on {
 				return c.solveOnCluster(cmd.Context(), args)
 			}
-			c.warnOfNoEffect(cmd, "without --cluster", "redis", "postgres", "pack", "name")
 			if c.cache.off {
 				c.warnOfNoEffect(cmd, "with --no-cache", "remember")
 			}
@@ -57,10 +54,16 @@ With --cluster it is enqueue and then collect.`,
 	c.output.register(cmd)
 	c.search.register(cmd)
 	c.cache.register(cmd)
-	cmd.Flags().BoolVar(&c.onCluster, "cluster", false, "enqueue and then collect; the workers' flags size the searches")
-	c.cluster.register(cmd)
-	c.submit.register(cmd)
+	c.work.register(cmd)
 	return cmd
+}
+
+func (c *solveCommand) solveOnCluster(ctx context.Context, args []string) error {
+	output, err := c.output.options()
+	if err != nil {
+		return err
+	}
+	return c.answerOnCluster(ctx, &c.work, args, c.input.strict, c.work.options(c.input.Limits), output)
 }
 
 func (c *solveCommand) solveHere(ctx context.Context, args []string) error {

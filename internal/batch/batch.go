@@ -85,6 +85,9 @@ type Batch struct {
 	Files    []corpus.File `json:"files,omitempty"`    // once it is loaded; lists leave it out
 	Warnings []string      `json:"warnings,omitempty"` // about its input; likewise
 	Failures []Failure     `json:"failures,omitempty"`
+
+	// Settings are for this module's commands. They are nil for the kind solve, and in lists.
+	Settings *Settings `json:"-"`
 }
 
 // A Failure counts the cases that were given up for one reason.

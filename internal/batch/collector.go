@@ -75,7 +75,7 @@ func (c *collector) run(ctx context.Context, yield func(corpus.Answer) bool) err
 		if err != nil {
 			return err
 		}
-		final := c.options.NoWait || r.Cancelled
+		final := c.options.NoWait || r.Cancelled || r.Kind == wire.Generate && r.GaveUp > 0
 		if final && !r.Sealed {
 			return ErrLoading
 		}

@@ -44,6 +44,8 @@ type SubmitOptions struct {
 	Progress func(cases, memoHits int64)
 	// Warnings, if not nil, is called after the last case, and the batch keeps what it returns.
 	Warnings func() []string
+	// Settings are for this module's commands, which make batches of other kinds with them.
+	Settings *Settings
 }
 
 // Submit streams cases into a new batch. After an error there is no batch.
@@ -54,17 +56,16 @@ func (s *Service) Submit(ctx context.Context, cases corpus.Cases, options Submit
 	r := Record{
 		ID:       newID(),
 		Name:     storableName(options.Name),
-		Kind:     wire.Solve,
+		Kind:     options.Settings.kind(),
 		Limits:   solve.Limits{MaxMoves: options.MaxMoves, Timeout: options.Timeout},
 		Pack:     max(options.Pack, 1),
 		AutoPack: options.Pack == 0,
 	}
-	loader, err := s.store.Create(ctx, r, options.Lifetime)
+	loader, err := s.store.Create(ctx, r, options)
 	if err != nil {
 		return Batch{}, err
 	}
-	recaller := solve.NewRecaller(loader.Lookup, solve.Limits{MaxMoves: options.MaxMoves, Remember: options.Remember})
-	e := &enqueuer{loader: loader, recaller: recaller, cases: cases, options: options}
+	e := &enqueuer{loader: loader, makeJobs: preparerFor(options, loader.Lookup), cases: cases, options: options}
 	sealed, err := e.load(ctx)
 	if err != nil {
 		cleanup, cancel := context.WithTimeout(context.WithoutCancel(ctx), cleanupTimeout)
@@ -77,6 +78,7 @@ func (s *Service) Submit(ctx context.Context, cases corpus.Cases, options Submit
 	}
 	b := sealed.summary()
 	b.Files, b.Warnings = e.input.Files, e.input.Warnings
+	b.Settings = options.Settings
 	return b, nil
 }
 
@@ -89,7 +91,7 @@ func storableName(name string) string {
 // An enqueuer overlaps the stages of loading: reading pages, preparing them, and writing them.
 type enqueuer struct {
 	loader   Loader
-	recaller *solve.Recaller
+	makeJobs preparer
 	cases    corpus.Cases
 	options  SubmitOptions
 
@@ -193,33 +195,28 @@ func (e *enqueuer) readPage(most int) ([]corpus.Answer, error) {
 	return page, nil
 }
 
-// prepare settles what needs no search, and makes jobs of the rest.
+// prepare puts a page in its stored forms.
 func (e *enqueuer) prepare(ctx context.Context, page *NewPage, cases []corpus.Answer) error {
-	misses, err := e.recaller.Recall(ctx, page.First, cases)
+	jobs, err := e.makeJobs(ctx, page.First, cases)
 	if err != nil {
 		return err
 	}
-	answers := make([]wire.Answer, 0, len(cases)-len(misses))
+	answers := make([]wire.Answer, 0, len(cases)-len(jobs))
 	for i := range cases {
 		if cases[i].Status != corpus.Pending {
 			answers = append(answers, wire.AnswerAt(page.First+int64(i), &cases[i]))
 		}
 	}
-	page.Cases = wire.EncodeCases(cases)
+	page.Cases = []byte{}
+	if e.options.Settings.kind() != wire.Generate {
+		page.Cases = wire.EncodeCases(cases)
+	}
 	page.Answers = wire.EncodeAnswers(answers)
 	page.Counts = Count(answers)
-	if len(misses) > 0 {
-		page.Jobs = wire.EncodeJobs(jobsOf(page.First, misses))
+	if len(jobs) > 0 {
+		page.Jobs = wire.EncodeJobs(jobs)
 	}
 	return nil
-}
-
-func jobsOf(first int64, misses []solve.Miss) []wire.Job {
-	jobs := make([]wire.Job, len(misses))
-	for i, miss := range misses {
-		jobs[i] = wire.JobFor(first+int64(miss.Index), miss.Canonical)
-	}
-	return jobs
 }
 
 func (e *enqueuer) write(ctx context.Context, pages <-chan *pendingPage) error {

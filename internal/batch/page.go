@@ -61,6 +61,9 @@ func (p Page) Holds(position int64) bool { return position >= p.First && positio
 
 // Decode returns the page's cases, each with what is known of it.
 func (p Page) Decode() ([]corpus.Answer, error) {
+	if p.Batch.Kind == wire.Generate {
+		return p.blank(nil), nil
+	}
 	cases, err := wire.DecodeCases(p.Cases)
 	if err == nil && len(cases) != p.Size {
 		err = wire.ErrDamaged
@@ -92,8 +95,7 @@ func (p Page) fillIn(cases []corpus.Answer) {
 	}
 	for _, a := range p.Answers {
 		if p.Holds(a.Position) {
-			c := &cases[a.Position-p.First]
-			c.Status, c.Source, c.Moves = a.Status, a.Source, a.Moves
+			a.FillIn(&cases[a.Position-p.First])
 		}
 	}
 	for _, g := range p.GivenUp {

@@ -12,9 +12,9 @@ import (
 // ones are searched. It is safe for concurrent use. Any method fails when the
 // storage does, and those that read one batch fail with [ErrNotFound].
 type Store interface {
-	// Create adds an empty batch. A lifetime other than 0 asks for one that is
+	// Create adds an empty batch. A Lifetime other than 0 asks for one that is
 	// left out of Records and deleted after so long.
-	Create(ctx context.Context, r Record, lifetime time.Duration) (Loader, error)
+	Create(ctx context.Context, r Record, options SubmitOptions) (Loader, error)
 
 	Record(ctx context.Context, id ID) (Record, error)
 	// Records lists the batches, newest first.

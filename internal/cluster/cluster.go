@@ -10,6 +10,7 @@ package cluster
 import (
 	"cmp"
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"log/slog"
@@ -106,4 +107,18 @@ func (c *Conn) Backlog(ctx context.Context) (batch.Queue, error) {
 	)
 	err := c.DB.Scan(ctx, `SELECT count(*), greatest(now() - min(since), '0') FROM tasks WHERE state = 'offered'`, nil, &depth, &oldest)
 	return batch.Queue{Depth: depth, OldestWaitSeconds: oldest.Seconds()}, Failed("measure the queue", err)
+}
+
+// Settings reads those of a batch that is not of the kind [wire.Solve].
+func (c *Conn) Settings(ctx context.Context, id batch.ID, withExcluded bool) (*batch.Settings, error) {
+	var (
+		settings batch.Settings
+		data     []byte
+	)
+	err := c.DB.Long().Scan(ctx, `SELECT data, CASE WHEN $2 THEN excluded END FROM settings WHERE batch = $1`,
+		[]any{int64(id), withExcluded}, &data, &settings.Excluded)
+	if err == nil && json.Unmarshal(data, &settings) != nil {
+		err = wire.ErrDamaged
+	}
+	return &settings, Failed("read the batch's settings", err)
 }

@@ -21,6 +21,7 @@ const (
 	Offered  State = "offered"
 	Claimed  State = "claimed"
 	Waiting  State = "waiting"
+	Joining  State = "joining"
 	Outgrown State = "outgrown"
 	Returned State = "returned"
 )
@@ -30,6 +31,7 @@ type Outcome struct {
 	Task       wire.TaskID // 0 for the span of a [Change]
 	Answers    []wire.Answer
 	Failures   []Failure
+	Parts      []Part
 	Successors []Successor
 	Effort     batch.Effort // of its searches
 }
@@ -42,11 +44,23 @@ type Failure struct {
 	Shared   bool // the job was another case's
 }
 
+// A Part is what became of a job of a task with [wire.Task.Parts].
+type Part struct {
+	Number  int64
+	Data    []byte
+	Failure string // why it was given up, if it was; a retry runs it again
+}
+
+// Numbers are those of some parts, from From up to To.
+type Numbers struct{ From, To int64 }
+
 // A Successor is a new task that takes on some of an old one's jobs.
 type Successor struct {
 	wire.Task
-	State  State
-	Awaits wire.TaskID // in the state Waiting
+	State     State
+	Awaits    wire.TaskID // in the state Waiting
+	After     Numbers     // in the state Joining
+	Blameless bool        // the deaths of the old task's workers do not count against it
 }
 
 // A Span is the cases of a batch's round that are next to be dispatched.
@@ -86,24 +100,27 @@ func (c *Conn) Apply(ctx context.Context, change Change) (replaced []wire.TaskID
 		t taskColumns
 		a answerColumns
 		f failureColumns
+		p partColumns
 		s successorColumns
 	)
 	for _, o := range change.Outcomes {
 		t.add(o)
 		a.add(o)
 		f.add(o)
+		p.add(o)
 		s.add(o)
 	}
 	span := change.Span
 	err = c.DB.Scan(ctx, `SELECT * FROM replace_tasks(nullif($1::bigint, 0), $2, $3, $4, $5, $6, $7, $8, $9, $10,
-		$11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25)`,
+		$11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21, $22, $23, $24, $25, $26, $27, $28, $29, $30, $31, $32)`,
 		[]any{
 			int64(change.Worker), change.Memory, change.Urgent,
 			int64(span.Batch), span.Round, span.From, span.To,
 			t.ids, t.searches, t.times,
 			a.tasks, a.blocks, a.data, a.counts, a.hits,
 			f.tasks, f.positions, f.keys, f.reasons,
-			s.parents, s.ids, s.states, s.awaits, s.digests, s.payloads,
+			p.tasks, p.numbers, p.data, p.failures,
+			s.parents, s.ids, s.states, s.awaits, s.from, s.to, s.blameless, s.digests, s.payloads,
 		}, &replaced, &stamp)
 	return replaced, stamp, Failed("record what became of tasks", err)
 }
@@ -154,8 +171,25 @@ func (c *failureColumns) add(o Outcome) {
 	}
 }
 
+type partColumns struct {
+	tasks, numbers []int64
+	data           [][]byte
+	failures       []string
+}
+
+func (c *partColumns) add(o Outcome) {
+	for _, p := range o.Parts {
+		c.tasks = append(c.tasks, int64(o.Task))
+		c.numbers = append(c.numbers, p.Number)
+		c.data = append(c.data, p.Data)
+		c.failures = append(c.failures, p.Failure)
+	}
+}
+
 type successorColumns struct {
 	parents, ids, awaits []int64
+	from, to             []int64
+	blameless            []bool
 	states               []string
 	digests, payloads    [][]byte
 }
@@ -170,6 +204,13 @@ func (c *successorColumns) add(o Outcome) {
 		c.ids = append(c.ids, int64(s.ID))
 		c.states = append(c.states, string(s.State))
 		c.awaits = append(c.awaits, int64(s.Awaits))
+		parts := s.After
+		if s.Parts {
+			parts = Numbers{From: s.Jobs[0].Position, To: s.Jobs[len(s.Jobs)-1].Position + 1}
+		}
+		c.from = append(c.from, parts.From)
+		c.to = append(c.to, parts.To)
+		c.blameless = append(c.blameless, s.Blameless)
 		c.digests = append(c.digests, digests)
 		c.payloads = append(c.payloads, s.Encode())
 	}

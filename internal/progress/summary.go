@@ -18,6 +18,7 @@ type Tally struct {
 	Solved, Unsolvable, BeyondLimit int64
 	GaveUp, Pending, Invalid        int64
 	Missing                         int64 // promised by a count and not there, so not among Cases
+	Partial                         int64 // answered, but with a figure out of reach
 }
 
 // Add counts an answer.
@@ -25,6 +26,9 @@ func (t *Tally) Add(a corpus.Answer) {
 	t.Cases++
 	if a.Source == corpus.FromMemo {
 		t.MemoHits++
+	}
+	if a.Status.Answered() && a.Error != "" {
+		t.Partial++
 	}
 	switch a.Status {
 	case corpus.Solved:

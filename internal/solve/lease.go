@@ -58,8 +58,8 @@ func (l *lease) search(ctx context.Context, b engine.Board, limits Limits) (resu
 		return err
 	}
 	err = l.run(ctx, assignment{task: task, timeout: limits.Timeout, timed: l.timed, board: b})
-	if gaveUp, ok := errors.AsType[*GaveUpError](err); ok && ruledOut > 0 && strings.HasPrefix(gaveUp.Reason, OutOfTime) {
-		gaveUp.Reason += fmt.Sprintf(", and ruled out solutions of up to %d moves", ruledOut)
+	if err != nil && strings.HasPrefix(err.Error(), OutOfTime) {
+		err = TimedOut(limits.Timeout, ruledOut)
 	}
 	return result, effort, err
 }
@@ -87,7 +87,7 @@ func (l *lease) run(ctx context.Context, a assignment) error {
 	case errors.Is(err, engine.ErrMemory):
 		return &GaveUpError{Reason: fmt.Sprintf("%s: the search needs more than %s", OutOfMemory, budget)}
 	case errors.Is(err, context.DeadlineExceeded):
-		return &GaveUpError{Reason: fmt.Sprintf("%s: the search needs more than %v", OutOfTime, a.timeout)}
+		return TimedOut(a.timeout, 0)
 	}
 	return &GaveUpError{Reason: err.Error()}
 }

@@ -170,13 +170,14 @@ func (p *Pool) releaseIdle() {
 	}
 }
 
-// progress reports on the search of a board, if one is under way.
-func (p *Pool) progress(b engine.Board) (Progress, bool) {
+// Progress reports on the search of a board, if one is under way.
+func (p *Pool) Progress(b engine.Board) (Progress, bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	for m := range p.lent {
 		if board, used := m.clock.read(); board == b {
-			return Progress{Effort: Effort{States: m.solver.States(), Time: used}, Depth: m.solver.Depth()}, true
+			s := m.solver
+			return Progress{Effort: Effort{States: s.States(), Time: used}, Depth: s.Depth(), DivingTo: s.DivingTo(), RuledOut: s.RuledOut()}, true
 		}
 	}
 	return Progress{}, false

@@ -3,6 +3,7 @@ package solve
 import (
 	"context"
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 
@@ -44,7 +45,9 @@ type Effort struct {
 // Progress is how far a search has come.
 type Progress struct {
 	Effort
-	Depth int // the length of the solutions that it is looking for
+	Depth    int // the length of the solutions that it is looking for
+	DivingTo int // as [engine.Solver.DivingTo] has it
+	RuledOut int // likewise
 }
 
 // The reasons for reaching a limit begin with these.
@@ -59,6 +62,15 @@ const (
 type GaveUpError struct{ Reason string }
 
 func (e *GaveUpError) Error() string { return e.Reason }
+
+// TimedOut is the error of a search that reached its time limit, having ruled out so many moves.
+func TimedOut(timeout time.Duration, ruledOut int) error {
+	reason := fmt.Sprintf("%s: the search needs more than %v", OutOfTime, timeout)
+	if ruledOut > 0 {
+		reason += fmt.Sprintf(", and ruled out solutions of up to %d moves", ruledOut)
+	}
+	return &GaveUpError{Reason: reason}
+}
 
 // RanOutOfMemory reports whether a search was given up for lack of memory.
 func RanOutOfMemory(err error) bool {

@@ -83,7 +83,7 @@ func (w *writer) reportWait() {
 	if s.job != nil {
 		board = s.job.board
 	}
-	if progress, ok := w.pool.progress(board); ok {
+	if progress, ok := w.pool.Progress(board); ok {
 		w.out.Waiting(waited, progress)
 	}
 }

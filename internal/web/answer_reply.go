@@ -6,6 +6,7 @@ import (
 	"strconv"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/levels/generate"
 )
 
 const jsonLinesType = "application/x-ndjson"
@@ -17,23 +18,27 @@ const jsonLinesType = "application/x-ndjson"
 // There the reply is held until it is whole, and sent with its length.
 type answerReply struct {
 	x      *exchange
-	writer *corpus.Writer
+	writer generate.Writer
 	held   *spool // nil unless it is HTTP/1.0
 }
 
 // newAnswerReply returns a reply whose end must be called once anything is written.
-func newAnswerReply(x *exchange, options corpus.WriteOptions) (reply *answerReply, err error) {
+func newAnswerReply(x *exchange, options corpus.WriteOptions) (*answerReply, error) {
+	return newReply(x, options.Format, func(to io.Writer) (generate.Writer, error) { return corpus.NewWriter(to, options) })
+}
+
+func newReply(x *exchange, format corpus.Format, newWriter func(io.Writer) (generate.Writer, error)) (reply *answerReply, err error) {
 	reply = &answerReply{x: x}
 	var to io.Writer = x
 	if !x.request.ProtoAtLeast(1, 1) {
 		reply.held = x.newSpool()
 		to = reply.held
 	}
-	reply.writer, err = corpus.NewWriter(to, options)
+	reply.writer, err = newWriter(to)
 	if err != nil {
 		return nil, problemf(http.StatusBadRequest, "%v", err)
 	}
-	contentType, _ := describeFormat(options.Format)
+	contentType, _ := describeFormat(format)
 	x.Header().Set("Content-Type", contentType)
 	return reply, nil
 }

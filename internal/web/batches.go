@@ -2,11 +2,15 @@ package web
 
 import (
 	"context"
+	"io"
 	"mime"
 	"net/http"
 	"time"
 
+	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/levels/generate"
 )
 
 // A batchHandler is a handler for the batch that has this ID.
@@ -109,17 +113,39 @@ func (s *Server) answers(x *exchange, q *query, id string) error {
 	if err := x.checkWhole(b.Files, partial, http.StatusConflict); err != nil {
 		return err
 	}
-	out, err := newAnswerReply(x, options)
+	if b.Settings != nil {
+		options = b.Settings.Output
+	}
+	out, err := newDownload(x, b, options, noWait)
 	if err != nil {
 		return err
 	}
 	_, extension := describeFormat(options.Format)
+	if b.Kind == wire.Generate && options.Format == corpus.Judge {
+		extension = ".in"
+	}
 	x.Header().Set("Content-Disposition", mime.FormatMediaType("attachment", map[string]string{"filename": downloadName(b, noWait) + extension}))
 	if x.request.Method == http.MethodHead {
 		return nil
 	}
 	collect := batch.CollectOptions{NoWait: noWait, BeforeWait: func(batch.Batch) error { return out.flush() }}
+	if b.Kind == wire.Generate {
+		return out.end(batch.CollectSet(ctx, s.backend, b, collect, out.writer.Write))
+	}
 	return out.end(batch.WriteAll(s.backend.Collect(ctx, b.ID, collect), out.writer.Write))
+}
+
+// newDownload returns the reply for a batch's answers, or for its set of boards.
+func newDownload(x *exchange, b batch.Batch, options corpus.WriteOptions, noWait bool) (*answerReply, error) {
+	switch {
+	case b.Kind != wire.Generate:
+		return newAnswerReply(x, options)
+	case len(b.Failures) > 0 && !noWait:
+		return nil, problemf(http.StatusConflict, "%s; add the parameter no-wait to get the boards that were made", b.Failures[0].Reason)
+	}
+	return newReply(x, options.Format, func(to io.Writer) (generate.Writer, error) {
+		return generate.NewWriter(to, options, batch.SetSize(b, noWait))
+	})
 }
 
 // awaitLoaded waits for a batch's whole input, since a download's status depends on what that lacks.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
 // maxStemBytes leaves room for the rest of a download's name within a file system's 255.
@@ -26,9 +27,12 @@ func downloadName(b batch.Batch, noWait bool) string {
 	stem = formatEndings.ReplaceAllString(stem, "")
 	stem = unsafeRuns.ReplaceAllString(stem, "-")
 	stem = strings.ToValidUTF8(stem[:min(len(stem), maxStemBytes)], "")
-	name := cmp.Or(strings.Trim(stem, ".-"), b.ID) + "-answers"
+	name := cmp.Or(strings.Trim(stem, ".-"), b.ID)
+	if b.Kind != wire.Generate {
+		name += "-answers"
+	}
 
-	unfinished := b.Finished < b.Total || b.Files == nil
+	unfinished := b.Finished < b.Total || b.Files == nil || b.Kind == wire.Generate && b.GaveUp > 0
 	if unfinished && (noWait || b.State == batch.Cancelled) || countMissing(b.Files) > 0 {
 		return name + "-partial"
 	}

@@ -25,6 +25,23 @@ UPDATE batches SET lifetime = expires_at - touched_at WHERE expires_at IS NOT NU
 ALTER TABLE batches DROP expires_at;
 CREATE INDEX batches_to_sweep ON batches (id) WHERE files IS NULL OR lifetime IS NOT NULL;
 
+-- What a batch of another kind than solve is to do.
+CREATE TABLE settings (
+    batch    bigint PRIMARY KEY REFERENCES batches ON DELETE CASCADE,
+    data     bytea  NOT NULL, -- JSON
+    excluded bytea[]          -- the boards to keep out of a generated set
+);
+
+-- A job may fork into parts, whose results are kept here for the job that joins them.
+CREATE TABLE parts (
+    batch   bigint NOT NULL REFERENCES batches ON DELETE CASCADE,
+    number  bigint NOT NULL,
+    data    bytea,
+    failure text, -- null unless it was given up
+    PRIMARY KEY (batch, number)
+);
+ALTER TABLE parts ALTER data SET STORAGE EXTERNAL;
+
 ALTER TABLE workers
     ADD held_at   timestamptz NOT NULL DEFAULT '-infinity', -- held names every claim that it made before this
     ADD steady_at timestamptz NOT NULL DEFAULT now();       -- it has beaten without a break since then
@@ -34,12 +51,13 @@ ALTER TABLE workers
 --   offered   A message for it is in Redis, unless that was lost.
 --   claimed   runner holds it. In every other state runner is null.
 --   waiting   Its jobs repeat searches that the task awaits has under way.
+--   joining   Its only job runs once no task of its batch has any of its parts.
 --   outgrown  Its only job needs more memory than outgrew. A larger worker may claim it.
 --   orphaned  Its turn had come, and its worker or its message was lost. It is offered again at once.
 --   returned  It is offered again as its batch's share allows.
 --
 -- It is a type of its own, since every claim would pay for compiling a constraint.
-CREATE TYPE task_state AS ENUM ('offered', 'claimed', 'waiting', 'outgrown', 'orphaned', 'returned');
+CREATE TYPE task_state AS ENUM ('offered', 'claimed', 'waiting', 'joining', 'outgrown', 'orphaned', 'returned');
 DROP INDEX tasks_outgrown;
 ALTER TABLE tasks DROP CONSTRAINT tasks_state;
 ALTER TABLE tasks RENAME created_at TO since; -- when it was offered or claimed
@@ -48,6 +66,7 @@ ALTER TABLE tasks
     DROP fault,
     ADD urgent  boolean NOT NULL, -- it was offered in the queue that goes first
     ADD awaits  bigint,
+    ADD parts   int8range NOT NULL DEFAULT 'empty', -- the numbers of those that it runs or joins
     ADD digests bytea   NOT NULL, -- eight bytes for each job, which equal searches share
     ALTER blamed SET DEFAULT '{}',
     ALTER blamed SET NOT NULL,
@@ -112,7 +131,7 @@ BEGIN
 END $$;
 
 -- replace_tasks deletes tasks, and puts in the place of each what became of its
--- jobs: answers, failures and other tasks. It takes only the tasks that p_worker
+-- jobs: answers, failures, parts and other tasks. It takes only the tasks that p_worker
 -- holds, or that nobody does if that is null. So a repeated or a late report
 -- changes nothing, and each case finishes once. It returns the tasks that it
 -- replaced, and the time at which their successors were made.
@@ -125,7 +144,9 @@ CREATE FUNCTION replace_tasks(
     old_id bigint[], old_searches bigint[], old_ns bigint[],
     answer_task bigint[], answer_block bigint[], answer_data bytea[], answer_count integer[], answer_hits integer[],
     failure_task bigint[], failure_position bigint[], failure_key uuid[], failure_reason text[],
-    new_parent bigint[], new_id bigint[], new_state text[], new_awaits bigint[], new_digests bytea[], new_payload bytea[],
+    part_task bigint[], part_number bigint[], part_data bytea[], part_failure text[],
+    new_parent bigint[], new_id bigint[], new_state text[], new_awaits bigint[],
+    new_from bigint[], new_to bigint[], new_blameless boolean[], new_digests bytea[], new_payload bytea[],
     OUT replaced bigint[], OUT stamp timestamptz
 ) LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_nestloop = off SET jit = off AS $$
@@ -169,16 +190,26 @@ BEGIN
         FROM unnest(failure_task, failure_position, failure_key, failure_reason) AS f (task, place, key, reason)
         JOIN live ON live.id = f.task
         RETURNING batch
+    ), kept AS (
+        INSERT INTO parts
+        SELECT live.batch, p.number, p.data, nullif(p.failure, '')
+        FROM unnest(part_task, part_number, part_data, part_failure) AS p (task, number, data, failure)
+        JOIN live ON live.id = p.task
+        ON CONFLICT DO NOTHING
     ), created AS (
-        INSERT INTO tasks (id, batch, round, blamed, state, urgent, runner, outgrew, awaits, digests, payload)
-        SELECT n.id, old.batch, old.round, old.blamed, n.state::task_state, p_urgent,
+        INSERT INTO tasks (id, batch, round, blamed, state, urgent, runner, outgrew, awaits, parts, digests, payload)
+        SELECT n.id, old.batch, old.round, CASE WHEN n.blameless THEN '{}' ELSE old.blamed END, n.state::task_state, p_urgent,
             CASE n.state WHEN 'claimed' THEN p_worker END, CASE n.state WHEN 'outgrown' THEN p_memory END,
-            nullif(n.awaits, 0), n.digests, n.payload
-        FROM unnest(new_parent, new_id, new_state, new_awaits, new_digests, new_payload) AS n (parent, id, state, awaits, digests, payload)
+            nullif(n.awaits, 0), int8range(n.first, n.after), n.digests, n.payload
+        FROM unnest(new_parent, new_id, new_state, new_awaits, new_from, new_to, new_blameless, new_digests, new_payload)
+            AS n (parent, id, state, awaits, first, after, blameless, digests, payload)
         JOIN old ON old.id = n.parent
     ), counted AS (
+        -- One job makes all the boards of a set, so those that are left are given up with it.
         UPDATE batches b
-        SET finished = finished + c.cases, memo_hits = memo_hits + c.hits, gave_up = gave_up + c.failures,
+        SET finished = CASE WHEN kind = 'generate' AND c.failures > 0 THEN total ELSE finished + c.cases END,
+            gave_up = gave_up + c.failures + CASE WHEN kind = 'generate' AND c.failures > 0 THEN total - finished - c.cases ELSE 0 END,
+            memo_hits = memo_hits + c.hits,
             searches = b.searches + c.searches, search_ns = search_ns + c.ns,
             advanced_at = CASE WHEN c.cases > 0 THEN now() ELSE advanced_at END
         FROM (
@@ -202,6 +233,24 @@ BEGIN
     IF NOT EXISTS (SELECT FROM batches WHERE id = ANY (locked) AND ended_at = now()) THEN
         SET LOCAL synchronous_commit = off;
     END IF;
+END $$;
+
+-- retry_batch also forgets the parts that were given up.
+CREATE OR REPLACE FUNCTION retry_batch(p_batch bigint, p_timeout_ns bigint) RETURNS bigint LANGUAGE plpgsql AS $$
+DECLARE
+    unfinished bigint;
+BEGIN
+    UPDATE batches
+    SET round = round + 1, round_at = now(), dispatched = 0, cancelled = false,
+        finished = finished - gave_up, gave_up = 0, timeout_ns = coalesce(p_timeout_ns, timeout_ns)
+    WHERE id = p_batch AND files IS NOT NULL
+        AND (gave_up > 0 OR cancelled OR (ended_at IS NULL AND timeout_ns <> p_timeout_ns))
+    RETURNING total - finished INTO unfinished;
+    IF FOUND THEN
+        DELETE FROM failures WHERE batch = p_batch;
+        DELETE FROM parts WHERE batch = p_batch AND failure IS NOT NULL;
+    END IF;
+    RETURN coalesce(unfinished, 0);
 END $$;
 
 -- steady_for is how long the dispatcher has beaten without a break. Silence

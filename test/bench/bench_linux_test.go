@@ -86,13 +86,13 @@ func TestTheRowsAgainstAnotherBuildRun(t *testing.T) {
 func TestTheClusterRowsRun(t *testing.T) {
 	testserver.NewRedis(t)
 	testserver.NewPgBouncer(t, testserver.NewDatabase(t), poolerSettings)
-	out, err := benchmark(t, "--rows", "cluster,cluster-release,million,workers,slots,behind,share,pack", "--workers", "3", "--release", testserver.Binary(t))
+	out, err := benchmark(t, "--rows", "cluster,cluster-release,million,workers,slots,behind,share,pack,kinds,kinds-memory", "--workers", "3", "--release", testserver.Binary(t))
 	if err != nil {
 		t.Fatal(err)
 	}
 	wantAll(t, out, "Cluster against embedded", "The same with --pack 1", "empty asynq tasks", "bare look-ups", "Ten times as many", "Peak memory of Redis", "3 workers",
 		"20 judge boards behind", "level boards behind", "behind PgBouncer", "costly against all", "solve --cluster against the release",
-		"one pack", "all from the memo")
+		"one pack", "Two workers against one, generate", "Peak memory of analyze", "all from the memo")
 }
 
 func TestRaceAlternatesAndTakesMedians(t *testing.T) {

@@ -70,6 +70,9 @@ var experiments = []experiment{
 	{"share", (*bench).behindSlowBoards},
 	{"submit", (*bench).submitBehindMany},
 	{"pack", (*bench).longPack},
+	{"kinds", (*bench).otherKinds},
+	{"split", (*bench).splitSearch},
+	{"kinds-memory", (*bench).memoryOfOtherKinds},
 }
 
 func main() {

@@ -13,7 +13,6 @@ import (
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/test/kit/boardtest"
-	"github.com/fangems/fangems/test/kit/rig"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
 
@@ -142,7 +141,7 @@ func TestASmallBatchOvertakesALargeOne(t *testing.T) {
 func TestAHardBoardHoldsUpNoneOfItsPack(t *testing.T) {
 	t.Parallel()
 	c, easy := newCluster(t), levels(99, 1)
-	id := c.enqueue("--pack", "100", "--max-moves", "0", writeBoards(t, append([]engine.Board{rig.HardBoard()}, easy...)...))
+	id := c.enqueue("--pack", "100", "--max-moves", "0", writeBoards(t, append([]engine.Board{boardtest.Endless()}, easy...)...))
 	equal(t, "tasks", len(c.pendingTasks()), 1)
 	w := c.worker(slowSearches...)
 	until(t, "the easy boards are answered", func() bool { return c.batch(id).Finished >= 99 })

@@ -25,12 +25,12 @@ func TestFault(t *testing.T) {
 	for i, hand := range hands {
 		t.Run(strconv.Itoa(i), func(t *testing.T) {
 			t.Parallel()
-			throw(t, hand)
+			throw(t, hand, i == 0)
 		})
 	}
 }
 
-func throw(t *testing.T, faults []rig.Fault) {
+func throw(t *testing.T, faults []rig.Fault, withOtherWork bool) {
 	const hold = 3 * time.Second
 	trial := &rig.Trial{
 		Program: plainProgram(t), Subject: raceProgram(t), Dir: t.TempDir(),
@@ -44,10 +44,17 @@ func throw(t *testing.T, faults []rig.Fault) {
 	})
 	must(t, trial.Load(patient(t)))
 	must(t, trial.Start(patient(t)))
+	if withOtherWork {
+		must(t, trial.StartOtherWork(patient(t), 1))
+	}
 	for _, fault := range faults {
 		took, err := trial.Inject(patient(t), fault, hold)
 		must(t, err)
 		t.Log(fault.Name, "took", took.Round(time.Millisecond))
 	}
 	must(t, trial.Finish(patient(t)))
+	if withOtherWork {
+		_, err := trial.FinishOtherWork(patient(t))
+		must(t, err)
+	}
 }

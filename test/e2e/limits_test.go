@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/fangems/fangems/test/kit/boardtest"
 	"github.com/fangems/fangems/test/kit/rig"
 	"github.com/fangems/fangems/test/kit/testserver"
 )
@@ -37,7 +38,7 @@ func TestABoardOutgrowsMemory(t *testing.T) {
 	t.Parallel()
 	c, easy := newCluster(t), levels(40, 1)
 	w := c.worker("--memory", "2MiB", "--jobs", "2")
-	in := writeBoards(t, slices.Insert(slices.Clone(easy), 20, rig.HardBoard())...)
+	in := writeBoards(t, slices.Insert(slices.Clone(easy), 20, boardtest.Endless())...)
 	got := exits(t, c.start("solve", "--cluster", "--max-moves", "0", in), 3, "out of memory")
 	sameLines(t, got, withGaveUp(c.reference("--max-moves", "0", writeBoards(t, easy...)), 20))
 	if peak := w.PeakMemory() >> 20; peak > 2+64 {
@@ -82,7 +83,7 @@ const attemptsUsed = "SELECT coalesce(sum(cardinality(blamed)), 0) FROM tasks"
 func onTheHardBoard(c *cluster, flags ...string) (w node, batch string) {
 	c.t.Helper()
 	w = c.worker(append(flags, slowSearches...)...)
-	batch = c.enqueue("--max-moves", "0", writeBoards(c.t, rig.HardBoard()))
+	batch = c.enqueue("--max-moves", "0", writeBoards(c.t, boardtest.Endless()))
 	w.untilMetric("fangems_searching", 1)
 	return w, batch
 }

@@ -94,9 +94,17 @@ func mixed(rng *rand.Rand) engine.Board {
 	return boardtest.Level(rng)
 }
 
+// hasOtherWork holds for few clusters, since that work takes much of a core.
+func (c *cluster) hasOtherWork() bool { return c.number%len(shapes) == 1 }
+
 func (c *cluster) throw(ctx context.Context) error {
 	if err := c.trial.Start(ctx); err != nil {
 		return err
+	}
+	if c.hasOtherWork() {
+		if err := c.trial.StartOtherWork(ctx, c.options.seed+uint64(c.number)); err != nil {
+			return err
+		}
 	}
 	for _, b := range c.plan {
 		outage.Sleep(ctx, b.calm)
@@ -118,7 +126,12 @@ func (c *cluster) finish(ctx context.Context) error {
 		return err
 	}
 	c.results.finished(len(c.trial.Boards))
-	return nil
+	if !c.hasOtherWork() {
+		return nil
+	}
+	done, err := c.trial.FinishOtherWork(ctx)
+	c.results.finishedOthers(done)
+	return err
 }
 
 // close keeps the input and the logs if the soak has failed.

@@ -25,10 +25,11 @@ type report struct {
 	late            []error
 	thrown          int
 	batches, boards int
+	others          map[string]int // batches of other kinds
 }
 
 func newReport(progress io.Writer, planned int) *report {
-	return &report{progress: progress, planned: planned, times: map[string][]time.Duration{}}
+	return &report{progress: progress, planned: planned, times: map[string][]time.Duration{}, others: map[string]int{}}
 }
 
 func (r *report) add(cluster int, fault rig.Fault, took time.Duration) {
@@ -50,6 +51,14 @@ func (r *report) finished(boards int) {
 	r.boards += boards
 }
 
+func (r *report) finishedOthers(batches map[string]int) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for kind, n := range batches {
+		r.others[kind] += n
+	}
+}
+
 func (r *report) verdict() error { return errors.Join(r.late...) }
 
 // write prints Markdown.
@@ -67,6 +76,8 @@ func (r *report) write(out io.Writer, kinds []rig.Fault, seed uint64, took time.
 	}
 	fmt.Fprintf(out, "\nSeed %d, %v. Faults: %d. Batches: %d, with %s boards in all, and every byte of output right. Late recoveries: %d.\n",
 		seed, took.Round(time.Second), r.thrown, r.batches, humanize.Comma(int64(r.boards)), len(r.late))
+	fmt.Fprintf(out, "Beside them, also right: %d analyses, %d generated sets and %d split searches.\n",
+		r.others["analyze"], r.others["generate"], r.others["split"])
 }
 
 func seconds(d time.Duration) string { return fmt.Sprintf("%.1f s", d.Seconds()) }

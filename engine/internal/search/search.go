@@ -20,7 +20,14 @@ type Request struct {
 	Limit        int // the most moves in a solution; 0 means no limit
 	Orientations int // how many of the first are to be answered
 	Bounds       Bounds
+	Part         Part
 }
+
+// A Part is one of Count shares of a search, as package engine documents. The zero Part is the whole.
+type Part struct{ Index, Count, RuledOut int }
+
+// ErrIndivisible is the error of a part whose layers have stopped growing fast.
+var ErrIndivisible = errors.New("the search cannot be split")
 
 // Bounds end a search before it expands a layer. They count states, so they
 // are a fact about the board, which is the same on every machine. Zero means none.
@@ -70,6 +77,7 @@ type Progress struct {
 	States   atomic.Int64 // reached so far
 	Depth    atomic.Int64 // the length of the solutions that it is looking for
 	RuledOut atomic.Int64 // no solution has so many moves or fewer
+	DivingTo atomic.Int64 // Depth during a dive, and otherwise 0
 }
 
 // Reset forgets the last search.

@@ -3,7 +3,6 @@ package local
 import (
 	"context"
 	"database/sql"
-	"time"
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
@@ -17,7 +16,7 @@ type loader struct {
 	id batch.ID
 }
 
-func (f *file) Create(ctx context.Context, r batch.Record, _ time.Duration) (batch.Loader, error) {
+func (f *file) Create(ctx context.Context, r batch.Record, _ batch.SubmitOptions) (batch.Loader, error) {
 	return loader{f, r.ID}, f.write(ctx, r.ID, func(tx *sql.Tx) error {
 		_, err := tx.ExecContext(ctx, "INSERT INTO batches (id, name, max_moves, timeout_ns, created_at, round_at, changed_at) VALUES (?1, ?2, ?3, ?4, ?5, ?5, ?5)",
 			r.ID.String(), r.Name, r.Limits.MaxMoves, int64(r.Limits.Timeout), now())

@@ -7,9 +7,12 @@ import (
 	"github.com/fangems/fangems/engine"
 )
 
+// Unsearched is the status of a generated board whose answer nobody asked for.
+const Unsearched corpus.Status = "unsearched"
+
 // The places in these lists are stored.
 var (
-	statuses = [...]corpus.Status{corpus.Solved, corpus.Unsolvable, corpus.BeyondLimit, corpus.Invalid}
+	statuses = [...]corpus.Status{corpus.Solved, corpus.Unsolvable, corpus.BeyondLimit, corpus.Invalid, Unsearched}
 	sources  = [...]corpus.Source{corpus.FromInspection, corpus.FromMemo, corpus.FromSearch}
 )
 
@@ -20,11 +23,26 @@ type Answer struct {
 	Status   corpus.Status
 	Source   corpus.Source
 	Moves    string
+	Detail   *Detail // nil in a batch of the kind [Solve]
 }
 
 // AnswerAt keeps what is stored of the answer at a position.
 func AnswerAt(position int64, a *corpus.Answer) Answer {
 	return Answer{Position: position, Status: a.Status, Source: a.Source, Moves: a.Moves}
+}
+
+// FillIn adds the answer to its case.
+func (a *Answer) FillIn(c *corpus.Answer) {
+	c.Status, c.Source, c.Moves = a.Status, a.Source, a.Moves
+	if a.Detail == nil {
+		return
+	}
+	c.Error = a.Detail.Error
+	c.Analysis = a.Detail.Analysis
+	if a.Detail.Board != (engine.Board{}) {
+		c.Board = a.Detail.Board
+		c.Key = a.Detail.Key
+	}
 }
 
 // Answer gives what a result says of the job's case, or false if it says
@@ -39,11 +57,35 @@ func (j Job) Answer(result engine.Result, maxMoves int, source corpus.Source) (A
 func EncodeAnswers(answers []Answer) []byte {
 	data := appendNumber(append(make([]byte, 0, 4+16*len(answers)), Version), len(answers))
 	for _, a := range answers {
-		data = appendNumber(data, a.Position)
-		data = append(data, byte(slices.Index(statuses[:], a.Status)), byte(slices.Index(sources[:], a.Source)))
-		data = appendString(data, a.Moves)
+		data = appendAnswer(data, a)
 	}
 	return data
+}
+
+// appendAnswer counts the source on past the end of its list if a detail follows.
+func appendAnswer(data []byte, a Answer) []byte {
+	source := slices.Index(sources[:], a.Source)
+	if a.Detail != nil {
+		source += len(sources)
+	}
+	data = appendNumber(data, a.Position)
+	data = append(data, byte(slices.Index(statuses[:], a.Status)), byte(source))
+	data = appendString(data, a.Moves)
+	if a.Detail != nil {
+		data = appendDetail(data, a.Detail)
+	}
+	return data
+}
+
+func (d *decoder) answer() Answer {
+	a := Answer{Position: d.int64(), Status: statuses[d.below(len(statuses))]}
+	source := int(d.below(2 * len(sources)))
+	a.Source = sources[source%len(sources)]
+	a.Moves = d.string()
+	if source >= len(sources) {
+		a.Detail = d.detail()
+	}
+	return a
 }
 
 // DecodeAnswers reads any number of joined chunks.
@@ -53,12 +95,7 @@ func DecodeAnswers(data []byte) ([]Answer, error) {
 	for d.more() {
 		d.version()
 		for range d.count() {
-			answers = append(answers, Answer{
-				Position: d.int64(),
-				Status:   statuses[d.below(len(statuses))],
-				Source:   sources[d.below(len(sources))],
-				Moves:    d.string(),
-			})
+			answers = append(answers, d.answer())
 		}
 	}
 	return answers, d.finish()

@@ -1,6 +1,8 @@
 package wire
 
 import (
+	"iter"
+
 	"github.com/fangems/fangems/corpus"
 )
 
@@ -37,7 +39,7 @@ func DecodeCases(data []byte) ([]corpus.Answer, error) {
 	var file string
 	for i := range cases {
 		c := &cases[i]
-		if d.below(2) == 1 {
+		if d.flag() {
 			file = d.string()
 		}
 		c.Case = corpus.Case{File: file, Input: d.int(), Number: d.int(), Line: d.int(), ID: d.string(), Invalid: d.string()}
@@ -49,6 +51,40 @@ func DecodeCases(data []byte) ([]corpus.Answer, error) {
 		}
 	}
 	return cases, d.finish()
+}
+
+// PackCases encodes any number of cases, a block at a time.
+func PackCases(cases iter.Seq2[corpus.Case, error]) (blocks [][]byte, err error) {
+	var block []corpus.Answer
+	for c, err := range cases {
+		if err != nil {
+			return nil, err
+		}
+		block = append(block, corpus.Answer{Case: c})
+		if len(block) == BlockSize {
+			blocks = append(blocks, EncodeCases(block))
+			block = block[:0]
+		}
+	}
+	return append(blocks, EncodeCases(block)), nil
+}
+
+// UnpackCases reads what [PackCases] wrote. An error is the last thing yielded.
+func UnpackCases(blocks [][]byte) iter.Seq2[corpus.Case, error] {
+	return func(yield func(corpus.Case, error) bool) {
+		for _, block := range blocks {
+			cases, err := DecodeCases(block)
+			if err != nil {
+				yield(corpus.Case{}, err)
+				return
+			}
+			for i := range cases {
+				if !yield(cases[i].Case, nil) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // An Input is what a batch keeps about its input as a whole.

@@ -13,11 +13,15 @@ import (
 // made from pages, so a migration replaces those of an older format.
 const TaskVersion = 2
 
-// A Kind names the handler that a batch's jobs need.
+// A Kind names the handler that a task's jobs need.
 type Kind string
 
-// Solve is the kind of work that answers boards.
-const Solve Kind = "solve"
+// The kinds that a batch starts with. Their handlers may make tasks of others.
+const (
+	Solve    Kind = "solve"
+	Analyze  Kind = "analyze"
+	Generate Kind = "generate"
+)
 
 // A TaskID is random and positive, so any process can make one.
 type TaskID int64
@@ -25,9 +29,11 @@ type TaskID int64
 // A Task carries jobs of one batch.
 type Task struct {
 	ID     TaskID
+	Batch  int64
 	Kind   Kind
 	Limits solve.Limits
 	Alone  bool // its only job may have killed workers, so nothing runs beside it
+	Parts  bool // its jobs answer no case: their results are kept for a job that joins them
 	Jobs   []Job
 }
 
@@ -41,22 +47,20 @@ func (t Task) With(jobs []Job) Task {
 // Encode ends with a checksum, since a damaged position would file a right
 // answer under the wrong case.
 func (t Task) Encode() []byte {
-	var alone byte
-	if t.Alone {
-		alone = 1
-	}
 	data := append(make([]byte, 0, 40+48*len(t.Jobs)), TaskVersion)
 	data = appendNumber(data, t.ID)
+	data = appendNumber(data, t.Batch)
 	data = appendString(data, string(t.Kind))
 	data = appendNumber(data, t.Limits.MaxMoves)
 	data = appendNumber(data, t.Limits.Timeout)
-	data = append(data, alone)
+	data = appendFlag(data, t.Alone)
+	data = appendFlag(data, t.Parts)
 	data = appendJobs(data, t.Jobs)
 	return binary.BigEndian.AppendUint32(data, crc32.ChecksumIEEE(data))
 }
 
 // DecodeTask reads what [Task.Encode] wrote for the task of that ID. The jobs'
-// boards point into data. Damage never passes for [ErrTooNew].
+// inputs point into data. Damage never passes for [ErrTooNew].
 func DecodeTask(id TaskID, data []byte) (Task, error) {
 	end := len(data) - crc32.Size
 	if end < 1 || crc32.ChecksumIEEE(data[:end]) != binary.BigEndian.Uint32(data[end:]) {
@@ -66,9 +70,11 @@ func DecodeTask(id TaskID, data []byte) (Task, error) {
 	d.expectVersion(TaskVersion)
 	t := Task{
 		ID:     TaskID(d.int64()),
+		Batch:  d.int64(),
 		Kind:   Kind(d.string()),
 		Limits: solve.Limits{MaxMoves: d.int(), Timeout: time.Duration(d.int64())},
-		Alone:  d.below(2) == 1,
+		Alone:  d.flag(),
+		Parts:  d.flag(),
 		Jobs:   d.jobs(),
 	}
 	if t.ID != id || len(t.Jobs) == 0 {

@@ -31,6 +31,13 @@ func appendString[S string | []byte](data []byte, s S) []byte {
 	return append(appendNumber(data, len(s)), s...)
 }
 
+func appendFlag(data []byte, flag bool) []byte {
+	if flag {
+		return append(data, 1)
+	}
+	return append(data, 0)
+}
+
 // A decoder yields zeros after its first fault, so callers check err once.
 type decoder struct {
 	data []byte
@@ -82,6 +89,8 @@ func (d *decoder) below(limit int) byte {
 	}
 	return b
 }
+
+func (d *decoder) flag() bool { return d.below(2) == 1 }
 
 func (d *decoder) int64() int64 {
 	n, size := binary.Uvarint(d.data)

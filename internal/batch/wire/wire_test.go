@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"hash/crc32"
+	"math/big"
 	"reflect"
 	"slices"
 	"testing"
@@ -18,8 +19,8 @@ import (
 
 var (
 	key  = engine.Key{0: 0xaa, 15: 0xbb}
-	jobs = []Job{{Position: 300, Orientation: 5, Key: key, Board: []byte{3, 5, 117}}}
-	task = Task{ID: 77, Kind: Solve, Limits: solve.Limits{MaxMoves: 18, Timeout: time.Microsecond}, Alone: true, Jobs: jobs}
+	jobs = []Job{{Position: 300, Orientation: 5, Key: key, Input: []byte{3, 5, 117}}}
+	task = Task{ID: 77, Batch: 9, Kind: Solve, Limits: solve.Limits{MaxMoves: 18, Timeout: time.Microsecond}, Alone: true, Jobs: jobs}
 )
 
 const jobsHex = "01" + "ac02" + "05" + "aa0000000000000000000000000000bb" + "03030575"
@@ -48,11 +49,11 @@ func withChecksum(data []byte) []byte {
 }
 
 func TestStoredForms(t *testing.T) {
-	golden(t, task, Task.Encode, decodeTask77, "02"+"4d"+"05736f6c7665"+"12"+"e807"+"01"+jobsHex+"bbc80e5a")
+	golden(t, task, Task.Encode, decodeTask77, "02"+"4d"+"09"+"05736f6c7665"+"12"+"e807"+"0100"+jobsHex+"acec21ae")
 	golden(t, jobs, EncodeJobs, DecodeJobs, "01"+jobsHex)
 	golden(t, []Answer{
-		{1, corpus.Solved, corpus.FromSearch, "DL"}, {2, corpus.Unsolvable, corpus.FromMemo, ""},
-		{3, corpus.BeyondLimit, corpus.FromMemo, ""}, {4, corpus.Invalid, corpus.FromInspection, ""},
+		{1, corpus.Solved, corpus.FromSearch, "DL", nil}, {2, corpus.Unsolvable, corpus.FromMemo, "", nil},
+		{3, corpus.BeyondLimit, corpus.FromMemo, "", nil}, {4, corpus.Invalid, corpus.FromInspection, "", nil},
 	}, EncodeAnswers, DecodeAnswers, "0104"+"01000202444c"+"02010100"+"03020100"+"04030000")
 	golden(t, Input{Files: []corpus.File{{Name: "a", Cases: 2, Missing: 3}}}, Input.Encode, DecodeInput, "0101"+"01610203")
 	golden(t, []corpus.Answer{
@@ -62,8 +63,21 @@ func TestStoredForms(t *testing.T) {
 	}, EncodeCases, DecodeCases, "0102"+"010161"+"010203"+"0137"+"00"+"aa0000000000000000000000000000bb"+"03030575"+"00"+"010308"+"00"+"0178")
 }
 
+func TestStoredFormsOfDetails(t *testing.T) {
+	const figures = `{"Solutions":2,"Next":[1,-1,0,3],"Positions":5,"Dead":1,"Cascade":1,"Luck":"3/4","Spare":[{"Row":1,"Column":2}],"Steps":[null]}`
+	analysis := &corpus.Analysis{
+		Solutions: big.NewInt(2), Next: &corpus.Next{1, -1, 0, 3}, Positions: 5, Dead: 1, Cascade: new(1), Luck: big.NewRat(3, 4),
+		Spare: []engine.Point{{Row: 1, Column: 2}}, Steps: []*corpus.Next{nil},
+	}
+	golden(t, []Answer{{1, corpus.Solved, corpus.FromSearch, "L", &Detail{Error: "x", Analysis: analysis}}}, EncodeAnswers, DecodeAnswers,
+		"0101"+"010005014c"+"00"+"0178"+"7f"+hex.EncodeToString([]byte(figures)))
+	made := Answer{0, Unsearched, corpus.FromSearch, "", &Detail{Board: boardtest.Must("#####", "#1 1#", "#####"), Key: key}}
+	golden(t, []Candidate{{}, {Drawn: true}, {Drawn: true, Suits: true, Excluded: true, Answer: made}}, EncodeCandidates, DecodeCandidates,
+		"0103"+"00"+"01"+"07"+"00040500"+"03030575"+"aa0000000000000000000000000000bb"+"0000")
+}
+
 func TestAnswersJoin(t *testing.T) {
-	a, b := Answer{9, corpus.Solved, corpus.FromMemo, "U"}, Answer{2, corpus.Unsolvable, corpus.FromSearch, ""}
+	a, b := Answer{9, corpus.Solved, corpus.FromMemo, "U", nil}, Answer{2, corpus.Unsolvable, corpus.FromSearch, "", nil}
 	got, err := DecodeAnswers(slices.Concat(EncodeAnswers([]Answer{a}), EncodeAnswers(nil), EncodeAnswers([]Answer{b})))
 	if err != nil || !slices.Equal(got, []Answer{a, b}) {
 		t.Errorf("got %v: %v", got, err)

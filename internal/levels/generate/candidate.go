@@ -6,6 +6,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/levels/analyze"
 	"github.com/fangems/fangems/internal/solve"
 )
@@ -20,11 +21,29 @@ type candidate struct {
 	err      error // of a search
 }
 
-// answer has the key as its id, which no other board of any set shares.
-func (c *candidate) answer(number, maxMoves int) corpus.Answer {
-	answer := corpus.Answer{Case: corpus.Case{Number: number, ID: `"` + c.key.String() + `"`, Board: c.board}, Status: corpus.Pending, Key: c.key, Source: corpus.FromSearch}
+// answer is pending if the board was not searched.
+func (c *candidate) answer(maxMoves int) corpus.Answer {
+	answer := corpus.Answer{Case: corpus.Case{Board: c.board}, Status: corpus.Pending, Source: corpus.FromSearch}
 	answer.Settle(c.result, 0, maxMoves, corpus.FromSearch)
 	return answer
+}
+
+// report keeps what a [Selection] needs.
+func (c *candidate) report(maxMoves int) wire.Candidate {
+	report := wire.Candidate{Drawn: c.board != engine.Board{}, Suits: c.suits, Excluded: c.excluded, Failed: c.err != nil}
+	if !report.Suits && !report.Failed {
+		return report
+	}
+	answer := c.answer(maxMoves)
+	if answer.Status == corpus.Pending {
+		answer.Status = wire.Unsearched
+	}
+	report.Answer = wire.AnswerAt(0, &answer)
+	report.Answer.Detail = &wire.Detail{Board: c.board, Key: c.key}
+	if report.Failed {
+		report.Answer.Detail.Error = c.err.Error()
+	}
+	return report
 }
 
 // An examiner makes and tests one candidate.
@@ -120,7 +139,7 @@ func isUnique(result engine.Result) bool {
 
 // firstSpare finds a spare flyer, or a spare wall that is not the template's.
 func (e examiner) firstSpare(ctx context.Context, c *candidate) (at engine.Point, found bool, err error) {
-	answer := c.answer(0, e.MaxMoves)
+	answer := c.answer(e.MaxMoves)
 	err = e.searches.Borrow(ctx, e.Timeout, func(ctx context.Context, solver *engine.Solver) (err error) {
 		for _, at = range analyze.Removable(c.board) {
 			if len(e.Templates) > 0 && e.Templates[e.turn(e.index)].At(at) == engine.Wall {

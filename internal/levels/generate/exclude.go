@@ -44,8 +44,8 @@ func (s keySet) has(key engine.Key) bool {
 type roomGroup struct {
 	boards []excludedBoard
 
-	solve     sync.Once
-	positions keySet
+	mu        sync.Mutex
+	positions keySet // nil until the boards have been searched
 	err       error
 }
 
@@ -55,16 +55,27 @@ type excludedBoard struct {
 	number int
 }
 
-// NewExclusion reads the boards to keep out. It fails on an invalid one, whose
+// Excludable passes on the boards to keep out. It fails on an invalid one, whose
 // puzzle would otherwise be let in.
+func Excludable(cases iter.Seq2[corpus.Case, error]) iter.Seq2[corpus.Case, error] {
+	return func(yield func(corpus.Case, error) bool) {
+		for c, err := range cases {
+			if err == nil && c.Invalid != "" {
+				err = fmt.Errorf("case %d of %s is not a board, so it cannot be kept out", c.Number, c.File)
+			}
+			if !yield(c, err) || err != nil {
+				return
+			}
+		}
+	}
+}
+
+// NewExclusion reads the boards to keep out, which must be [Excludable].
 func NewExclusion(cases iter.Seq2[corpus.Case, error], searches *solve.Pool, timeout time.Duration) (*Exclusion, error) {
 	x := &Exclusion{searches: searches, timeout: timeout, starts: keySet{}, byRoom: map[engine.Key]*roomGroup{}}
-	for c, err := range cases {
+	for c, err := range Excludable(cases) {
 		if err != nil {
 			return nil, err
-		}
-		if c.Invalid != "" {
-			return nil, fmt.Errorf("case %d of %s is not a board, so it cannot be kept out", c.Number, c.File)
 		}
 		x.add(excludedBoard{Board: c.Board, file: c.File, number: c.Number})
 	}
@@ -102,19 +113,33 @@ func (x *Exclusion) sharesPosition(ctx context.Context, b engine.Board) (bool, e
 		if group == nil {
 			continue
 		}
-		group.solve.Do(func() { group.positions, group.err = x.allPositions(ctx, group.boards) })
-		if group.err != nil {
-			return false, group.err
+		excluded, err := x.positionsOf(ctx, group)
+		if err != nil {
+			return false, err
 		}
 		positions, err := x.positions(ctx, b)
 		if err != nil {
 			return false, fmt.Errorf("--exclude needs its solution, of any length: %w", err)
 		}
-		if slices.ContainsFunc(positions, group.positions.has) {
+		if slices.ContainsFunc(positions, excluded.has) {
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+// positionsOf searches a group's boards once, unless that is interrupted.
+func (x *Exclusion) positionsOf(ctx context.Context, group *roomGroup) (keySet, error) {
+	group.mu.Lock()
+	defer group.mu.Unlock()
+	if group.positions == nil {
+		positions, err := x.allPositions(ctx, group.boards)
+		if ctx.Err() != nil {
+			return nil, ctx.Err()
+		}
+		group.positions, group.err = positions, err
+	}
+	return group.positions, group.err
 }
 
 func (x *Exclusion) allPositions(ctx context.Context, boards []excludedBoard) (keySet, error) {

@@ -5,11 +5,20 @@ import (
 	"io"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/levels/analyze"
 	"github.com/fangems/fangems/internal/levels/testfile"
 )
 
 // DefaultFields are the columns of a data set that names none.
 const DefaultFields = "case,status,moves,length,key,board"
+
+// FiguresFor returns those that a set's writer needs, whose default fields have none.
+func FiguresFor(options corpus.WriteOptions) analyze.Figures {
+	if options.Fields == nil {
+		return analyze.Figures{}
+	}
+	return analyze.FiguresFor(options)
+}
 
 // A Writer takes the boards of a set, in order.
 type Writer interface {

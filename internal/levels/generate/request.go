@@ -10,33 +10,36 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/levels/analyze"
 )
 
-// A Request describes a set of boards, no two of which are the same puzzle.
+// A Request describes a set of boards, no two of which are the same puzzle. A cluster stores it as JSON.
 type Request struct {
-	Shape
-	Seed uint64
+	Shape `json:"shape"`
+	Seed  uint64 `json:"seed"`
 
-	Count       int
-	Moves       *Range // if not nil, the lengths that a board's shortest solution may have
-	PerLength   int    // if not 0, so many boards of each of those lengths, in place of Count
-	StrictMoves int    // if not 0, a board must be solved in so many moves, or be proved unsolvable
+	Count       int    `json:"count"`
+	Moves       *Range `json:"moves"`        // if not nil, the lengths that a board's shortest solution may have
+	PerLength   int    `json:"per_length"`   // if not 0, so many boards of each of those lengths, in place of Count
+	StrictMoves int    `json:"strict_moves"` // if not 0, a board must be solved in so many moves, or be proved unsolvable
 
-	Unique     bool // only boards with one shortest solution
-	Minimal    bool // only boards with no spare piece, other than a template's walls
-	Unsolvable bool // only boards that are proved to have no solution, and have no lone gem
-	Effort     int  // if not 0, each candidate is the hardest of so many boards, each a small change to an earlier one
-	Sort       bool // shortest solutions first, and the boards with none last
-
-	Exclude *Exclusion // if not nil, the boards whose positions are kept out
+	Unique     bool `json:"unique"`     // only boards with one shortest solution
+	Minimal    bool `json:"minimal"`    // only boards with no spare piece, other than a template's walls
+	Unsolvable bool `json:"unsolvable"` // only boards that are proved to have no solution, and have no lone gem
+	Effort     int  `json:"effort"`     // if not 0, each candidate is the hardest of so many boards, each a small change to an earlier one
+	Sort       bool `json:"sort"`       // shortest solutions first, and the boards with none last
 
 	// Attempts is how many candidates in a row may be dropped before Run gives
 	// up. 0 means as many as suit the shape. It never changes which are kept.
-	Attempts int64
+	Attempts int64 `json:"attempts"`
 
-	Answers  bool // search every board within MaxMoves, even if no other field needs it
-	MaxMoves int
-	Timeout  time.Duration
+	Answers  bool `json:"answers"` // search every board within MaxMoves, even if no other field needs it
+	MaxMoves int  `json:"max_moves"`
+
+	// A cluster has these from elsewhere.
+	Exclude *Exclusion      `json:"-"` // if not nil, the boards whose positions are kept out
+	Figures analyze.Figures `json:"-"` // that each board is given
+	Timeout time.Duration   `json:"-"`
 }
 
 // Total is the number of boards in the set.

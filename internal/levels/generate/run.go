@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/solve"
 )
 
@@ -21,75 +22,82 @@ type Output struct {
 // Run makes the set, on all of the pool's jobs. A search that gives up ends the
 // run, because to pass over its board would make the set depend on the machine.
 func Run(ctx context.Context, searches *solve.Pool, request Request, out Output) error {
-	if !request.Sort {
-		return run(ctx, searches, &request, out)
-	}
-	set := sortedSet{}
-	failure := run(ctx, searches, &request, Output{Write: set.add, Waiting: out.Waiting})
-	return cmp.Or(set.writeAll(request.MaxMoves, out.Write), failure)
+	return request.Deliver(out.Write, func(keep func(wire.Answer) error) error {
+		return request.run(ctx, searches, keep, out.Waiting)
+	})
 }
 
-func run(ctx context.Context, searches *solve.Pool, request *Request, out Output) error {
+// Deliver writes the boards that produce keeps, as the set has them: in its order,
+// numbered, and each with its key as its id, which no other board of any set shares.
+func (r *Request) Deliver(write func(corpus.Answer) error, produce func(keep func(wire.Answer) error) error) error {
+	number := 0
+	deliver := func(board wire.Answer) error {
+		number++
+		a := corpus.Answer{Case: corpus.Case{Number: number, ID: `"` + board.Detail.Key.String() + `"`}}
+		board.FillIn(&a)
+		if a.Status == wire.Unsearched {
+			a.Status = corpus.Pending
+		}
+		return write(a)
+	}
+	if !r.Sort {
+		return produce(deliver)
+	}
+	var set sortedSet
+	defer set.close()
+	failure := produce(set.add)
+	return cmp.Or(set.each(deliver), failure)
+}
+
+func (r *Request) run(ctx context.Context, searches *solve.Pool, keep func(wire.Answer) error, progress func(made, tried int64) error) error {
 	ctx, cancel := context.WithCancel(ctx)
 	var workers sync.WaitGroup
 	defer workers.Wait()
 	defer cancel()
 
-	s := newSelection(request)
-	waiting := func() error { return out.Waiting(s.kept, s.tried) }
-	blocks := startBlocks(ctx, &workers, searches, request)
-	for s.kept < request.Total() {
+	s := NewSelection(r)
+	waiting := func() error { return progress(s.kept, s.tried) }
+	blocks := startBlocks(ctx, &workers, searches, s)
+	for !s.Complete() {
 		block, err := blocks.next(ctx, waiting)
 		if err != nil {
 			return err
 		}
-		for i := 0; i < len(block) && s.kept < request.Total(); i++ {
-			if err := s.take(block[i], out.Write); err != nil {
-				return err
-			}
+		if err := s.Take(block, keep); err != nil {
+			return err
 		}
 	}
 	return waiting()
 }
 
-// A blockQueue hands out runs of candidates in order, while workers examine those ahead.
-type blockQueue chan chan []candidate
+// A blockQueue hands out blocks of candidates in order, while workers examine those ahead.
+type blockQueue chan chan []wire.Candidate
 
-func startBlocks(ctx context.Context, workers *sync.WaitGroup, searches *solve.Pool, r *Request) blockQueue {
+func startBlocks(ctx context.Context, workers *sync.WaitGroup, searches *solve.Pool, s *Selection) blockQueue {
 	jobs := searches.Config().Jobs
 	queue := make(blockQueue, 32*jobs) // enough that one hard board idles no core for long
 	var (
 		claim sync.Mutex
-		first int64
+		next  int64
 	)
-	// Blocks start small, for a request that the first few candidates meet.
-	largest := int64(1 + 4096/(r.Height.Max*r.Width.Max))
-	if r.Effort > 0 || r.arranges() {
-		largest = 1
-	}
-	if r.Effort > 0 {
+	if s.Effort > 0 {
 		// Nearly every climb is kept, so one more than the set needs would be wasted.
-		jobs = int(min(int64(jobs), r.Total()))
+		jobs = int(min(int64(jobs), s.Total()))
 	}
 	for range jobs {
 		workers.Go(func() {
 			for ctx.Err() == nil {
-				done := make(chan []candidate, 1)
+				done := make(chan []wire.Candidate, 1)
 				claim.Lock()
-				from := first
-				size := min(1+first/int64(8*jobs), largest)
-				first += size
+				number := next
+				next++
 				select {
 				case queue <- done:
 				case <-ctx.Done():
 				}
 				claim.Unlock()
 
-				block := make([]candidate, size)
-				for i := 0; i < len(block) && ctx.Err() == nil; i++ {
-					block[i] = r.examine(ctx, searches, from+int64(i))
-					r.Exclude.screen(ctx, &block[i])
-				}
+				block, _ := s.Examine(ctx, searches, number, s.Full()) // its only error is ctx's
 				done <- block
 			}
 		})
@@ -97,8 +105,8 @@ func startBlocks(ctx context.Context, workers *sync.WaitGroup, searches *solve.P
 	return queue
 }
 
-func (q blockQueue) next(ctx context.Context, waiting func() error) ([]candidate, error) {
-	var done chan []candidate
+func (q blockQueue) next(ctx context.Context, waiting func() error) ([]wire.Candidate, error) {
+	var done chan []wire.Candidate
 	select {
 	case done = <-q:
 	case <-ctx.Done():

@@ -1,6 +1,7 @@
 package generate
 
 import (
+	"encoding/json"
 	"errors"
 	"fmt"
 	"strconv"
@@ -10,7 +11,10 @@ import (
 )
 
 // A Range is the whole numbers from Min to Max.
-type Range struct{ Min, Max int }
+type Range struct {
+	Min int `json:"min"`
+	Max int `json:"max"`
+}
 
 func (r Range) String() string {
 	if r.Min == r.Max {
@@ -24,16 +28,48 @@ func (r Range) has(n int) bool { return r.Min <= n && n <= r.Max }
 // A Shape says what goes on a board. Each board takes its own number from each
 // range, and a nil range is one that suits the board's size.
 type Shape struct {
-	Height, Width                Range // border included
-	Walls, Gems, Colours, Flyers *Range
+	Height  Range  `json:"height"` // border included
+	Width   Range  `json:"width"`  // likewise
+	Walls   *Range `json:"walls"`
+	Gems    *Range `json:"gems"`
+	Colours *Range `json:"colours"`
+	Flyers  *Range `json:"flyers"`
 
 	// Cascade, if not nil, is the most times that gems may vanish within one move
 	// of the answer. The pieces are arranged for it.
-	Cascade *Range
+	Cascade *Range `json:"cascade"`
 
 	// Templates, if there are any, take the place of Height and Width. The boards
 	// have their walls in turn, and Walls counts only those that are added.
-	Templates []engine.Board
+	Templates Templates `json:"templates"`
+}
+
+// Templates are boards, of which JSON has the rows.
+type Templates []engine.Board
+
+// MarshalJSON writes a list of lists.
+func (t Templates) MarshalJSON() ([]byte, error) {
+	all := make([][]string, len(t))
+	for i, board := range t {
+		all[i] = board.Rows()
+	}
+	return json.Marshal(all)
+}
+
+// UnmarshalJSON reads what [Templates.MarshalJSON] wrote.
+func (t *Templates) UnmarshalJSON(data []byte) error {
+	var all [][]string
+	if err := json.Unmarshal(data, &all); err != nil {
+		return err
+	}
+	for _, rows := range all {
+		board, err := engine.NewBoard(rows...)
+		if err != nil {
+			return err
+		}
+		*t = append(*t, board)
+	}
+	return nil
 }
 
 // turns is how many boards it takes to use each template once.

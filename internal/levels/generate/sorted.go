@@ -1,61 +1,118 @@
 package generate
 
 import (
-	"bytes"
-	"encoding/binary"
+	"fmt"
 	"maps"
 	"math"
+	"os"
 	"slices"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/batch/wire"
 )
 
-// A sortedSet holds boards by the length of their answers, in less room than
-// their file takes. Each is its outcome, the size of its binary form, that
-// form, and its moves.
-type sortedSet map[int][]byte
+const (
+	// noAnswer is the length of every -1, since which of them are proved is no part of the order.
+	noAnswer = math.MaxInt
+	// heldPerLength is how many boards of one length wait in memory. Those before them are in a file.
+	heldPerLength = 512
+)
 
-// noAnswer is the length of every -1, since which of them are proved is no part of the order.
-const noAnswer = math.MaxInt
-
-func (s sortedSet) add(a corpus.Answer) error {
-	length, outcome := len(a.Moves), engine.Solved
-	switch a.Status {
-	case corpus.Unsolvable:
-		length, outcome = noAnswer, engine.Unsolvable
-	case corpus.BeyondLimit:
-		length, outcome = noAnswer, engine.BeyondLimit
-	}
-	board, err := a.Board.MarshalBinary()
-	packed := s[length]
-	packed = append(packed, byte(outcome))
-	packed = binary.BigEndian.AppendUint16(packed, uint16(len(board)))
-	packed = append(packed, board...)
-	s[length] = append(packed, a.Moves...)
-	return err
+// A sortedSet holds boards by the length of their answers. The zero value is empty.
+type sortedSet struct {
+	byLength map[int]*lengthGroup
+	file     *os.File // nil until it is needed
+	size     int64
 }
 
-// writeAll numbers the boards afresh. Those of one length keep their order.
-func (s sortedSet) writeAll(maxMoves int, write func(corpus.Answer) error) error {
-	number := 0
-	for _, length := range slices.Sorted(maps.Keys(s)) {
-		for packed := bytes.NewBuffer(s[length]); packed.Len() > 0; {
-			c := candidate{result: engine.Result{Outcome: engine.Outcome(packed.Next(1)[0]), Depth: maxMoves}}
-			size := binary.BigEndian.Uint16(packed.Next(2))
-			if err := c.board.UnmarshalBinary(packed.Next(int(size))); err != nil {
-				return err
-			}
-			if length != noAnswer {
-				c.result.Depth = length
-				c.result.Moves[0] = string(packed.Next(length))
-			}
-			c.key = c.board.Canonical().Key
-			number++
-			if err := write(c.answer(number, maxMoves)); err != nil {
+type lengthGroup struct {
+	stored []extent
+	held   []wire.Answer
+}
+
+// An extent is some bytes of the file.
+type extent struct{ start, size int64 }
+
+func (s *sortedSet) add(board wire.Answer) error {
+	length := len(board.Moves)
+	if board.Status != corpus.Solved {
+		length = noAnswer
+	}
+	if s.byLength == nil {
+		s.byLength = map[int]*lengthGroup{}
+	}
+	if s.byLength[length] == nil {
+		s.byLength[length] = new(lengthGroup)
+	}
+	group := s.byLength[length]
+	group.held = append(group.held, board)
+	if len(group.held) < heldPerLength {
+		return nil
+	}
+	if err := s.store(group); err != nil {
+		return fmt.Errorf("--sort keeps the boards in a temporary file: %w", err)
+	}
+	return nil
+}
+
+func (s *sortedSet) store(group *lengthGroup) (err error) {
+	if s.file == nil {
+		s.file, err = os.CreateTemp("", "fangems-sort-")
+		if err != nil {
+			return err
+		}
+		_ = os.Remove(s.file.Name()) // where that works on an open file, not even a kill leaves it behind
+	}
+	size, err := s.file.WriteAt(wire.EncodeAnswers(group.held), s.size)
+	if err != nil {
+		return err
+	}
+	group.stored = append(group.stored, extent{s.size, int64(size)})
+	group.held = group.held[:0]
+	s.size += int64(size)
+	return nil
+}
+
+// each passes on the boards, shortest first. Those of one length keep their order.
+func (s *sortedSet) each(write func(wire.Answer) error) error {
+	writeAll := func(boards []wire.Answer) error {
+		for _, board := range boards {
+			if err := write(board); err != nil {
 				return err
 			}
 		}
+		return nil
+	}
+	for _, length := range slices.Sorted(maps.Keys(s.byLength)) {
+		group := s.byLength[length]
+		for _, stored := range group.stored {
+			boards, err := s.read(stored)
+			if err != nil {
+				return fmt.Errorf("read back the sorted boards: %w", err)
+			}
+			if err := writeAll(boards); err != nil {
+				return err
+			}
+		}
+		if err := writeAll(group.held); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+func (s *sortedSet) read(stored extent) ([]wire.Answer, error) {
+	data := make([]byte, stored.size)
+	if _, err := s.file.ReadAt(data, stored.start); err != nil {
+		return nil, err
+	}
+	return wire.DecodeAnswers(data)
+}
+
+// close drops the file, of which nothing more is needed.
+func (s *sortedSet) close() {
+	if s.file != nil {
+		_ = s.file.Close()
+		_ = os.Remove(s.file.Name())
+	}
 }

@@ -25,7 +25,7 @@ func New(conn *cluster.Conn) *Ledger { return &Ledger{Conn: conn} }
 func (l *Ledger) Bytes(ctx context.Context) (b batch.Bytes, err error) {
 	err = l.queryRow(ctx, "measure the tables", `
 		SELECT pg_total_relation_size('memo'), sum(pg_total_relation_size(name))::bigint
-		FROM unnest('{batches,pages,answers,failures,tasks}'::regclass[]) AS name`, nil, &b.Memo, &b.Batches)
+		FROM unnest('{batches,pages,answers,failures,tasks,settings,parts}'::regclass[]) AS name`, nil, &b.Memo, &b.Batches)
 	b.Total = b.Memo + b.Batches
 	return b, err
 }

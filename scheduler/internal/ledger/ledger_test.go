@@ -134,7 +134,7 @@ func TestLongCallsOutlastTheDeadline(t *testing.T) {
 			t.Parallel()
 			in := clustertest.New(t)
 			url, calls := reach(t, in.Postgres), longCalls()
-			clustertest.Check(t, open(t, in, url).Create(t.Context(), batch.Record{ID: 1}, 0))
+			clustertest.Check(t, open(t, in, url).Create(t.Context(), batch.Record{ID: 1}, batch.SubmitOptions{}))
 			release := lock(t, in.Postgres, "batches, memo")
 			var running sync.WaitGroup
 			defer running.Wait()

@@ -2,7 +2,7 @@ package ledger
 
 import (
 	"context"
-	"time"
+	"encoding/json"
 
 	"github.com/fangems/fangems/internal/batch"
 	"github.com/fangems/fangems/internal/batch/wire"
@@ -11,12 +11,25 @@ import (
 // The steps of loading a batch are all safe to repeat. After Create, each
 // returns batch.ErrNotFound if the batch has been cancelled or deleted.
 
-// Create adds an empty batch, which expires if lifetime is not 0.
-func (l *Ledger) Create(ctx context.Context, b batch.Record, lifetime time.Duration) error {
-	_, err := l.exec(ctx, "create the batch", `
-		INSERT INTO batches (id, name, kind, max_moves, timeout_ns, pack, auto_pack, lifetime)
-		VALUES ($1, $2, $3, $4, $5, $6, $7, nullif($8::interval, '0')) ON CONFLICT DO NOTHING`,
-		int64(b.ID), b.Name, string(b.Kind), b.Limits.MaxMoves, int64(b.Limits.Timeout), b.Pack, b.AutoPack, lifetime)
+// Create adds an empty batch, with the lifetime and the settings of its options.
+func (l *Ledger) Create(ctx context.Context, b batch.Record, options batch.SubmitOptions) (err error) {
+	var (
+		settings []byte
+		excluded [][]byte
+	)
+	if options.Settings != nil {
+		excluded = options.Settings.Excluded
+		if settings, err = json.Marshal(options.Settings); err != nil {
+			return err
+		}
+	}
+	_, err = l.exec(ctx, "create the batch", `
+		WITH created AS (
+			INSERT INTO batches (id, name, kind, max_moves, timeout_ns, pack, auto_pack, lifetime)
+			VALUES ($1, $2, $3, $4, $5, $6, $7, nullif($8::interval, '0')) ON CONFLICT DO NOTHING RETURNING id
+		)
+		INSERT INTO settings SELECT id, $9, $10 FROM created WHERE $9::bytea IS NOT NULL`,
+		int64(b.ID), b.Name, string(b.Kind), b.Limits.MaxMoves, int64(b.Limits.Timeout), b.Pack, b.AutoPack, options.Lifetime, settings, excluded)
 	return err
 }
 

@@ -58,7 +58,7 @@ func (l *Ledger) Survey(ctx context.Context) (s Survey, err error) {
 				sum(jobs) AS jobs,
 				sum(jobs) FILTER (WHERE state = 'offered') AS offered_jobs,
 				sum(jobs) FILTER (WHERE state = 'claimed') AS claimed_jobs,
-				sum(jobs) FILTER (WHERE state = 'waiting') AS waiting_jobs,
+				sum(jobs) FILTER (WHERE state IN ('waiting', 'joining')) AS waiting_jobs,
 				min(since) FILTER (WHERE state = 'claimed') AS claimed_at
 			FROM (SELECT batch, round, state, since, length(digests) / $1 AS jobs FROM tasks) AS sized
 			GROUP BY batch, round

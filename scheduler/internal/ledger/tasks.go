@@ -30,14 +30,16 @@ type Task struct {
 func (l *Ledger) tasks(ctx context.Context, b Batch, most int, condition string) ([]Task, error) {
 	return query(ctx, l, "read tasks", pgx.RowToStructByPos[Task], `
 		SELECT id, cardinality(blamed), payload FROM tasks t
-		WHERE batch = $1 AND round = $2 AND (`+condition+`) ORDER BY since LIMIT $3`, int64(b.ID), b.Round, most)
+		WHERE batch = $1 AND round = $2 AND (`+condition+`) ORDER BY parts, since LIMIT $3`, int64(b.ID), b.Round, most)
 }
 
 // DueTasks returns a batch's tasks that have had their turn: the orphaned ones,
 // and those that have nothing left to wait for.
 func (l *Ledger) DueTasks(ctx context.Context, b Batch, most int) ([]Task, error) {
 	return l.tasks(ctx, b, most, `state = 'orphaned' OR
-		state = 'waiting' AND awaits NOT IN (SELECT id FROM tasks WHERE `+isUnderWay+`)`)
+		state = 'waiting' AND awaits NOT IN (SELECT id FROM tasks WHERE `+isUnderWay+`) OR
+		state = 'joining' AND NOT EXISTS (
+			SELECT FROM tasks p WHERE p.batch = $1 AND p.round = $2 AND p.state <> 'joining' AND p.parts && t.parts)`)
 }
 
 // ReturnedTasks returns a batch's tasks that were handed or taken back, oldest first.

@@ -149,3 +149,22 @@ func share(rng *rand.Rand, area int, least, most float64) int {
 	// The conversion forbids a fused multiply-add, which would round differently on Arm.
 	return int(math.Round(float64(area) * (least + float64((most-least)*rng.Float64()))))
 }
+
+// Endless returns a board that no machine can finish with --max-moves 0. It
+// has the largest size, and its states about double with every move. A flyer
+// parts two gems in a room of their own, so no lucky solution ends the search.
+func Endless() engine.Board {
+	rng := rand.New(rand.NewPCG(1, 0))
+	const squares = "                ###@@@123"
+	rows := make([]string, engine.MaxShortSide)
+	for r := range rows {
+		row := []byte(strings.Repeat("#", engine.MaxLongSide))
+		for c := 1; r > 0 && r < len(rows)-1 && c < len(row)-1; c++ {
+			row[c] = squares[rng.IntN(len(squares))]
+		}
+		rows[r] = string(row)
+	}
+	rows[1] = "#1@1#" + rows[1][5:]
+	rows[2] = "#####" + rows[2][5:]
+	return Must(rows...)
+}

@@ -5,32 +5,11 @@ package rig
 import (
 	"context"
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"strings"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/test/kit/boardtest"
 )
-
-// HardBoard returns a board that no machine can finish with --max-moves 0. It
-// has the largest size, and its states about double with every move. A flyer
-// parts two gems in a room of their own, so no lucky solution ends the search.
-func HardBoard() engine.Board {
-	rng := rand.New(rand.NewPCG(1, 0))
-	const squares = "                ###@@@123"
-	rows := make([]string, engine.MaxShortSide)
-	for r := range rows {
-		row := []byte(strings.Repeat("#", engine.MaxLongSide))
-		for c := 1; r > 0 && r < len(rows)-1 && c < len(row)-1; c++ {
-			row[c] = squares[rng.IntN(len(squares))]
-		}
-		rows[r] = string(row)
-	}
-	rows[1] = "#1@1#" + rows[1][5:]
-	rows[2] = "#####" + rows[2][5:]
-	return boardtest.Must(rows...)
-}
 
 // Reference writes boards to a file, and returns what one process answers with no memo.
 func (p Program) Reference(ctx context.Context, path string, boards []engine.Board, flags ...string) (string, error) {

@@ -18,6 +18,7 @@ import (
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
 type stopper func(context.Context, *Process) error
@@ -121,7 +122,7 @@ func upgradeTasks(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 // takes to be given up for a reason. It calls meanwhile as it waits.
 func (t *Trial) awaitGivingUp(ctx context.Context, reason string, meanwhile func() error, flags ...string) (time.Duration, error) {
 	path := filepath.Join(t.Dir, "hard.in")
-	if err := os.WriteFile(path, JudgeText([]engine.Board{HardBoard()}), 0o600); err != nil {
+	if err := os.WriteFile(path, JudgeText([]engine.Board{boardtest.Endless()}), 0o600); err != nil {
 		return 0, err
 	}
 	start := time.Now()

@@ -49,6 +49,7 @@ type Trial struct {
 	workers                 []*Process
 	collector               *Process
 	batch, want             string
+	other                   *otherWork // nil unless it has been started
 
 	// These bypass the links.
 	redis    *redis.Client
@@ -199,6 +200,10 @@ func (t *Trial) check() error {
 
 // Close ends the processes and the links, but not the servers.
 func (t *Trial) Close() {
+	if t.other != nil {
+		t.other.abort()
+		<-t.other.ended
+	}
 	for _, p := range t.Processes {
 		p.Kill()
 	}

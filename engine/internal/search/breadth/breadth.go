@@ -23,6 +23,7 @@ type Search struct {
 	Graph    graph.Graph
 	Progress search.Progress
 	DiveFrom Thresholds
+	Divided  uint64 // a part adds to it a checksum of the layer that it divides
 
 	source bundle.Source // the graph's states
 	dives  dive.Search
@@ -33,6 +34,7 @@ type Search struct {
 	keep        keep
 	looksAhead  bool // whether new states are tested with LookAhead
 	putOffUntil int  // the depth from which a dive will be cheap
+	dividedAt   int  // the depth of the layer that a part has divided, or 0
 }
 
 // keep says which new states are stored.
@@ -65,7 +67,9 @@ func (s *Search) Run(ctx context.Context, r search.Request) (search.Result, erro
 	s.goals = s.goals[:0]
 	s.keep = keepAll
 	s.putOffUntil = 0
+	s.dividedAt = 0
 	s.Progress.Reset()
+	s.ruleOut(r.Part.RuledOut)
 	s.Progress.States.Store(1)
 
 	if err := s.Graph.Reset(s.Budget, s.Player.Start(r.Board)); err != nil {
@@ -104,8 +108,14 @@ func (s *Search) searchLayers(ctx context.Context) (search.Result, error) {
 		if end-first >= s.Player.Lanes() {
 			s.Player.Widen()
 		}
-		if result, err := s.diveWhileDue(ctx); err != nil || result.Outcome != search.Unknown {
-			return result, err
+		divided, err := s.followPart()
+		if err != nil {
+			return search.Result{}, err
+		}
+		if !divided {
+			if result, err := s.diveWhileDue(ctx); err != nil || result.Outcome != search.Unknown {
+				return result, err
+			}
 		}
 		if result, err := s.fillLayer(ctx); err != nil || result.Outcome != search.Unknown {
 			return result, err

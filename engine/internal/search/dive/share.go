@@ -9,9 +9,11 @@ import (
 // share searches from all the roots, on this core and on any that fall idle.
 func (d *Dive) share(ctx context.Context) (err error) {
 	var helpers sync.WaitGroup
+	defer d.Progress.DivingTo.Store(0)
 	hiring := d.Cores != nil
 	for more := true; more && err == nil; {
 		d.Progress.Depth.Store(int64(d.Bound()))
+		d.Progress.DivingTo.Store(int64(d.Bound()))
 		// Each helper should find a portion, after this core has taken one.
 		for spare := d.portionsLeft() - 1; hiring && spare > 0 && d.Cores.Borrow(); spare-- {
 			helper := d.hire()

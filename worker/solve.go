@@ -1,0 +1,51 @@
+package worker
+
+import (
+	"context"
+	"errors"
+
+	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/engine"
+	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/store"
+)
+
+// solveBoard searches a board, and splits the search if that turns out to pay.
+func (w *worker) solveBoard(ctx context.Context, task wire.Task, job wire.Job) (result, error) {
+	board, err := boardOf(job.Input, job.Key)
+	if err != nil {
+		return result{}, err
+	}
+	searching, watch := w.watchSearch(ctx, board, task.Limits)
+	found, effort, err := w.pool.Search(searching, board, task.Limits)
+	plan := watch.stop()
+	if errors.Is(err, context.Canceled) && ctx.Err() == nil && plan != nil {
+		return result{fork: plan.fork(job), states: effort.States}, nil
+	}
+	if err != nil {
+		return result{states: effort.States}, err
+	}
+	done, err := settle(task, job, board, found)
+	done.states = effort.States
+	return done, err
+}
+
+// boardOf checks the key, since an entry under another puzzle's would give wrong answers for good.
+func boardOf(data []byte, key engine.Key) (board engine.Board, err error) {
+	if board.UnmarshalBinary(data) == nil {
+		if form := board.Canonical(); form.Key == key && form.Board == board {
+			return board, nil
+		}
+	}
+	return board, errors.New("the job is damaged: its board is not the one that its key names")
+}
+
+// settle answers a job with what has been proved of its board.
+func settle(task wire.Task, job wire.Job, board engine.Board, found engine.Result) (result, error) {
+	answer, ok := job.Answer(found, task.Limits.MaxMoves, corpus.FromSearch)
+	if !ok {
+		return result{}, errors.New("the search proved nothing")
+	}
+	entry := store.Entry{Key: job.Key, Engine: engine.Version, Board: board, Result: found}
+	return result{answers: []wire.Answer{answer}, entries: []store.Entry{entry}}, nil
+}
