@@ -130,14 +130,15 @@ func TestABatchCancelledAsItLoadsSaysOneThing(t *testing.T) {
 func TestMoreTimeIsNotOfferedForALackOfMemory(t *testing.T) {
 	p := newTab(t, webtest.Options{})
 	id := p.submit("large.in", row)
-	p.front.divert(id, replyWith(http.StatusOK, `{"id":"`+id+`","kind":"solve","state":"done","total":1,"finished":1,"gave_up":1,"memo_hits":0,"rate":1,
+	p.front.divert(id, replyWith(http.StatusOK, `{"id":"`+id+`","kind":"solve","state":"done","total":2,"finished":2,"gave_up":2,"memo_hits":0,"rate":1,
 		"created":"2026-01-01T00:00:00Z","ended":"2026-01-01T00:00:01Z","files":[{"missing":0}],
-		"failures":[{"reason":"out of memory: the search needs more than 32 MiB","cases":1}]}`))
+		"failures":[{"reason":"out of memory: the search needs more than 32 MiB","cases":1},{"reason":"the system is out of memory","cases":1}]}`))
 	p.open("#/batches/" + id)
 	p.sees("#summary", "More time will not help")
-	p.sees("#summary", "--memory")
+	p.sees("#summary .notice:first-of-type", "--memory")
+	p.sees("#summary .notice + .notice", "more of the system's memory")
 	p.press("#retry")
-	p.sees("dialog", "1 case ran out of memory")
+	p.sees("dialog", "2 cases ran out of memory")
 	p.is("$$('dialog input').length", "0")
 }
 

@@ -4,9 +4,11 @@ import (
 	"fmt"
 	"net/url"
 	"testing"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/internal/web"
 	"github.com/fangems/fangems/test/kit/testserver"
 	"github.com/fangems/fangems/test/kit/webtest"
@@ -117,6 +119,7 @@ func TestMessagesSpeakThePagesLanguage(t *testing.T) {
 
 	for text, want := range map[string]string{
 		"out of time: the search needs more than 10m0s (--timeout)": "out of time: the search needs more than 10 min",
+		solve.TimedOut(time.Minute, 22).Error():                     "out of time: the search needs more than 1 min, and ruled out solutions of up to 22 moves",
 		"out of time: the analysis does not fit in 1.5s":            "out of time: the analysis does not fit in 1.5 s",
 		"out of memory: the search needs more than 64 MiB":          "out of memory: the search needs more than 64 MiB",
 	} {

@@ -81,7 +81,7 @@ export class Actions {
     const moreTime = [field("Seconds for one board", seconds), h("p", { class: "hint" }, `Leave it empty to keep ${now}.${most ? ` The most is ${duration(most)}.` : ""}`)];
     const agreed = await ask("Retry this batch?", "Retry",
       h("p", { class: "muted" }, `${plural(unanswered, "case")} with no answer will be searched again.`),
-      tooLarge > 0 && h("p", {}, `${plural(tooLarge, "case")} ran out of memory, and will again unless the searches have been given a larger --memory.`),
+      tooLarge > 0 && h("p", {}, `${plural(tooLarge, "case")} ran out of memory, and will again unless the searches have been given more.`),
       ...(tooLarge < unanswered ? moreTime : []));
     if (agreed) await api.retry(batch.id, timeout(seconds));
   }

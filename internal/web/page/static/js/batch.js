@@ -8,7 +8,7 @@ import { ago, count, duration, percent, plural } from "./format.js";
 import { batchRate, holdups, nameInUse, noneCanWork, progressBar, stalled, stateBadges, timeLeft } from "./progress.js";
 import { need } from "./redraw.js";
 import { empty, figure, loading, trouble, warning } from "./widgets.js";
-import { explain, forMemory, reason, remark } from "./wording.js";
+import { explain, forMemory, moreMemory, reason, remark } from "./wording.js";
 
 /** @import { Standing } from "./progress.js" */
 /** @import { Remote } from "./redraw.js" */
@@ -41,7 +41,7 @@ function figures(batch) {
 
 /** @param {string} why some cases were given up */
 const remedy = (why) => (forMemory(why)
-  ? "More time will not help: send them with a lower move limit, or have the searches started with a larger --memory, and retry."
+  ? `More time will not help: send them with a lower move limit, or ${moreMemory(why)}, and retry.`
   : "Press Retry to search again.");
 
 /** @param {Batch} batch */

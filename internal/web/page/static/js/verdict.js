@@ -2,13 +2,13 @@
 
 import { h } from "./dom.js";
 import { plural } from "./format.js";
-import { forMemory, reason, sentence } from "./wording.js";
+import { forMemory, moreMemory, reason, sentence } from "./wording.js";
 
 /** @import { Analysis, Answer } from "./types.js" */
 
 /** @param {string} error why a search was given up */
 const advice = (error) => (forMemory(error)
-  ? "Try a lower move limit, or have the searches started with a larger --memory."
+  ? `Try a lower move limit, or ${moreMemory(error)}.`
   : "Try a lower move limit, or give it more time in a batch.");
 
 /** @param {Analysis | undefined} unlimited */
@@ -33,7 +33,7 @@ function words({ status, length, error }, maxMoves, unlimited) {
     case "beyond-limit":
       return [`No solution within ${plural(maxMoves, "move")}`, beyondLimit(unlimited)];
     case "gave-up":
-      return ["Gave up", `${sentence(reason(error ?? ""))} Nothing is known of this board. ${advice(error ?? "")}`];
+      return ["Gave up", `${sentence(reason(error ?? ""))} ${advice(error ?? "")}`];
     case "pending":
       return ["Not searched", "This case has no answer yet."];
     case "invalid":

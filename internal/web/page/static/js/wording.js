@@ -47,8 +47,8 @@ export function sentence(text) {
  * @param {string} text
  */
 export const reason = (text) => text
-  .replace(/ \(--[a-z-]+\)$/, "")
-  .replace(/(?<= )(?:[\d.]+(?:h|ms|m|s|µs|ns))+$/, (time) => duration(readDuration(time)));
+  .replace(/ \(--[a-z-]+\)/g, "")
+  .replace(/(?<= )(?:[\d.]+(?:h|ms|m|s|µs|ns))+(?=[,;]|$)/g, (time) => duration(readDuration(time)));
 
 /**
  * One of the reader's warnings.
@@ -57,7 +57,14 @@ export const reason = (text) => text
 export const remark = (text) => text.replace(/^warning: /, "");
 
 /** @param {string} text why a search was given up */
-export const forMemory = (text) => text.startsWith("out of memory");
+export const forMemory = (text) => text.includes("out of memory");
+
+/**
+ * What would help a search that lacked memory. If the system had none to give, a larger budget would not.
+ * @param {string} text why it was given up
+ */
+export const moreMemory = (text) =>
+  (text.startsWith("out of memory") ? "have the searches started with a larger --memory" : "let the searches have more of the system's memory");
 
 /**
  * What to say while a reply is awaited.
