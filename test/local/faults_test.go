@@ -60,14 +60,14 @@ func TestJobsFitAUlimitOrAreRefused(t *testing.T) {
 	u := newUser(t)
 	u.prefix = []string{"sh", "-c", `ulimit -d 1048576 && exec "$@"`, "sh"}
 	u.run(0, "", "solve", "--jobs=128", corpus.In).prints(corpus.Want)
-	u.run(2, "", "solve", "--jobs=129", corpus.In).says("have room for 128")
+	u.run(2, "", "solve", "--jobs=129", corpus.In).says("have room for 128", "--help")
 }
 
 func TestAUlimitIsNamedAndNotTheBudget(t *testing.T) {
 	t.Parallel()
 	u := newUser(t)
 	u.prefix = []string{"sh", "-c", `ulimit -d 300000 && exec "$@"`, "sh"}
-	p := u.run(3, endless, "analyze", "--jobs=1", "--memory=12GiB", "--max-moves=2", "--max-positions=0", "--fields=positions")
+	p := u.run(3, endless, "analyze", "-q", "--jobs=1", "--memory=12GiB", "--max-moves=2", "--max-positions=0", "--fields=positions")
 	if p.says("the system is out of memory"); strings.Contains(p.stderr.String(), "--memory") {
 		t.Errorf("the budget is blamed: %s", &p.stderr)
 	}
