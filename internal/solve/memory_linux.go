@@ -7,27 +7,20 @@ import (
 	"syscall"
 )
 
-// processLimit is how many bytes ulimit -d and ulimit -v leave the process.
+// processLimit is how many bytes ulimit -d and ulimit -v leave the process. From
+// the start, the runtime holds tens of megabytes of data and a gigabyte of addresses.
 func processLimit() uint64 {
-	addresses := rlimit(syscall.RLIMIT_AS)
-	if addresses < math.MaxUint64 {
-		addresses -= min(reservedAddresses(), addresses)
-	}
-	return min(rlimit(syscall.RLIMIT_DATA), addresses)
+	var addresses, data, other uint64 // in pages, and 0 if there is no telling
+	statm, _ := os.ReadFile("/proc/self/statm")
+	_, _ = fmt.Sscan(string(statm), &addresses, &other, &other, &other, &other, &data)
+	return min(leftOf(syscall.RLIMIT_AS, addresses), leftOf(syscall.RLIMIT_DATA, data))
 }
 
-func rlimit(resource int) uint64 {
+// leftOf is how many bytes a resource's limit leaves beyond the pages in use.
+func leftOf(resource int, pages uint64) uint64 {
 	var limit syscall.Rlimit
 	if syscall.Getrlimit(resource, &limit) != nil {
 		return math.MaxUint64
 	}
-	return limit.Cur
-}
-
-// reservedAddresses is over a gigabyte from the start, since the runtime reserves that. It is 0 if there is no telling.
-func reservedAddresses() uint64 {
-	var pages uint64
-	statm, _ := os.ReadFile("/proc/self/statm")
-	_, _ = fmt.Sscan(string(statm), &pages)
-	return pages * uint64(os.Getpagesize())
+	return limit.Cur - min(pages*uint64(os.Getpagesize()), limit.Cur)
 }

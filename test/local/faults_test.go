@@ -58,9 +58,14 @@ func TestJobsFitAUlimitOrAreRefused(t *testing.T) {
 	t.Parallel()
 	corpus := testserver.NamedCorpus(t, "judge2000")
 	u := newUser(t)
-	u.prefix = []string{"sh", "-c", `ulimit -d 1048576 && exec "$@"`, "sh"}
-	u.run(0, "", "solve", "--jobs=128", corpus.In).prints(corpus.Want)
-	u.run(2, "", "solve", "--jobs=129", corpus.In).says("have room for 128", "--help")
+	u.prefix = []string{"sh", "-c", `ulimit -d 400000 && exec "$@"`, "sh"}
+	refusal := u.run(2, "", "solve", "--jobs=1024", corpus.In).says("have room for", "--help")
+	_, rest, _ := strings.Cut(refusal.stderr.String(), "have room for ")
+	var most int
+	_, err := fmt.Sscan(rest, &most)
+	u.must(err)
+	// What the runtime holds at its start varies by a few megabytes.
+	u.run(0, "", "solve", fmt.Sprint("--jobs=", most-2), corpus.In).prints(corpus.Want)
 }
 
 func TestAUlimitIsNamedAndNotTheBudget(t *testing.T) {
