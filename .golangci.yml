@@ -68,7 +68,7 @@ linters:
             - github.com/fangems/fangems/migrations
         solving:
           list-mode: lax
-          files: ["!$test", "${base-path}/internal/solve/**"]
+          files: ["!$test", "${base-path}/internal/solve/**", "${base-path}/internal/wire/**"]
           deny: *project
           allow:
             - github.com/fangems/fangems/engine
@@ -82,6 +82,7 @@ linters:
             - github.com/fangems/fangems/internal/db
             - github.com/fangems/fangems/migrations
             - github.com/fangems/fangems/internal/solve
+            - github.com/fangems/fangems/internal/wire
         tools:
           list-mode: lax
           files: ["!$test", "${base-path}/internal/levels/**", "${base-path}/internal/memo/**", "${base-path}/internal/files/**", "${base-path}/internal/progress/**"]
@@ -98,6 +99,7 @@ linters:
             - github.com/fangems/fangems/internal/db
             - github.com/fangems/fangems/migrations
             - github.com/fangems/fangems/internal/solve
+            - github.com/fangems/fangems/internal/wire
             - github.com/fangems/fangems/internal/levels
             - github.com/fangems/fangems/internal/memo
             - github.com/fangems/fangems/internal/files
@@ -118,6 +120,7 @@ linters:
             - github.com/fangems/fangems/internal/db
             - github.com/fangems/fangems/migrations
             - github.com/fangems/fangems/internal/solve
+            - github.com/fangems/fangems/internal/wire
             - github.com/fangems/fangems/internal/levels
             - github.com/fangems/fangems/internal/memo
             - github.com/fangems/fangems/internal/files

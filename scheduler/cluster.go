@@ -14,9 +14,9 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/db/pgdb"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler/internal/ledger"
 	"github.com/fangems/fangems/store"
 )

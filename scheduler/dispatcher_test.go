@@ -12,9 +12,9 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/db/pgdb"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/test/kit/clustertest"
 	"github.com/fangems/fangems/worker"

@@ -7,9 +7,9 @@ import (
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler/internal/ledger"
 )
 

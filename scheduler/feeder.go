@@ -8,8 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler/internal/ledger"
 )
 

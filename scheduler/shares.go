@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler/internal/ledger"
 )
 
@@ -49,12 +49,12 @@ type accounts []*account
 
 // update returns the accounts of the batches that are live now. A new batch
 // starts level with the one that has had least, and none saves up time while it wants none.
-func (old accounts) update(batches []ledger.LiveBatch) accounts {
-	known := make(map[batch.ID]*account, len(old))
-	for _, a := range old {
+func (all accounts) update(batches []ledger.LiveBatch) accounts {
+	known := make(map[batch.ID]*account, len(all))
+	for _, a := range all {
 		known[a.ID] = a
 	}
-	all := make(accounts, len(batches))
+	live := make(accounts, len(batches))
 	var rivals accounts
 	for i, b := range batches {
 		a, ok := known[b.ID]
@@ -67,30 +67,30 @@ func (old accounts) update(batches []ledger.LiveBatch) accounts {
 		} else if a.isHungry() {
 			rivals = append(rivals, a)
 		}
-		all[i] = a
+		live[i] = a
 	}
 	least := time.Duration(1<<63 - 1)
 	for _, a := range rivals {
 		least = min(least, a.used)
 	}
-	for _, a := range all {
+	for _, a := range live {
 		a.used = max(a.used-least, 0)
 	}
-	return all
+	return live
 }
 
 // read takes in the jobs that were reported since the last reading.
 func (a *account) read(b ledger.LiveBatch) {
 	before := a.Effort
 	a.LiveBatch = b
-	jobs := time.Duration(b.Effort.Searches - before.Searches)
+	jobs := b.Effort.Searches - before.Searches
 	spent := b.Effort.Time - before.Time
 	if jobs <= 0 { // a crash of Postgres can take commits back
 		return
 	}
-	a.used += spent + taskCost*jobs/time.Duration(b.Pack)
-	past := min(time.Duration(before.Searches), pastJobs, 1+pastTime/max(a.mean, 1))
-	a.mean = max((a.mean*past+spent)/(past+jobs), 1)
+	a.used += spent + taskCost*time.Duration(jobs)/time.Duration(b.Pack)
+	past := min(before.Searches, pastJobs, 1+int64(pastTime/max(a.mean, 1)))
+	a.mean = max((a.mean*time.Duration(past)+spent)/time.Duration(past+jobs), 1)
 }
 
 // jobTime is what a job should take, with its part of a task.

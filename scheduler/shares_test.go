@@ -171,3 +171,20 @@ func TestOnlyAQueueThatHoldsUpARivalIsRecalled(t *testing.T) {
 		t.Errorf("%d batches were recalled", len(got))
 	}
 }
+
+// A case that forks stays one case, however much work its parts are.
+func TestABatchThatKeepsForkingDoesNotKeepGoingFirst(t *testing.T) {
+	forking := &account{mean: hard}
+	forking.Record = batch.Record{Total: 1, Sealed: true, Pack: 1}
+	forking.Jobs = 10
+	if !forking.isShort() {
+		t.Error("half a second of parts is not short")
+	}
+	if forking.Jobs = 100; forking.isShort() {
+		t.Error("five seconds of parts are short")
+	}
+	forking.Jobs = 10
+	if forking.used = 2 * shortTime; forking.isShort() {
+		t.Error("a batch that is two seconds ahead of another is short")
+	}
+}

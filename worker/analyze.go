@@ -4,9 +4,9 @@ import (
 	"context"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/levels/analyze"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 func (w *worker) analyzeBoard(ctx context.Context, task wire.Task, job wire.Job) (result, error) {

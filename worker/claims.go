@@ -4,7 +4,7 @@ import (
 	"context"
 	"sync"
 
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // claims are the tasks that a worker holds, from before it claims each until its

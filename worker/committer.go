@@ -6,10 +6,10 @@ import (
 	"sync"
 	"time"
 
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/commit"
 	"github.com/fangems/fangems/internal/outage"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/store"
 )
 

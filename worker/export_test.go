@@ -2,8 +2,8 @@ package worker
 
 import "time"
 
-// The tests' hard boards take only some tenths of a second.
-func init() {
+// SplitSooner is for hard boards that take only some tenths of a second. Call it before any worker runs.
+func SplitSooner() {
 	splitSearchAfter = time.Millisecond
 	lookInterval = time.Millisecond
 }

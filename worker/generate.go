@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/levels/generate"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A set is made by one job, which forks again and again. Its parts examine blocks

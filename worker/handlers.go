@@ -3,8 +3,8 @@ package worker
 import (
 	"context"
 
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/store"
 )
 

@@ -8,10 +8,10 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/outage"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler"
 )
 

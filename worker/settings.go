@@ -6,8 +6,8 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/levels/generate"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // keepLoaded is how long a worker keeps a batch's settings after the start of its last job.

@@ -9,9 +9,9 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A split search goes on in rounds. Each has parts that look for the solutions of up

@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // An offer is word of a task that may be free.

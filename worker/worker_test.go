@@ -14,17 +14,20 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler"
 	"github.com/fangems/fangems/test/kit/clustertest"
 	"github.com/fangems/fangems/test/kit/testserver"
 	"github.com/fangems/fangems/worker"
 )
 
-func TestMain(m *testing.M) { clustertest.Main(m) }
+func TestMain(m *testing.M) {
+	worker.SplitSooner()
+	clustertest.Main(m)
+}
 
 var check = clustertest.Check
 

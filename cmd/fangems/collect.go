@@ -6,9 +6,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/progress"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler"
 )
 

@@ -7,10 +7,10 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/files"
 	"github.com/fangems/fangems/internal/levels/generate"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler"
 )
 

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 const (

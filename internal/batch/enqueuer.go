@@ -13,8 +13,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 const (

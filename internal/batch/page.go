@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A NewPage is some cases in a row and what is known of them, in their stored forms.

@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A preparer settles those of a page's cases that need no worker, and makes jobs of the rest.

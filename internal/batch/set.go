@@ -8,7 +8,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A batch of the kind [wire.Generate] has a case for each board of its set, which is blank until that is made.

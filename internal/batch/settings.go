@@ -2,8 +2,8 @@ package batch
 
 import (
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/levels/generate"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // Settings make a batch of another kind than [wire.Solve]. A cluster stores them as JSON.

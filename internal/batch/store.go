@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A Store keeps batches, and sees to it that the pending cases of the running

@@ -19,10 +19,10 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/db/redisdb"
 	"github.com/fangems/fangems/internal/outage"
+	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/store"
 	"github.com/fangems/fangems/store/postgres"
 )

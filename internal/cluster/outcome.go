@@ -9,8 +9,8 @@ import (
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A State says where a task is. The migration that adds claims explains them.

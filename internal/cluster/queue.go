@@ -11,9 +11,9 @@ import (
 	"github.com/redis/go-redis/v9"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/redisdb"
 	"github.com/fangems/fangems/internal/outage"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 const (

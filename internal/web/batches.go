@@ -9,8 +9,8 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/levels/generate"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A batchHandler is a handler for the batch that has this ID.

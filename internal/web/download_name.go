@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // maxStemBytes leaves room for the rest of a download's name within a file system's 255.

@@ -43,11 +43,11 @@ var shapes = []shape{{"auto", 256, 2, 1}, {"1", 1, 3, 2}, {"4", 4, 3, 2}, {"1", 
 // boardsFor is the most boards that the cluster can answer in some time.
 func (s shape) boardsFor(d time.Duration) int {
 	// A worker asks its two queues for one task at a time, and a lone slot also waits to acknowledge it.
-	replies := time.Duration(2)
+	perTask := 2 * rig.Pace
 	if s.jobs == 1 {
-		replies = 3
+		perTask += rig.Pace
 	}
-	return int(d/(replies*rig.Pace)) * s.workers * s.largestPack
+	return int(d/perTask) * s.workers * s.largestPack
 }
 
 // A cluster is one Redis, one Postgres, its workers and one batch.

@@ -6,7 +6,7 @@ import (
 
 	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A loader stores a batch page by page. The batch is loading until it is

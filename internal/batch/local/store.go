@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/db/sqlitedb"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A file is the SQLite file as a [batch.Store]. It has no use for packs or lifetimes.

@@ -5,9 +5,9 @@ import (
 	"slices"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/levels/analyze"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // Candidates are examined in numbered blocks. The first few hold one each, for a

@@ -6,9 +6,9 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/engine"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/levels/analyze"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A candidate is a board, and what has been found out about it.

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/solve"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // An Output takes the boards in order, on the goroutine that called [Run].

@@ -7,9 +7,9 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/db/pgdb"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // A Batch is a row of the table batches, which explains the fields.

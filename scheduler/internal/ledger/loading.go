@@ -5,7 +5,7 @@ import (
 	"encoding/json"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // The steps of loading a batch are all safe to repeat. After Create, each

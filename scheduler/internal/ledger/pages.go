@@ -7,8 +7,8 @@ import (
 	"github.com/jackc/pgx/v5"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // Page reads the page that holds a position. The answers and failures are those

@@ -5,7 +5,7 @@ import (
 	"errors"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 var errChanged = errors.New("another command changed it meanwhile")

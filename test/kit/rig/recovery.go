@@ -15,9 +15,9 @@ import (
 	"github.com/redis/go-redis/v9"
 
 	"github.com/fangems/fangems/internal/batch"
-	"github.com/fangems/fangems/internal/batch/wire"
 	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/outage"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 // surveyPause keeps surveys from taking the cluster's processor.
