@@ -77,7 +77,7 @@ func TestLifeOfABatch(t *testing.T) {
 		t.Errorf("after giving up: %q", stdout)
 	}
 	stdout, _ = s.run(exitOK, "", "status", id)
-	s.wantText(stdout, "1ns a board", "Took", "1 job in", "1 case, from number 1 in the batch: i/o timeout")
+	s.wantText(stdout, "Kind       solve", "1ns a board", "Took", "1 job in", "1 case, from number 1 in the batch: i/o timeout")
 
 	close(hard.Verdict)
 	s.run(exitOK, "", "retry", "--timeout", "0", id)

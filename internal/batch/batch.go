@@ -82,7 +82,7 @@ type Batch struct {
 	Created time.Time `json:"created"`
 	Ended   time.Time `json:"ended,omitzero"`
 
-	Files    []corpus.File `json:"files,omitempty"`    // once it is loaded; lists leave it out
+	Files    []corpus.File `json:"files,omitzero"`     // once it is loaded, even if there are none; lists leave it out
 	Warnings []string      `json:"warnings,omitempty"` // about its input; likewise
 	Failures []Failure     `json:"failures,omitempty"`
 

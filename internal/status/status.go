@@ -105,7 +105,7 @@ func Batch(b scheduler.Batch, cluster scheduler.Status) string {
 		timeout = time.Duration(math.Round(b.TimeoutSeconds*float64(time.Second))).String() + " a board"
 	}
 	rows := [][]string{
-		{"Batch", b.ID}, {"Name", printable(b.Name)}, {"State", string(b.State)}, {"Created", b.Created.Local().Format(time.DateTime)},
+		{"Batch", b.ID}, {"Name", printable(b.Name)}, {"Kind", string(b.Kind)}, {"State", string(b.State)}, {"Created", b.Created.Local().Format(time.DateTime)},
 		{"Settings", fmt.Sprintf("%s, %s, %s to a task", moves, timeout, progress.Count(int64(b.Pack), "board"))},
 		{"Finished", batchProgress(b)}, {"Rate", batchRate(b)}, timeRow(b),
 		{"Searching", fmt.Sprintf("%s in %s", progress.Count(b.Searches, "job"), briefly(b.SearchSeconds))},

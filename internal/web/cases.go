@@ -13,6 +13,7 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/wire"
 )
 
 const (
@@ -48,7 +49,14 @@ func (s *Server) cases(x *exchange, q *query, id string) error {
 		return q.err
 	}
 	ctx := x.request.Context()
-	counts, err := s.tallies.of(ctx, s.backend, id)
+	b, err := s.backend.Batch(ctx, id)
+	if err != nil {
+		return err
+	}
+	if b.Kind == wire.Generate {
+		return problemf(http.StatusConflict, "the batch generates boards, and has no cases to list: get its answers")
+	}
+	counts, err := s.tallies.of(ctx, s.backend, b)
 	if err != nil {
 		return err
 	}

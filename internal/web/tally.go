@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/corpus"
+	"github.com/fangems/fangems/internal/batch"
 )
 
 // A tally counts all of a batch's cases.
@@ -23,16 +24,12 @@ type keptTally struct {
 	ended time.Time // a retry changes it
 }
 
-func (l *lastTally) of(ctx context.Context, batches Batches, id string) (tally, error) {
-	batch, err := batches.Batch(ctx, id)
-	if err != nil {
-		return tally{}, err
-	}
-	if kept := l.kept.Load(); kept != nil && kept.batch == id && kept.ended.Equal(batch.Ended) {
+func (l *lastTally) of(ctx context.Context, batches Batches, b batch.Batch) (tally, error) {
+	if kept := l.kept.Load(); kept != nil && kept.batch == b.ID && kept.ended.Equal(b.Ended) {
 		return kept.tally, nil
 	}
 	counts := tally{Statuses: map[corpus.Status]int64{}, Lengths: map[int]int64{}}
-	for o, err := range batches.Outlines(ctx, id) {
+	for o, err := range batches.Outlines(ctx, b.ID) {
 		if err != nil {
 			return tally{}, err
 		}
@@ -41,8 +38,8 @@ func (l *lastTally) of(ctx context.Context, batches Batches, id string) (tally, 
 			counts.Lengths[o.Length]++
 		}
 	}
-	if !batch.Ended.IsZero() {
-		l.kept.Store(&keptTally{counts, id, batch.Ended})
+	if !b.Ended.IsZero() {
+		l.kept.Store(&keptTally{counts, b.ID, b.Ended})
 	}
 	return counts, nil
 }

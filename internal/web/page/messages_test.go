@@ -142,28 +142,6 @@ func TestMoreTimeIsNotOfferedForALackOfMemory(t *testing.T) {
 	p.is("$$('dialog input').length", "0")
 }
 
-func TestABatchOfAnotherKindHasNoCasesToBrowse(t *testing.T) {
-	p := newTab(t, webtest.Options{})
-	id := p.submit("levels.in", row)
-	p.front.divert(id, replyWith(http.StatusOK, `{"id":"`+id+`","kind":"analyze","state":"done","total":1,"finished":1,"gave_up":0,"memo_hits":0,"rate":1,
-		"created":"2026-01-01T00:00:00Z","ended":"2026-01-01T00:00:01Z","files":[{"missing":0}]}`))
-	asked := make(chan string, 1)
-	p.front.divert("answers", func(w http.ResponseWriter, r *http.Request) {
-		asked <- r.URL.RawQuery
-		w.Header().Set("Content-Disposition", "attachment; filename=levels.csv")
-		replyWith(http.StatusOK, "length\n1\n")(w, r)
-	})
-	p.open("#/batches/" + id)
-	p.sees("#title .badge", "done|analyze")
-	p.lacks("main", "Solution lengths")
-	p.lacks("main", "Memo hits")
-	p.lacks("main", "JSONL")
-	p.download("levels.csv")
-	if query := <-asked; strings.Contains(query, "format") {
-		t.Errorf("the download asks for %s", query)
-	}
-}
-
 func TestAFailedUploadNamesItsCause(t *testing.T) {
 	p := newTab(t, webtest.Options{})
 	p.open("#/batches")

@@ -31,7 +31,9 @@ function figures(batch) {
   const share = (/** @type {number} */ part) => (whole ? `${percent(part, total)} of ${plural(total, "case")}` : `of ${plural(total, "case")} read so far`);
   const pace = stalled(batch) ? "it is waiting" : "lately";
   return h("dl", { class: "figures" },
-    figure("Finished", count(finished), share(finished)),
+    batch.kind === "generate"
+      ? figure("Made", count(finished - batch.gave_up), `of ${plural(total, "board")}`)
+      : figure("Finished", count(finished), share(finished)),
     figure("Rate", batchRate(batch), ended ? "from submission to end" : pace),
     batch.kind === "solve" && figure("Memo hits", count(memo_hits), share(memo_hits)),
     ended
@@ -52,8 +54,9 @@ function warnings({ id, kind, invalid, failures = [], files = [], warnings = [] 
   const lacking = warnings.length > 0 ? [] : files.filter(({ missing }) => missing > 0);
   return [
     invalid > 0 && warning(`${plural(invalid, "case")} could not be read as a board, so the file needs fixing. `, seeCases("invalid", "invalid")),
-    ...failures.map((failure) =>
-      warning(`Gave up on ${plural(failure.cases, "case")}: ${reason(failure.reason)}. ${remedy(failure.reason)} `, seeCases("gave-up", failure.reason))),
+    ...failures.map(({ cases, reason: why }) => (kind === "generate"
+      ? warning(`The set is short: ${reason(why)}.`)
+      : warning(`Gave up on ${plural(cases, "case")}: ${reason(why)}. ${remedy(why)} `, seeCases("gave-up", why)))),
     ...lacking.map(({ name, missing }) => warning(`The count in ${name} promises ${plural(missing, "board")} more than it holds. Check that the file is whole.`)),
     warnings.length > 0 && warning(h("strong", {}, "Noticed while reading"), ...warnings.map((text) => h("p", {}, remark(text)))),
   ];
