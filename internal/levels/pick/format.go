@@ -110,7 +110,7 @@ type csvFormat struct {
 
 func (f *csvFormat) pack(row []byte, a *corpus.Answer) ([]byte, error) {
 	columns := columnsOf(a, f.added)
-	cells := make([]*corpus.Column, len(f.header))
+	cells := slices.Repeat([]*corpus.Column{nil}, len(f.header))
 	for i, c := range columns {
 		if place := f.placeOf(c.Name, cells); place >= 0 {
 			cells[place] = &columns[i]

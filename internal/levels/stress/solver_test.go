@@ -44,14 +44,14 @@ func (s solver) run() {
 		if _, err := fmt.Sscan(size, &height, &s.width); err != nil {
 			panic(err)
 		}
-		squares := ""
+		var squares strings.Builder
 		for range height {
-			squares += next()
+			squares.WriteString(next())
 		}
 		if s.mistake != "blank line" {
 			next()
 		}
-		fmt.Println(s.answer(squares))
+		fmt.Println(s.answer(squares.String()))
 	}
 }
 
