@@ -36,8 +36,8 @@ type Next [4]int
 const NoSolution = -1
 
 func (n *Next) appendJSON(line []byte) []byte {
-	for move, opening := range [...]string{`{"D":`, `,"L":`, `,"R":`, `,"U":`} {
-		line = append(line, opening...)
+	for move, key := range [...]string{`{"D":`, `,"L":`, `,"R":`, `,"U":`} {
+		line = append(line, key...)
 		if n[move] == NoSolution {
 			line = append(line, "null"...)
 		} else {

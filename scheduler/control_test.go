@@ -152,8 +152,8 @@ func TestBatchesExpire(t *testing.T) {
 func TestABatchIsFoundByItsIDOrItsOwnName(t *testing.T) {
 	c := newCluster(t)
 	named := func(name string) string { return c.Enqueue(scheduler.SubmitOptions{Name: name}) }
-	nameless, nightly, twin := named(""), named("nightly run"), named("twin")
-	named("twin")
+	nameless, nightly, namesake := named(""), named("nightly run"), named("namesake")
+	named("namesake")
 	named(nightly) // an ID comes before a name
 	for text, want := range map[string]string{nameless: nameless, nightly: nightly, "nightly run": nightly} {
 		if got, err := c.Find(t.Context(), text); err != nil || got != want {
@@ -165,7 +165,7 @@ func TestABatchIsFoundByItsIDOrItsOwnName(t *testing.T) {
 			t.Errorf("%q: %v", text, err)
 		}
 	}
-	if _, err := c.Find(t.Context(), "twin"); err == nil || !strings.Contains(err.Error(), "2 batches") || !strings.Contains(err.Error(), twin) {
+	if _, err := c.Find(t.Context(), "namesake"); err == nil || !strings.Contains(err.Error(), "2 batches") || !strings.Contains(err.Error(), namesake) {
 		t.Errorf("a shared name: %v", err)
 	}
 }

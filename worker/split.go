@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"math/rand/v2"
-	"strings"
 	"time"
 
 	"github.com/fangems/fangems/engine"
@@ -100,7 +99,7 @@ func (w *worker) beforeDeadline(ctx context.Context, task wire.Task, plan splitP
 	if err == nil {
 		err = w.pool.Borrow(ctx, max(left, time.Nanosecond), search) // 0 would be no limit
 	}
-	if err != nil && strings.HasPrefix(err.Error(), solve.OutOfTime) {
+	if solve.RanOutOfTime(err) {
 		return solve.TimedOut(task.Limits.Timeout, plan.RuledOut)
 	}
 	return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"errors"
+	"fmt"
 	"strconv"
 	"strings"
 
@@ -38,6 +39,9 @@ func parseRangeOf(text string, bits int) (generate.Range, error) {
 	}
 	low, lowErr := strconv.ParseUint(strings.TrimSpace(from), 10, bits)
 	high, highErr := strconv.ParseUint(strings.TrimSpace(to), 10, bits)
+	if errors.Is(lowErr, strconv.ErrRange) || errors.Is(highErr, strconv.ErrRange) {
+		return generate.Range{}, fmt.Errorf("want numbers of at most %d", uint64(1)<<bits-1)
+	}
 	if lowErr != nil || highErr != nil || low > high {
 		return generate.Range{}, errors.New("want a whole number such as 6, or a rising range such as 4..8")
 	}

@@ -46,7 +46,7 @@ type servedProcess struct {
 	t          *testing.T
 	url, token string
 	log        *bufio.Reader // what follows the page's address
-	opening    string        // up to and with it
+	startLog   string        // up to and with it
 }
 
 func startServe(t *testing.T, token string, flags ...string) *servedProcess {
@@ -60,8 +60,8 @@ func startServe(t *testing.T, token string, flags ...string) *servedProcess {
 	announcement := regexp.MustCompile(`The page is at (http://[^/]+)/(?:#token=(\w+))?`)
 	for s.url == "" {
 		line, err := s.log.ReadString('\n')
-		if s.opening += line; err != nil {
-			t.Fatalf("serve ended: %s", s.opening)
+		if s.startLog += line; err != nil {
+			t.Fatalf("serve ended: %s", s.startLog)
 		}
 		if match := announcement.FindStringSubmatch(line); match != nil {
 			if s.url = match[1]; token == autoToken {
@@ -128,7 +128,7 @@ func TestServeResumesAfterAKill(t *testing.T) {
 	rest, err := io.ReadAll(s.log)
 	s.check(err)
 	s.check(s.Wait())
-	if log := s.opening + string(rest); strings.Contains(log, secret) {
+	if log := s.startLog + string(rest); strings.Contains(log, secret) {
 		t.Errorf("the log holds the token: %s", log)
 	}
 }

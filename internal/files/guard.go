@@ -4,7 +4,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strings"
 )
 
@@ -17,7 +16,7 @@ var storeSuffixes = []string{"", "-wal", "-shm", "-journal"}
 // A guard knows the files of a run under any of their names, and the role of
 // each, such as "an input".
 type guard struct {
-	byPath  map[string]string // by [realPath], for files that may not exist yet
+	byPath  map[string]string // by [RealPath], for files that may not exist yet
 	byStamp map[stamp][]knownFile
 }
 
@@ -43,7 +42,7 @@ func (c Console) checkOutputs(outputs, inputs []string) error {
 		if err == nil && !info.Mode().IsRegular() {
 			continue // a device or a FIFO holds nothing to lose
 		}
-		place := realPath(path)
+		place := RealPath(path)
 		if role := g.role(place); role != "" {
 			return Usagef("the output %s is also %s, and would be overwritten", path, role)
 		}
@@ -73,7 +72,7 @@ func (c Console) newGuard(inputs []string) guard {
 	g := guard{byPath: map[string]string{}, byStamp: map[stamp][]knownFile{}}
 	if c.Memo != "" {
 		for _, suffix := range storeSuffixes {
-			g.add(realPath(c.Memo)+suffix, "the memo")
+			g.add(RealPath(c.Memo)+suffix, "the memo")
 		}
 	}
 	for _, name := range inputs {
@@ -117,38 +116,6 @@ func (g guard) roleOfFile(info fs.FileInfo) string {
 		}
 	}
 	return ""
-}
-
-// realPath returns the absolute path, with no links in it, at which a file is or would be made.
-func realPath(path string) string {
-	if !filepath.IsAbs(path) {
-		// Joining would clean the path, which is wrong for ".." after a link.
-		if here, err := os.Getwd(); err == nil {
-			path = here + string(filepath.Separator) + path
-		}
-	}
-	return resolve(path, 255)
-}
-
-// resolve follows at most so many links that point at nothing yet.
-func resolve(path string, links int) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	folder, name := filepath.Split(strings.TrimRight(path, string(filepath.Separator)))
-	if folder == "" || name == "" {
-		return path
-	}
-	folder = resolve(folder, links)
-	path = filepath.Join(folder, name)
-	target, err := os.Readlink(path)
-	if err != nil || links == 0 {
-		return path
-	}
-	if !filepath.IsAbs(target) {
-		target = folder + string(filepath.Separator) + target
-	}
-	return resolve(target, links-1)
 }
 
 // partOfStore knows the stores that this run does not name. It must not be asked

@@ -32,10 +32,10 @@ func walk(root string) ([]string, error) {
 		}
 		folder := folders[0]
 		folders = folders[1:]
-		if entered[realPath(folder)] {
+		if entered[RealPath(folder)] {
 			continue
 		}
-		entered[realPath(folder)] = true
+		entered[RealPath(folder)] = true
 		entries, err := os.ReadDir(folder)
 		if err != nil {
 			return nil, readError(folder, err)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -58,7 +57,7 @@ func (l *lease) search(ctx context.Context, b engine.Board, limits Limits) (resu
 		return err
 	}
 	err = l.run(ctx, assignment{task: task, timeout: limits.Timeout, timed: l.timed, board: b})
-	if err != nil && strings.HasPrefix(err.Error(), OutOfTime) {
+	if RanOutOfTime(err) {
 		err = TimedOut(limits.Timeout, ruledOut)
 	}
 	return result, effort, err

@@ -73,7 +73,13 @@ func TimedOut(timeout time.Duration, ruledOut int) error {
 }
 
 // RanOutOfMemory reports whether a search was given up for lack of memory.
-func RanOutOfMemory(err error) bool {
+func RanOutOfMemory(err error) bool { return gaveUpFor(err, OutOfMemory) }
+
+// RanOutOfTime reports whether a search was given up at its time limit.
+func RanOutOfTime(err error) bool { return gaveUpFor(err, OutOfTime) }
+
+// gaveUpFor goes by the reason's text, since that is all that a batch stores.
+func gaveUpFor(err error, cause string) bool {
 	gaveUp, ok := errors.AsType[*GaveUpError](err)
-	return ok && strings.Contains(gaveUp.Reason, OutOfMemory)
+	return ok && strings.Contains(gaveUp.Reason, cause)
 }

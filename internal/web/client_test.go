@@ -82,12 +82,12 @@ func onBoth(t *testing.T, config web.Config, test func(*testing.T, *client)) {
 
 // with returns a client that also sends these names and values as headers.
 func (c *client) with(pairs ...string) *client {
-	twin := *c
-	twin.header = c.header.Clone()
+	copied := *c
+	copied.header = c.header.Clone()
 	for i := 0; i < len(pairs); i += 2 {
-		twin.header.Set(pairs[i], pairs[i+1])
+		copied.header.Set(pairs[i], pairs[i+1])
 	}
-	return &twin
+	return &copied
 }
 
 func (c *client) request(ctx context.Context, line string, body io.Reader) *http.Request {

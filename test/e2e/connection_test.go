@@ -83,7 +83,7 @@ func TestABadServiceIsNamedQuicklyAndWithoutItsPassword(t *testing.T) {
 	wrong.User = url.UserPassword("fangems", secret)
 	guarded := testserver.NewRedis(t, "--requirepass", "another")
 	closed := func(url string) string { link := c.link(url); link.Cut(); return link.URL }
-	mute := func(url string) string { link := c.link(url); link.Silence(); return link.URL }
+	silent := func(url string) string { link := c.link(url); link.Silence(); return link.URL }
 	redis := "redis://setter:" + secret + "@" + guarded.Addr()
 
 	for _, test := range []struct {
@@ -92,11 +92,11 @@ func TestABadServiceIsNamedQuicklyAndWithoutItsPassword(t *testing.T) {
 		says                []string
 	}{
 		{"Redis down", "REDIS", closed(redis), 1, []string{"cannot reach Redis at 127.0.0.1:", "docker compose up"}},
-		{"Redis mute", "REDIS", mute(redis), 1, []string{"cannot reach Redis at 127.0.0.1:", "docker compose up"}},
+		{"Redis silent", "REDIS", silent(redis), 1, []string{"cannot reach Redis at 127.0.0.1:", "docker compose up"}},
 		{"Redis refuses", "REDIS", redis, 1, []string{"Redis at " + guarded.Addr(), "WRONGPASS"}},
 		{"Redis misspelt", "REDIS", "redis://setter:" + secret + "%zz@" + guarded.Addr(), 2, []string{"Redis URL"}},
 		{"Postgres down", "POSTGRES", closed(wrong.String()), 1, []string{"cannot reach Postgres at 127.0.0.1:", "docker compose up"}},
-		{"Postgres mute", "POSTGRES", mute(wrong.String()), 1, []string{"cannot reach Postgres at 127.0.0.1:", "docker compose up"}},
+		{"Postgres silent", "POSTGRES", silent(wrong.String()), 1, []string{"cannot reach Postgres at 127.0.0.1:", "docker compose up"}},
 		{"Postgres refuses", "POSTGRES", wrong.String(), 1, []string{"Postgres at " + wrong.Host, "authentication failed"}},
 		{"Postgres misspelt", "POSTGRES", "postgres://fangems:" + secret + "%zz@" + wrong.Host, 2, []string{"Postgres URL"}},
 	} {

@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/fangems/fangems/internal/db/sqlitedb"
+	"github.com/fangems/fangems/internal/files"
 )
 
 // PathFor says where the batches of a memo's server lie: beside the memo, unless
@@ -41,23 +42,12 @@ func withinCache(path string) (within string, ok bool) {
 	if err != nil {
 		return "", false
 	}
-	for _, pair := range [][2]string{{cache, path}, {resolve(cache), resolve(path)}} {
+	for _, pair := range [][2]string{{cache, path}, {files.RealPath(cache), files.RealPath(path)}} {
 		if within, err := filepath.Rel(pair[0], pair[1]); err == nil && filepath.IsLocal(within) {
 			return within, true
 		}
 	}
 	return "", false
-}
-
-// resolve follows the links in as much of an absolute path as exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if parent := filepath.Dir(path); parent != path {
-		return filepath.Join(resolve(parent), filepath.Base(path))
-	}
-	return path
 }
 
 func userDataDir() (string, error) {

@@ -11,13 +11,14 @@ import (
 
 	"github.com/fangems/fangems/corpus"
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/files"
 )
 
 func TestBatchesLieBesideTheMemoButNotInTheCacheFolder(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		t.Skip("the folders of this test are those of Linux")
 	}
-	home := resolve(t.TempDir())
+	home := files.RealPath(t.TempDir())
 	t.Setenv("HOME", home)
 	t.Setenv("XDG_CACHE_HOME", "")
 	t.Setenv("XDG_DATA_HOME", "")

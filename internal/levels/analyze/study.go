@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/dustin/go-humanize"
@@ -41,7 +40,7 @@ func (s *study) stage(ctx context.Context, more bool, task solve.Task) error {
 		defer func() { s.spent += min(time.Since(start), share) }()
 		return task(ctx, solver)
 	})
-	if err != nil && strings.HasPrefix(err.Error(), solve.OutOfTime) {
+	if solve.RanOutOfTime(err) {
 		return fmt.Errorf("%s: the analysis does not fit in %v", solve.OutOfTime, s.Timeout)
 	}
 	return err

@@ -86,12 +86,12 @@ func (r *Report) writeJSON(c *Case) error {
 	if err != nil {
 		return err
 	}
-	opening := ",\n"
+	separator := ",\n"
 	r.cases++
 	if r.cases == 1 {
-		opening = `{"cases":[` + "\n"
+		separator = `{"cases":[` + "\n"
 	}
-	_, err = fmt.Fprintf(r.out, "%s%s", opening, data)
+	_, err = fmt.Fprintf(r.out, "%s%s", separator, data)
 	return err
 }
 

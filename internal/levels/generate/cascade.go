@@ -18,8 +18,8 @@ const (
 // is drawn blindly has more than three. Whether the answer needs that cascade is
 // for a search to tell.
 func (g grid) arrange(squares []int, rounds int, random *splitMix) {
-	openings := strings.Fields("D L R U D L R U DL DR LD LU RD RU UL UR")
-	moves := openings[random.below(len(openings))]
+	triggers := strings.Fields("D L R U D L R U DL DR LD LU RD RU UL UR")
+	moves := triggers[random.below(len(triggers))]
 	longest := analyze.Cascade(g.board(), moves)
 	before := make([]byte, len(g.cells))
 	for failures := 0; longest < rounds && failures < changesPerRound; failures++ {

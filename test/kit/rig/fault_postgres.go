@@ -35,10 +35,10 @@ func openReadOnly(ctx context.Context, t *Trial) (func() error, error) {
 	return end, nil
 }
 
-type standbyStrike func(ctx context.Context, t *Trial, standby *testserver.Postgres, hold time.Duration) (time.Duration, error)
+type standbyInjection func(ctx context.Context, t *Trial, standby *testserver.Postgres, hold time.Duration) (time.Duration, error)
 
-// withStandby strikes while there is a standby, and the workers' URL names both servers.
-func withStandby(strike standbyStrike) strike {
+// withStandby injects a fault while there is a standby, and the workers' URL names both servers.
+func withStandby(inject standbyInjection) injection {
 	return func(ctx context.Context, t *Trial, hold time.Duration) (time.Duration, error) {
 		standby, err := t.Postgres.StartStandby()
 		if err != nil {
@@ -53,7 +53,7 @@ func withStandby(strike standbyStrike) strike {
 		if err != nil {
 			return 0, err
 		}
-		took, err := strike(ctx, t, standby, hold)
+		took, err := inject(ctx, t, standby, hold)
 		if err != nil {
 			return 0, err
 		}

@@ -15,7 +15,7 @@ import (
 type outageStart func(context.Context, *Trial) (end func() error, err error)
 
 // lasting holds an outage, and times the recovery from its end.
-func lasting(begin outageStart) strike {
+func lasting(begin outageStart) injection {
 	return func(ctx context.Context, t *Trial, hold time.Duration) (time.Duration, error) {
 		end, err := begin(ctx, t)
 		if err != nil {
@@ -30,7 +30,7 @@ func lasting(begin outageStart) strike {
 }
 
 // felt is [lasting], held from when a worker has reported the outage.
-func felt(begin outageStart) strike {
+func felt(begin outageStart) injection {
 	return lasting(func(ctx context.Context, t *Trial) (func() error, error) {
 		end, err := begin(ctx, t)
 		if err != nil {

@@ -42,7 +42,7 @@ func stopWith(signal syscall.Signal) stopper {
 
 // stopWorker has the others recover alone. Only then does the victim wake, with
 // jobs and perhaps a lease that are no longer its own, or get replaced.
-func stopWorker(dispatching bool, stop stopper) strike {
+func stopWorker(dispatching bool, stop stopper) injection {
 	return func(ctx context.Context, t *Trial, _ time.Duration) (time.Duration, error) {
 		victim, err := t.dispatcher(ctx, nil)
 		if err != nil {

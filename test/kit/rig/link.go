@@ -63,7 +63,7 @@ func (l *Link) Redirect(addr string) error {
 }
 
 // Silence loses all data without a word, as a dead router does. A connection
-// that has lost data stays open and mute for good.
+// that has lost data stays open and silent for good.
 func (l *Link) Silence() {
 	l.requests.silent.Store(true)
 	l.replies.silent.Store(true)
@@ -108,10 +108,10 @@ func (c *condition) GetBufferSize() int { return 1024 }
 // Pipe carries one direction of one connection.
 func (c *condition) Pipe(stub *toxics.ToxicStub) {
 	defer stub.Close()
-	mute := false
+	silent := false
 	for chunk := range stub.Input {
-		mute = mute || c.silent.Load()
-		if !mute {
+		silent = silent || c.silent.Load()
+		if !silent {
 			time.Sleep(time.Duration(c.delay.Load()) - time.Since(chunk.Timestamp))
 			stub.Output <- c.garble(chunk)
 		}

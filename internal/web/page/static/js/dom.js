@@ -85,8 +85,8 @@ export const reveal = (element) => element?.scrollIntoView({ block: "nearest" })
 export function refresh(element, ...children) {
   const key = element.contains(document.activeElement) && document.activeElement?.getAttribute("data-key");
   matchChildren(element, h("div", {}, ...children));
-  const twin = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
-  if (twin instanceof HTMLElement) twin.focus({ preventScroll: true });
+  const redrawn = key && element.querySelector(`[data-key="${CSS.escape(key)}"]`);
+  if (redrawn instanceof HTMLElement) redrawn.focus({ preventScroll: true });
 }
 
 /** @param {Node | undefined} node */
