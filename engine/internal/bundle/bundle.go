@@ -18,6 +18,7 @@ type Bundle struct {
 
 	Links  []puzzle.Link    // what each lane plays
 	moving [4]kernel.Vector // the lanes of each move
+	moves  puzzle.MoveSet   // those that lanes are given to
 
 	// What the moves led to.
 	vanished kernel.Vector    // some gem vanished
@@ -48,6 +49,7 @@ func (b *Bundle) row(w int) []uint64 {
 func (b *Bundle) reset() {
 	b.Links = b.Links[:0]
 	b.moving = [4]kernel.Vector{}
+	b.moves = 0
 }
 
 // add gives lanes to as many links as fit, all of one move, and returns the rest.
@@ -59,6 +61,7 @@ func (b *Bundle) add(links []puzzle.Link) []puzzle.Link {
 	n := min(len(links), b.lanes()-first)
 	b.Links = append(b.Links, links[:n]...)
 	width := b.kernel.Width
+	b.moves |= 1 << links[0].Move()
 	moving := &b.moving[links[0].Move()]
 	shift := bits.TrailingZeros(uint(width))
 	for w := range width {
@@ -87,35 +90,44 @@ func (b *Bundle) load(states []uint64) {
 
 // move makes each lane's move, with the whole cascade. The rows are left transposed.
 func (b *Bundle) move() {
-	k := b.kernel
 	b.touched = [2]kernel.Vector{}
 	b.stranded = [2]kernel.Vector{}
 	b.facts = 0
-	b.active = kernel.Vector{}
-	for w := range k.Width {
-		b.active[w] = b.used(w)
+	for moves := b.moves; moves != 0; moves &= moves - 1 {
+		b.kernel.Slide(b.workspace, &b.moving[moves.First()], b.layout.corridors[moves.First()], true)
 	}
+	more := b.touch()
+	b.vanished = b.active
 	// Each pass is a step of the cascade, in the lanes where gems last vanished.
-	for first := true; b.active != (kernel.Vector{}); first = false {
-		for move := range b.moving {
-			var some uint64
-			for w := range k.Width {
-				b.spare[w] = b.moving[move][w] & b.active[w]
-				some |= b.spare[w]
+	for ; more; more = b.touch() {
+		for moves := b.moves; moves != 0; moves &= moves - 1 {
+			if intersect(&b.spare, &b.moving[moves.First()], &b.active, b.kernel.Width) {
+				b.kernel.Slide(b.workspace, &b.spare, b.layout.corridors[moves.First()], false)
 			}
-			if some != 0 {
-				k.Slide(b.workspace, &b.spare, b.layout.corridors[move], first)
-			}
-		}
-		k.Touching(b.workspace, b.layout.pairs, &b.touching)
-		for w := range k.Width {
-			across, down := b.touching[puzzle.Horizontal][w], b.touching[puzzle.Vertical][w]
-			b.active[w] = across | down
-			b.touched[puzzle.Horizontal][w] |= across
-			b.touched[puzzle.Vertical][w] |= down
-		}
-		if first {
-			b.vanished = b.active
 		}
 	}
+}
+
+// touch marks the gems that vanish, makes their lanes the active ones, and reports whether there are any.
+func (b *Bundle) touch() bool {
+	b.kernel.Touching(b.workspace, b.layout.pairs, &b.touching)
+	var some uint64
+	for w, across := range b.touching[puzzle.Horizontal][:b.kernel.Width] {
+		down := b.touching[puzzle.Vertical][w]
+		b.touched[puzzle.Horizontal][w] |= across
+		b.touched[puzzle.Vertical][w] |= down
+		b.active[w] = across | down
+		some |= across | down
+	}
+	return some != 0
+}
+
+// intersect reports whether two sets of lanes have any in common.
+func intersect(common, one, other *kernel.Vector, width int) bool {
+	var some uint64
+	for w, word := range one[:width] {
+		common[w] = word & other[w]
+		some |= common[w]
+	}
+	return some != 0
 }

@@ -3,6 +3,7 @@ package bundle
 import (
 	"context"
 	"iter"
+	"slices"
 
 	"github.com/fangems/fangems/engine/internal/kernel"
 	"github.com/fangems/fangems/engine/internal/puzzle"
@@ -13,18 +14,29 @@ type Source struct {
 	States *[]uint64
 	ToTry  *[]puzzle.MoveSet // one for each state
 
-	// For each axis, the states that wait to make its moves, each linked to the forward one.
-	queues  [2][kernel.MaxLanes]puzzle.Link
+	queues  [2][queueRoom]entry // for each axis, the states that wait to make its moves
 	waiting [2]int
-	links   [kernel.MaxLanes]puzzle.Link // scratch for linksOf
+	links   [2][kernel.MaxLanes]puzzle.Link // scratch for split
 }
 
-// A Choice picks some of the moves to try, from each set of them.
-type Choice [256]struct {
-	moves [4]uint8 // 1 for each that is picked
-	axes  [2]uint8 // 1 for each that has such a move
-	_     [2]uint8
-}
+const (
+	// statesAtOnce is how many states are queued in one step. Their picks fill a word.
+	statesAtOnce = 16
+	// queueRoom is a power of two that holds a bundle's states and those of one more step.
+	queueRoom = 2 * kernel.MaxLanes
+)
+
+// An entry of a queue is a state's number, and then a bit each for the backward and the forward move of the axis.
+type entry uint32
+
+func (e entry) state() uint32 { return uint32(e >> 2) }
+
+func (e entry) forward() uint64 { return uint64(e & 1) }
+
+func (e entry) backward() uint64 { return uint64(e >> 1 & 1) }
+
+// A Choice picks some of the moves to try, from each set of them. It has the two bits of an entry for each axis.
+type Choice [256]uint8
 
 // The choices.
 var (
@@ -38,8 +50,8 @@ func newChoice(pick func(puzzle.MoveSet) puzzle.MoveSet) *Choice {
 	c := new(Choice)
 	for set := range c {
 		for moves := pick(puzzle.MoveSet(set)); moves != 0; moves &= moves - 1 {
-			c[set].moves[moves.First()] = 1
-			c[set].axes[puzzle.Axes[moves.First()]] = 1
+			a := puzzle.Axes[moves.First()]
+			c[set] |= 1 << (2*int(a) + kernel.OneIf(moves.First() != a.Forward()))
 		}
 	}
 	return c
@@ -61,7 +73,8 @@ func (p *Player) Expand(ctx context.Context, e Expansion) error {
 		return err
 	}
 	for a, n := range e.From.waiting {
-		if 4*n < 3*p.Lanes() {
+		// Above half full, two bundles of one move each cost less than mixed ones.
+		if 2*n <= p.Lanes() {
 			continue
 		}
 		if err := p.playBothWays(ctx, e, puzzle.Axis(a)); err != nil {
@@ -91,17 +104,17 @@ func (p *Player) ExpandFull(ctx context.Context, e Expansion) error {
 // Unplayed yields, in order, the states that [Player.ExpandFull] left moves to try from, with those moves.
 func (s *Source) Unplayed() iter.Seq2[int, puzzle.MoveSet] {
 	return func(yield func(int, puzzle.MoveSet) bool) {
-		queues := [2][]puzzle.Link{s.queue(puzzle.Horizontal), s.queue(puzzle.Vertical)}
+		queues := [2][]entry{s.queue(puzzle.Horizontal), s.queue(puzzle.Vertical)}
 		for len(queues[0])+len(queues[1]) > 0 {
 			state := uint32(puzzle.MaxStates)
 			for _, queue := range queues {
 				if len(queue) > 0 {
-					state = min(state, queue[0].State())
+					state = min(state, queue[0].state())
 				}
 			}
 			moves := (*s.ToTry)[state]
 			for a, queue := range queues {
-				if len(queue) > 0 && queue[0].State() == state {
+				if len(queue) > 0 && queue[0].state() == state {
 					queues[a] = queue[1:]
 				} else {
 					moves &^= puzzle.Axis(a).Moves()
@@ -114,36 +127,50 @@ func (s *Source) Unplayed() iter.Seq2[int, puzzle.MoveSet] {
 	}
 }
 
-func (s *Source) queue(a puzzle.Axis) []puzzle.Link { return s.queues[a][:s.waiting[a]] }
+func (s *Source) queue(a puzzle.Axis) []entry { return s.queues[a][:s.waiting[a]] }
 
-// fill sorts states into the queues until one is full, and returns the next state.
+// fill sorts states into the queues until one has enough for a bundle, and returns the next state.
 func (s *Source) fill(state, end int, chosen *Choice, lanes int) int {
 	toTry := (*s.ToTry)[:end]
+	for state < end && max(s.waiting[puzzle.Horizontal], s.waiting[puzzle.Vertical]) < lanes {
+		next := min(state+statesAtOnce, end)
+		var picks uint64
+		for _, moves := range slices.Backward(toTry[state:next]) {
+			picks = picks<<4 | uint64(chosen[moves])
+		}
+		s.enqueue(state, picks)
+		state = next
+	}
+	return state
+}
+
+// enqueue takes consecutive states, with four bits of picks for each. Writing to
+// both queues and counting only some needs no branch.
+func (s *Source) enqueue(first int, picks uint64) {
 	across, down := uint(s.waiting[puzzle.Horizontal]), uint(s.waiting[puzzle.Vertical])
-	// lanes is a power of two, so only a full queue's count has that bit.
-	for ; state < len(toTry) && (across|down)&uint(lanes) == 0; state++ {
-		// Writing to both queues and counting only some needs no branch.
-		s.queues[puzzle.Horizontal][across%kernel.MaxLanes] = puzzle.NewLink(uint32(state), puzzle.Left)
-		s.queues[puzzle.Vertical][down%kernel.MaxLanes] = puzzle.NewLink(uint32(state), puzzle.Up)
-		picked := &chosen[toTry[state]]
-		across += uint(picked.axes[puzzle.Horizontal])
-		down += uint(picked.axes[puzzle.Vertical])
+	for state := entry(first << 2); picks != 0; state += 1 << 2 {
+		s.queues[puzzle.Horizontal][across%queueRoom] = state | entry(picks&3)
+		s.queues[puzzle.Vertical][down%queueRoom] = state | entry(picks>>2&3)
+		some := uint(picks | picks>>1)
+		across += some & 1
+		down += some >> 2 & 1
+		picks >>= 4
 	}
 	s.waiting = [2]int{puzzle.Horizontal: int(across), puzzle.Vertical: int(down)}
-	return state
 }
 
 // playMixed empties the queues into as few bundles as hold their moves.
 func (p *Player) playMixed(ctx context.Context, e Expansion) error {
 	b := &p.bundles[0]
 	b.reset()
-	for move, a := range puzzle.Axes {
-		links := e.From.linksOf(a, move, e.Chosen)
-		for links = b.add(links); len(links) > 0; links = b.add(links) {
-			if err := p.playOne(ctx, e); err != nil {
-				return err
+	for _, a := range [...]puzzle.Axis{puzzle.Horizontal, puzzle.Vertical} {
+		for _, links := range e.From.split(a) {
+			for links = b.add(links); len(links) > 0; links = b.add(links) {
+				if err := p.playOne(ctx, e); err != nil {
+					return err
+				}
+				b.reset()
 			}
-			b.reset()
 		}
 	}
 	if len(b.Links) == 0 {
@@ -152,15 +179,17 @@ func (p *Player) playMixed(ctx context.Context, e Expansion) error {
 	return p.playOne(ctx, e)
 }
 
-// linksOf lists the waiting states that make one of the moves of an axis.
-func (s *Source) linksOf(a puzzle.Axis, move int, chosen *Choice) []puzzle.Link {
-	toTry := *s.ToTry
-	n := uint(0)
-	for _, link := range s.queue(a) {
-		s.links[n%kernel.MaxLanes] = puzzle.NewLink(link.State(), move)
-		n += uint(chosen[toTry[link.State()]].moves[move&3])
+// split lists the waiting states that make each move of an axis.
+func (s *Source) split(a puzzle.Axis) [2][]puzzle.Link {
+	forward, backward := a.Forward(), puzzle.Opposite(a.Forward())
+	var forwards, backwards uint64
+	for _, waiting := range s.queue(a) {
+		s.links[0][forwards%kernel.MaxLanes] = puzzle.NewLink(waiting.state(), forward)
+		s.links[1][backwards%kernel.MaxLanes] = puzzle.NewLink(waiting.state(), backward)
+		forwards += waiting.forward()
+		backwards += waiting.backward()
 	}
-	return s.links[:n]
+	return [2][]puzzle.Link{s.links[0][:forwards], s.links[1][:backwards]}
 }
 
 func (p *Player) playOne(ctx context.Context, e Expansion) error {
@@ -172,7 +201,7 @@ func (p *Player) playOne(ctx context.Context, e Expansion) error {
 	return e.Take(p.bundles[:1])
 }
 
-// playBothWays empties a queue into two bundles, one for each move of its axis.
+// playBothWays plays the front of a queue in two bundles, one for each move of its axis.
 // Their lanes hold the same states, which are so loaded and transposed only once.
 func (p *Player) playBothWays(ctx context.Context, e Expansion, a puzzle.Axis) error {
 	if err := p.Yield(ctx); err != nil {
@@ -180,19 +209,9 @@ func (p *Player) playBothWays(ctx context.Context, e Expansion, a puzzle.Axis) e
 	}
 	one, other := &p.bundles[0], &p.bundles[1]
 	queue := e.From.queue(a)
-	e.From.waiting[a] = 0
-	one.reset()
-	other.reset()
-	one.Links = append(one.Links, queue...)
-	other.Links = append(other.Links, queue...)
-
-	for lane := range other.Links {
-		other.Links[lane] ^= 3 // the opposite move
-	}
-	forward, backward := a.Forward(), puzzle.Opposite(a.Forward())
-	for w := range one.kernel.Width {
-		one.moving[forward][w], other.moving[backward][w] = e.Chosen.lanes(*e.From.ToTry, queue, w, one.kernel.Width)
-	}
+	front := queue[:min(len(queue), p.Lanes())]
+	assignBothWays(one, other, a, front)
+	e.From.waiting[a] = copy(queue, queue[len(front):])
 
 	one.load(*e.From.States)
 	rows, stride := one.Rows()
@@ -204,13 +223,32 @@ func (p *Player) playBothWays(ctx context.Context, e Expansion, a puzzle.Axis) e
 	return e.Take(p.bundles[:])
 }
 
-// lanes returns word w of the lanes that make a queue's own move, and of those that make the opposite.
-func (c *Choice) lanes(toTry []puzzle.MoveSet, queue []puzzle.Link, w, width int) (own, opposite uint64) {
-	move := queue[0].Move()
-	for lane := (len(queue)-1-w)&-width + w; lane >= 0; lane -= width {
-		picked := &c[toTry[queue[lane].State()]]
-		own = 2*own + uint64(picked.moves[move])
-		opposite = 2*opposite + uint64(picked.moves[move^3])
+// assignBothWays gives each state the same lane in two bundles. A lane rests where its move is not picked.
+func assignBothWays(one, other *Bundle, a puzzle.Axis, states []entry) {
+	forward, backward := a.Forward(), puzzle.Opposite(a.Forward())
+	one.reset()
+	other.reset()
+	one.Links = linkAll(one.Links, states, forward)
+	other.Links = linkAll(other.Links, states, backward)
+	one.moves = 1 << forward
+	other.moves = 1 << backward
+	width := one.kernel.Width
+	for w := range width {
+		var forwards, backwards uint64
+		for lane := (len(states)-1-w)&-width + w; lane >= 0; lane -= width {
+			forwards = 2*forwards + states[lane].forward()
+			backwards = 2*backwards + states[lane].backward()
+		}
+		one.moving[forward][w] = forwards
+		other.moving[backward][w] = backwards
 	}
-	return own, opposite
+}
+
+// linkAll reuses the memory of an empty list.
+func linkAll(links []puzzle.Link, states []entry, move int) []puzzle.Link {
+	links = slices.Grow(links, len(states))[:len(states)]
+	for i, waiting := range states {
+		links[i] = puzzle.NewLink(waiting.state(), move)
+	}
+	return links
 }

@@ -313,6 +313,9 @@ job1:
 	VPCMPEQQ Y2, Y2, Y2
 	VPXOR    Y2, Y1, Y1
 	VMOVDQU  Y1, 107520(AX)
+	VPOR     (AX)(DX*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(DX*8)
 	LEAQ     64(AX), BX
 
 bit1:
@@ -321,7 +324,7 @@ bit1:
 	VMOVDQU Y1, (BX)(DX*8)
 	SUBQ    $0x20, BX
 	CMPQ    BX, AX
-	JAE     bit1
+	JA      bit1
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job1
@@ -348,10 +351,17 @@ job2:
 	VPCMPEQQ Y3, Y3, Y3
 	VPXOR    Y3, Y1, Y1
 	VMOVDQU  Y1, 107680(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y3, Y3, Y3
+	VPCMPEQQ Y3, Y3, Y3
+	VPXOR    Y3, Y2, Y2
 	VMOVDQU  Y2, 107712(AX)
+	VPOR     (AX)(BX*8), Y0, Y3
+	VPAND    Y2, Y3, Y3
+	VMOVDQU  Y3, (AX)(BX*8)
+	VPAND    Y2, Y1, Y1
+	VPOR     (AX)(DX*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(DX*8)
 	LEAQ     64(AX), SI
 
 bit2:
@@ -367,7 +377,7 @@ bit2:
 	VMOVDQU Y2, (SI)(DX*8)
 	SUBQ    $0x20, SI
 	CMPQ    SI, AX
-	JAE     bit2
+	JA      bit2
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job2
@@ -403,10 +413,21 @@ job3:
 	VPCMPEQQ Y3, Y3, Y3
 	VPXOR    Y3, Y1, Y1
 	VMOVDQU  Y1, 107840(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y3, Y3, Y3
+	VPCMPEQQ Y3, Y3, Y3
+	VPXOR    Y3, Y2, Y2
 	VMOVDQU  Y2, 107872(AX)
+	VPOR     (AX)(SI*8), Y0, Y3
+	VPAND    Y2, Y3, Y3
+	VMOVDQU  Y3, (AX)(SI*8)
+	VPAND    Y2, Y1, Y3
+	VPOR     (AX)(DX*8), Y0, Y4
+	VPAND    Y3, Y4, Y4
+	VMOVDQU  Y4, (AX)(DX*8)
+	VPOR     Y2, Y1, Y1
+	VPOR     (AX)(BX*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(BX*8)
 	LEAQ     64(AX), DI
 
 bit3:
@@ -430,7 +451,7 @@ bit3:
 	VMOVDQU Y3, (DI)(DX*8)
 	SUBQ    $0x20, DI
 	CMPQ    DI, AX
-	JAE     bit3
+	JA      bit3
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job3
@@ -476,14 +497,31 @@ job4:
 	VPCMPEQQ Y4, Y4, Y4
 	VPXOR    Y4, Y1, Y1
 	VMOVDQU  Y1, 108000(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y4, Y4, Y4
+	VPCMPEQQ Y4, Y4, Y4
+	VPXOR    Y4, Y2, Y2
 	VMOVDQU  Y2, 108032(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y4, Y4, Y4
+	VPCMPEQQ Y4, Y4, Y4
+	VPXOR    Y4, Y3, Y3
 	VMOVDQU  Y3, 108064(AX)
+	VPOR     (AX)(BX*8), Y0, Y4
+	VPAND    Y3, Y4, Y4
+	VMOVDQU  Y4, (AX)(BX*8)
+	VPAND    Y3, Y2, Y4
+	VPOR     (AX)(DI*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(DI*8)
+	VPAND    Y2, Y1, Y4
+	VPAND    Y3, Y4, Y4
+	VPOR     (AX)(DX*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(DX*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y1
+	VPOR     (AX)(SI*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(SI*8)
 	LEAQ     64(AX), R8
 
 bit4:
@@ -519,7 +557,7 @@ bit4:
 	VMOVDQU Y4, (R8)(DX*8)
 	SUBQ    $0x20, R8
 	CMPQ    R8, AX
-	JAE     bit4
+	JA      bit4
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job4
@@ -577,14 +615,35 @@ job5:
 	VPCMPEQQ Y4, Y4, Y4
 	VPXOR    Y4, Y1, Y1
 	VMOVDQU  Y1, 108160(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y4, Y4, Y4
+	VPCMPEQQ Y4, Y4, Y4
+	VPXOR    Y4, Y2, Y2
 	VMOVDQU  Y2, 108192(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y4, Y4, Y4
+	VPCMPEQQ Y4, Y4, Y4
+	VPXOR    Y4, Y3, Y3
 	VMOVDQU  Y3, 108224(AX)
+	VPOR     (AX)(SI*8), Y0, Y4
+	VPAND    Y3, Y4, Y4
+	VMOVDQU  Y4, (AX)(SI*8)
+	VPAND    Y3, Y2, Y4
+	VPOR     (AX)(R8*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(R8*8)
+	VPAND    Y2, Y1, Y4
+	VPAND    Y3, Y4, Y5
+	VPOR     (AX)(DX*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(DX*8)
+	VPOR     Y3, Y4, Y4
+	VPOR     (AX)(BX*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(BX*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y1
+	VPOR     (AX)(DI*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(DI*8)
 	LEAQ     64(AX), R9
 
 bit5:
@@ -631,7 +690,7 @@ bit5:
 	VMOVDQU Y5, (R9)(DX*8)
 	SUBQ    $0x20, R9
 	CMPQ    R9, AX
-	JAE     bit5
+	JA      bit5
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job5
@@ -701,14 +760,39 @@ job6:
 	VPCMPEQQ Y4, Y4, Y4
 	VPXOR    Y4, Y1, Y1
 	VMOVDQU  Y1, 108320(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y4, Y4, Y4
+	VPCMPEQQ Y4, Y4, Y4
+	VPXOR    Y4, Y2, Y2
 	VMOVDQU  Y2, 108352(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y4, Y4, Y4
+	VPCMPEQQ Y4, Y4, Y4
+	VPXOR    Y4, Y3, Y3
 	VMOVDQU  Y3, 108384(AX)
+	VPOR     (AX)(DI*8), Y0, Y4
+	VPAND    Y3, Y4, Y4
+	VMOVDQU  Y4, (AX)(DI*8)
+	VPAND    Y3, Y2, Y4
+	VPOR     (AX)(R9*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(R9*8)
+	VPOR     Y3, Y2, Y4
+	VPOR     (AX)(BX*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(BX*8)
+	VPAND    Y2, Y1, Y4
+	VPAND    Y3, Y4, Y5
+	VPOR     (AX)(DX*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(DX*8)
+	VPOR     Y3, Y4, Y4
+	VPOR     (AX)(SI*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(SI*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y1
+	VPOR     (AX)(R8*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(R8*8)
 	LEAQ     64(AX), R10
 
 bit6:
@@ -766,7 +850,7 @@ bit6:
 	VMOVDQU Y6, (R10)(DX*8)
 	SUBQ    $0x20, R10
 	CMPQ    R10, AX
-	JAE     bit6
+	JA      bit6
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job6
@@ -848,14 +932,43 @@ job7:
 	VPCMPEQQ Y4, Y4, Y4
 	VPXOR    Y4, Y1, Y1
 	VMOVDQU  Y1, 108480(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y4, Y4, Y4
+	VPCMPEQQ Y4, Y4, Y4
+	VPXOR    Y4, Y2, Y2
 	VMOVDQU  Y2, 108512(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y4, Y4, Y4
+	VPCMPEQQ Y4, Y4, Y4
+	VPXOR    Y4, Y3, Y3
 	VMOVDQU  Y3, 108544(AX)
+	VPOR     (AX)(R8*8), Y0, Y4
+	VPAND    Y3, Y4, Y4
+	VMOVDQU  Y4, (AX)(R8*8)
+	VPAND    Y3, Y2, Y4
+	VPOR     (AX)(R10*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(R10*8)
+	VPOR     Y3, Y2, Y4
+	VPOR     (AX)(SI*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(SI*8)
+	VPAND    Y2, Y1, Y4
+	VPAND    Y3, Y4, Y5
+	VPOR     (AX)(DX*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(DX*8)
+	VPOR     Y3, Y4, Y4
+	VPOR     (AX)(DI*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(DI*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y2
+	VPOR     (AX)(R9*8), Y0, Y4
+	VPAND    Y2, Y4, Y4
+	VMOVDQU  Y4, (AX)(R9*8)
+	VPOR     Y3, Y1, Y1
+	VPOR     (AX)(BX*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(BX*8)
 	LEAQ     64(AX), R11
 
 bit7:
@@ -924,7 +1037,7 @@ bit7:
 	VMOVDQU Y7, (R11)(DX*8)
 	SUBQ    $0x20, R11
 	CMPQ    R11, AX
-	JAE     bit7
+	JA      bit7
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job7
@@ -1019,18 +1132,57 @@ job8:
 	VPCMPEQQ Y5, Y5, Y5
 	VPXOR    Y5, Y1, Y1
 	VMOVDQU  Y1, 108640(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y2, Y2
 	VMOVDQU  Y2, 108672(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y3, Y3
 	VMOVDQU  Y3, 108704(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y4, Y4
 	VMOVDQU  Y4, 108736(AX)
+	VPOR     (AX)(BX*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(BX*8)
+	VPAND    Y4, Y3, Y5
+	VPOR     (AX)(R9*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R9*8)
+	VPAND    Y3, Y2, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R11*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R11*8)
+	VPOR     Y3, Y2, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(DI*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(DI*8)
+	VPAND    Y2, Y1, Y5
+	VPAND    Y3, Y5, Y6
+	VPAND    Y4, Y6, Y6
+	VPOR     (AX)(DX*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(DX*8)
+	VPOR     Y3, Y5, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R8*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R8*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y2
+	VPAND    Y4, Y2, Y2
+	VPOR     (AX)(R10*8), Y0, Y5
+	VPAND    Y2, Y5, Y5
+	VMOVDQU  Y5, (AX)(R10*8)
+	VPOR     Y3, Y1, Y1
+	VPAND    Y4, Y1, Y1
+	VPOR     (AX)(SI*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(SI*8)
 	LEAQ     64(AX), R12
 
 bit8:
@@ -1118,7 +1270,7 @@ bit8:
 	VMOVDQU Y8, (R12)(DX*8)
 	SUBQ    $0x20, R12
 	CMPQ    R12, AX
-	JAE     bit8
+	JA      bit8
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job8
@@ -1228,18 +1380,61 @@ job9:
 	VPCMPEQQ Y5, Y5, Y5
 	VPXOR    Y5, Y1, Y1
 	VMOVDQU  Y1, 108800(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y2, Y2
 	VMOVDQU  Y2, 108832(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y3, Y3
 	VMOVDQU  Y3, 108864(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y4, Y4
 	VMOVDQU  Y4, 108896(AX)
+	VPOR     (AX)(SI*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(SI*8)
+	VPAND    Y4, Y3, Y5
+	VPOR     (AX)(R10*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R10*8)
+	VPAND    Y3, Y2, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R12*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R12*8)
+	VPOR     Y3, Y2, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R8*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R8*8)
+	VPAND    Y2, Y1, Y5
+	VPAND    Y3, Y5, Y6
+	VPAND    Y4, Y6, Y7
+	VPOR     (AX)(DX*8), Y0, Y8
+	VPAND    Y7, Y8, Y8
+	VMOVDQU  Y8, (AX)(DX*8)
+	VPOR     Y4, Y6, Y6
+	VPOR     (AX)(BX*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(BX*8)
+	VPOR     Y3, Y5, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R9*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R9*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y2
+	VPAND    Y4, Y2, Y2
+	VPOR     (AX)(R11*8), Y0, Y5
+	VPAND    Y2, Y5, Y5
+	VMOVDQU  Y5, (AX)(R11*8)
+	VPOR     Y3, Y1, Y1
+	VPAND    Y4, Y1, Y1
+	VPOR     (AX)(DI*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(DI*8)
 	LEAQ     64(AX), R13
 
 bit9:
@@ -1341,7 +1536,7 @@ bit9:
 	VMOVDQU Y9, (R13)(DX*8)
 	SUBQ    $0x20, R13
 	CMPQ    R13, AX
-	JAE     bit9
+	JA      bit9
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job9
@@ -1466,18 +1661,66 @@ job10:
 	VPCMPEQQ Y5, Y5, Y5
 	VPXOR    Y5, Y1, Y1
 	VMOVDQU  Y1, 108960(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y2, Y2
 	VMOVDQU  Y2, 108992(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y3, Y3
 	VMOVDQU  Y3, 109024(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y4, Y4
 	VMOVDQU  Y4, 109056(AX)
+	VPOR     (AX)(DI*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(DI*8)
+	VPAND    Y4, Y3, Y5
+	VPOR     (AX)(R11*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R11*8)
+	VPAND    Y3, Y2, Y5
+	VPAND    Y4, Y5, Y6
+	VPOR     (AX)(R13*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R13*8)
+	VPOR     Y4, Y5, Y5
+	VPOR     (AX)(BX*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(BX*8)
+	VPOR     Y3, Y2, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R9*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R9*8)
+	VPAND    Y2, Y1, Y5
+	VPAND    Y3, Y5, Y6
+	VPAND    Y4, Y6, Y7
+	MOVWQZX  18(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y8
+	VPAND    Y7, Y8, Y8
+	VMOVDQU  Y8, (AX)(R14*8)
+	VPOR     Y4, Y6, Y6
+	VPOR     (AX)(SI*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(SI*8)
+	VPOR     Y3, Y5, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R10*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R10*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y2
+	VPAND    Y4, Y2, Y2
+	VPOR     (AX)(R12*8), Y0, Y5
+	VPAND    Y2, Y5, Y5
+	VMOVDQU  Y5, (AX)(R12*8)
+	VPOR     Y3, Y1, Y1
+	VPAND    Y4, Y1, Y1
+	VPOR     (AX)(R8*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(R8*8)
 	LEAQ     64(AX), R14
 
 bit10:
@@ -1595,7 +1838,7 @@ bit10:
 	VMOVDQU Y10, (R14)(R15*8)
 	SUBQ    $0x20, R14
 	CMPQ    R14, AX
-	JAE     bit10
+	JA      bit10
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job10
@@ -1735,18 +1978,71 @@ job11:
 	VPCMPEQQ Y5, Y5, Y5
 	VPXOR    Y5, Y1, Y1
 	VMOVDQU  Y1, 109120(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y2, Y2
 	VMOVDQU  Y2, 109152(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y3, Y3
 	VMOVDQU  Y3, 109184(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y4, Y4
 	VMOVDQU  Y4, 109216(AX)
+	VPOR     (AX)(R8*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(R8*8)
+	VPAND    Y4, Y3, Y5
+	VPOR     (AX)(R12*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R12*8)
+	VPAND    Y3, Y2, Y5
+	VPAND    Y4, Y5, Y6
+	MOVWQZX  18(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R14*8)
+	VPOR     Y4, Y5, Y5
+	VPOR     (AX)(SI*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(SI*8)
+	VPOR     Y3, Y2, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R10*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R10*8)
+	VPAND    Y2, Y1, Y5
+	VPAND    Y3, Y5, Y6
+	VPAND    Y4, Y6, Y7
+	MOVWQZX  20(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y8
+	VPAND    Y7, Y8, Y8
+	VMOVDQU  Y8, (AX)(R14*8)
+	VPOR     Y4, Y6, Y6
+	VPOR     (AX)(DI*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(DI*8)
+	VPOR     Y3, Y5, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R11*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R11*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y2
+	VPAND    Y4, Y2, Y5
+	VPOR     (AX)(R13*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R13*8)
+	VPOR     Y4, Y2, Y2
+	VPOR     (AX)(BX*8), Y0, Y5
+	VPAND    Y2, Y5, Y5
+	VMOVDQU  Y5, (AX)(BX*8)
+	VPOR     Y3, Y1, Y1
+	VPAND    Y4, Y1, Y1
+	VPOR     (AX)(R9*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(R9*8)
 	LEAQ     64(AX), R14
 
 bit11:
@@ -1880,7 +2176,7 @@ bit11:
 	VMOVDQU Y11, (R14)(R15*8)
 	SUBQ    $0x20, R14
 	CMPQ    R14, AX
-	JAE     bit11
+	JA      bit11
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job11
@@ -2035,18 +2331,76 @@ job12:
 	VPCMPEQQ Y5, Y5, Y5
 	VPXOR    Y5, Y1, Y1
 	VMOVDQU  Y1, 109280(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y2, Y2
 	VMOVDQU  Y2, 109312(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y3, Y3
 	VMOVDQU  Y3, 109344(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y4, Y4
 	VMOVDQU  Y4, 109376(AX)
+	VPOR     (AX)(R9*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(R9*8)
+	VPAND    Y4, Y3, Y5
+	VPOR     (AX)(R13*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R13*8)
+	VPOR     Y4, Y3, Y5
+	VPOR     (AX)(BX*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(BX*8)
+	VPAND    Y3, Y2, Y5
+	VPAND    Y4, Y5, Y6
+	MOVWQZX  20(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R14*8)
+	VPOR     Y4, Y5, Y5
+	VPOR     (AX)(DI*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(DI*8)
+	VPOR     Y3, Y2, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R11*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R11*8)
+	VPAND    Y2, Y1, Y5
+	VPAND    Y3, Y5, Y6
+	VPAND    Y4, Y6, Y7
+	MOVWQZX  22(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y8
+	VPAND    Y7, Y8, Y8
+	VMOVDQU  Y8, (AX)(R14*8)
+	VPOR     Y4, Y6, Y6
+	VPOR     (AX)(R8*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R8*8)
+	VPOR     Y3, Y5, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R12*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R12*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y2
+	VPAND    Y4, Y2, Y5
+	MOVWQZX  18(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R14*8)
+	VPOR     Y4, Y2, Y2
+	VPOR     (AX)(SI*8), Y0, Y5
+	VPAND    Y2, Y5, Y5
+	VMOVDQU  Y5, (AX)(SI*8)
+	VPOR     Y3, Y1, Y1
+	VPAND    Y4, Y1, Y1
+	VPOR     (AX)(R10*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(R10*8)
 	LEAQ     64(AX), R14
 
 bit12:
@@ -2196,7 +2550,7 @@ bit12:
 	VMOVDQU Y12, (R14)(R15*8)
 	SUBQ    $0x20, R14
 	CMPQ    R14, AX
-	JAE     bit12
+	JA      bit12
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job12
@@ -2366,18 +2720,81 @@ job13:
 	VPCMPEQQ Y5, Y5, Y5
 	VPXOR    Y5, Y1, Y1
 	VMOVDQU  Y1, 109440(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y2, Y2
 	VMOVDQU  Y2, 109472(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y3, Y3
 	VMOVDQU  Y3, 109504(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y4, Y4
 	VMOVDQU  Y4, 109536(AX)
+	VPOR     (AX)(R10*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(R10*8)
+	VPAND    Y4, Y3, Y5
+	MOVWQZX  18(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R14*8)
+	VPOR     Y4, Y3, Y5
+	VPOR     (AX)(SI*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(SI*8)
+	VPAND    Y3, Y2, Y5
+	VPAND    Y4, Y5, Y6
+	MOVWQZX  22(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R14*8)
+	VPOR     Y4, Y5, Y5
+	VPOR     (AX)(R8*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R8*8)
+	VPOR     Y3, Y2, Y5
+	VPAND    Y4, Y5, Y5
+	VPOR     (AX)(R12*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R12*8)
+	VPAND    Y2, Y1, Y5
+	VPAND    Y3, Y5, Y6
+	VPAND    Y4, Y6, Y7
+	MOVWQZX  24(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y8
+	VPAND    Y7, Y8, Y8
+	VMOVDQU  Y8, (AX)(R14*8)
+	VPOR     Y4, Y6, Y6
+	VPOR     (AX)(R9*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R9*8)
+	VPOR     Y3, Y5, Y5
+	VPAND    Y4, Y5, Y6
+	VPOR     (AX)(R13*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R13*8)
+	VPOR     Y4, Y5, Y5
+	VPOR     (AX)(BX*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(BX*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y2
+	VPAND    Y4, Y2, Y5
+	MOVWQZX  20(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R14*8)
+	VPOR     Y4, Y2, Y2
+	VPOR     (AX)(DI*8), Y0, Y5
+	VPAND    Y2, Y5, Y5
+	VMOVDQU  Y5, (AX)(DI*8)
+	VPOR     Y3, Y1, Y1
+	VPAND    Y4, Y1, Y1
+	VPOR     (AX)(R11*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(R11*8)
 	LEAQ     64(AX), R14
 
 bit13:
@@ -2543,7 +2960,7 @@ bit13:
 	VMOVDQU Y13, (R14)(R15*8)
 	SUBQ    $0x20, R14
 	CMPQ    R14, AX
-	JAE     bit13
+	JA      bit13
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job13
@@ -2728,18 +3145,86 @@ job14:
 	VPCMPEQQ Y5, Y5, Y5
 	VPXOR    Y5, Y1, Y1
 	VMOVDQU  Y1, 109600(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y2, Y2
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y2, Y2
 	VMOVDQU  Y2, 109632(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y3, Y3
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y3, Y3
 	VMOVDQU  Y3, 109664(AX)
-	VPXOR    Y1, Y1, Y1
-	VPCMPEQQ Y1, Y1, Y1
-	VPXOR    Y1, Y4, Y4
+	VPXOR    Y5, Y5, Y5
+	VPCMPEQQ Y5, Y5, Y5
+	VPXOR    Y5, Y4, Y4
 	VMOVDQU  Y4, 109696(AX)
+	VPOR     (AX)(R11*8), Y0, Y5
+	VPAND    Y4, Y5, Y5
+	VMOVDQU  Y5, (AX)(R11*8)
+	VPAND    Y4, Y3, Y5
+	MOVWQZX  20(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R14*8)
+	VPOR     Y4, Y3, Y5
+	VPOR     (AX)(DI*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(DI*8)
+	VPAND    Y3, Y2, Y5
+	VPAND    Y4, Y5, Y6
+	MOVWQZX  24(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R14*8)
+	VPOR     Y4, Y5, Y5
+	VPOR     (AX)(R9*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R9*8)
+	VPOR     Y3, Y2, Y5
+	VPAND    Y4, Y5, Y6
+	VPOR     (AX)(R13*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R13*8)
+	VPOR     Y4, Y5, Y5
+	VPOR     (AX)(BX*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(BX*8)
+	VPAND    Y2, Y1, Y5
+	VPAND    Y3, Y5, Y6
+	VPAND    Y4, Y6, Y7
+	MOVWQZX  26(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y8
+	VPAND    Y7, Y8, Y8
+	VMOVDQU  Y8, (AX)(R14*8)
+	VPOR     Y4, Y6, Y6
+	VPOR     (AX)(R10*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R10*8)
+	VPOR     Y3, Y5, Y5
+	VPAND    Y4, Y5, Y6
+	MOVWQZX  18(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y7
+	VPAND    Y6, Y7, Y7
+	VMOVDQU  Y7, (AX)(R14*8)
+	VPOR     Y4, Y5, Y5
+	VPOR     (AX)(SI*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(SI*8)
+	VPOR     Y2, Y1, Y1
+	VPAND    Y3, Y1, Y2
+	VPAND    Y4, Y2, Y5
+	MOVWQZX  22(DX), R14
+	VPOR     (AX)(R14*8), Y0, Y6
+	VPAND    Y5, Y6, Y6
+	VMOVDQU  Y6, (AX)(R14*8)
+	VPOR     Y4, Y2, Y2
+	VPOR     (AX)(R8*8), Y0, Y5
+	VPAND    Y2, Y5, Y5
+	VMOVDQU  Y5, (AX)(R8*8)
+	VPOR     Y3, Y1, Y1
+	VPAND    Y4, Y1, Y1
+	VPOR     (AX)(R12*8), Y0, Y2
+	VPAND    Y1, Y2, Y2
+	VMOVDQU  Y2, (AX)(R12*8)
 	LEAQ     64(AX), R14
 
 bit14:
@@ -2921,7 +3406,7 @@ bit14:
 	VMOVDQU Y14, (R14)(R15*8)
 	SUBQ    $0x20, R14
 	CMPQ    R14, AX
-	JAE     bit14
+	JA      bit14
 	MOVQ    16(CX), CX
 	TESTQ   CX, CX
 	JNZ     job14
@@ -3498,6 +3983,9 @@ job1:
 	VPANDNQ    Z0, Z1, Z1
 	VPTERNLOGQ $0x0f, Z1, Z1, Z1
 	VMOVDQU64  Z1, 215040(AX)
+	VPORQ      (AX)(DX*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(DX*8)
 	LEAQ       128(AX), BX
 
 bit1:
@@ -3506,7 +3994,7 @@ bit1:
 	VMOVDQU64 Z1, (BX)(DX*8)
 	SUBQ      $0x40, BX
 	CMPQ      BX, AX
-	JAE       bit1
+	JA        bit1
 	MOVQ      16(CX), CX
 	TESTQ     CX, CX
 	JNZ       job1
@@ -3533,6 +4021,13 @@ job2:
 	VMOVDQU64  Z1, 215360(AX)
 	VPTERNLOGQ $0x0f, Z2, Z2, Z2
 	VMOVDQU64  Z2, 215424(AX)
+	VPORQ      (AX)(BX*8), Z0, Z3
+	VPANDQ     Z2, Z3, Z3
+	VMOVDQU64  Z3, (AX)(BX*8)
+	VPANDQ     Z2, Z1, Z1
+	VPORQ      (AX)(DX*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(DX*8)
 	LEAQ       128(AX), SI
 
 bit2:
@@ -3546,7 +4041,7 @@ bit2:
 	VMOVDQU64  Z2, (SI)(DX*8)
 	SUBQ       $0x40, SI
 	CMPQ       SI, AX
-	JAE        bit2
+	JA         bit2
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job2
@@ -3582,6 +4077,17 @@ job3:
 	VMOVDQU64  Z1, 215680(AX)
 	VPTERNLOGQ $0x0f, Z2, Z2, Z2
 	VMOVDQU64  Z2, 215744(AX)
+	VPORQ      (AX)(SI*8), Z0, Z3
+	VPANDQ     Z2, Z3, Z3
+	VMOVDQU64  Z3, (AX)(SI*8)
+	VPANDQ     Z2, Z1, Z3
+	VPORQ      (AX)(DX*8), Z0, Z4
+	VPANDQ     Z3, Z4, Z4
+	VMOVDQU64  Z4, (AX)(DX*8)
+	VPORQ      Z2, Z1, Z1
+	VPORQ      (AX)(BX*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(BX*8)
 	LEAQ       128(AX), DI
 
 bit3:
@@ -3599,7 +4105,7 @@ bit3:
 	VMOVDQU64  Z3, (DI)(DX*8)
 	SUBQ       $0x40, DI
 	CMPQ       DI, AX
-	JAE        bit3
+	JA         bit3
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job3
@@ -3647,6 +4153,23 @@ job4:
 	VMOVDQU64  Z2, 216064(AX)
 	VPTERNLOGQ $0x0f, Z3, Z3, Z3
 	VMOVDQU64  Z3, 216128(AX)
+	VPORQ      (AX)(BX*8), Z0, Z4
+	VPANDQ     Z3, Z4, Z4
+	VMOVDQU64  Z4, (AX)(BX*8)
+	VPANDQ     Z3, Z2, Z4
+	VPORQ      (AX)(DI*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(DI*8)
+	VPANDQ     Z2, Z1, Z4
+	VPANDQ     Z3, Z4, Z4
+	VPORQ      (AX)(DX*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(DX*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z1
+	VPORQ      (AX)(SI*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(SI*8)
 	LEAQ       128(AX), R8
 
 bit4:
@@ -3672,7 +4195,7 @@ bit4:
 	VMOVDQU64  Z4, (R8)(DX*8)
 	SUBQ       $0x40, R8
 	CMPQ       R8, AX
-	JAE        bit4
+	JA         bit4
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job4
@@ -3732,6 +4255,27 @@ job5:
 	VMOVDQU64  Z2, 216384(AX)
 	VPTERNLOGQ $0x0f, Z3, Z3, Z3
 	VMOVDQU64  Z3, 216448(AX)
+	VPORQ      (AX)(SI*8), Z0, Z4
+	VPANDQ     Z3, Z4, Z4
+	VMOVDQU64  Z4, (AX)(SI*8)
+	VPANDQ     Z3, Z2, Z4
+	VPORQ      (AX)(R8*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R8*8)
+	VPANDQ     Z2, Z1, Z4
+	VPANDQ     Z3, Z4, Z5
+	VPORQ      (AX)(DX*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(DX*8)
+	VPORQ      Z3, Z4, Z4
+	VPORQ      (AX)(BX*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(BX*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z1
+	VPORQ      (AX)(DI*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(DI*8)
 	LEAQ       128(AX), R9
 
 bit5:
@@ -3762,7 +4306,7 @@ bit5:
 	VMOVDQU64  Z5, (R9)(DX*8)
 	SUBQ       $0x40, R9
 	CMPQ       R9, AX
-	JAE        bit5
+	JA         bit5
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job5
@@ -3834,6 +4378,31 @@ job6:
 	VMOVDQU64  Z2, 216704(AX)
 	VPTERNLOGQ $0x0f, Z3, Z3, Z3
 	VMOVDQU64  Z3, 216768(AX)
+	VPORQ      (AX)(DI*8), Z0, Z4
+	VPANDQ     Z3, Z4, Z4
+	VMOVDQU64  Z4, (AX)(DI*8)
+	VPANDQ     Z3, Z2, Z4
+	VPORQ      (AX)(R9*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R9*8)
+	VPORQ      Z3, Z2, Z4
+	VPORQ      (AX)(BX*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(BX*8)
+	VPANDQ     Z2, Z1, Z4
+	VPANDQ     Z3, Z4, Z5
+	VPORQ      (AX)(DX*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(DX*8)
+	VPORQ      Z3, Z4, Z4
+	VPORQ      (AX)(SI*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(SI*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z1
+	VPORQ      (AX)(R8*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(R8*8)
 	LEAQ       128(AX), R10
 
 bit6:
@@ -3869,7 +4438,7 @@ bit6:
 	VMOVDQU64  Z6, (R10)(DX*8)
 	SUBQ       $0x40, R10
 	CMPQ       R10, AX
-	JAE        bit6
+	JA         bit6
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job6
@@ -3953,6 +4522,35 @@ job7:
 	VMOVDQU64  Z2, 217024(AX)
 	VPTERNLOGQ $0x0f, Z3, Z3, Z3
 	VMOVDQU64  Z3, 217088(AX)
+	VPORQ      (AX)(R8*8), Z0, Z4
+	VPANDQ     Z3, Z4, Z4
+	VMOVDQU64  Z4, (AX)(R8*8)
+	VPANDQ     Z3, Z2, Z4
+	VPORQ      (AX)(R10*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R10*8)
+	VPORQ      Z3, Z2, Z4
+	VPORQ      (AX)(SI*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(SI*8)
+	VPANDQ     Z2, Z1, Z4
+	VPANDQ     Z3, Z4, Z5
+	VPORQ      (AX)(DX*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(DX*8)
+	VPORQ      Z3, Z4, Z4
+	VPORQ      (AX)(DI*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(DI*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPORQ      (AX)(R9*8), Z0, Z4
+	VPANDQ     Z2, Z4, Z4
+	VMOVDQU64  Z4, (AX)(R9*8)
+	VPORQ      Z3, Z1, Z1
+	VPORQ      (AX)(BX*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(BX*8)
 	LEAQ       128(AX), R11
 
 bit7:
@@ -3993,7 +4591,7 @@ bit7:
 	VMOVDQU64  Z7, (R11)(DX*8)
 	SUBQ       $0x40, R11
 	CMPQ       R11, AX
-	JAE        bit7
+	JA         bit7
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job7
@@ -4092,6 +4690,45 @@ job8:
 	VMOVDQU64  Z3, 217408(AX)
 	VPTERNLOGQ $0x0f, Z4, Z4, Z4
 	VMOVDQU64  Z4, 217472(AX)
+	VPORQ      (AX)(BX*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(BX*8)
+	VPANDQ     Z4, Z3, Z5
+	VPORQ      (AX)(R9*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R9*8)
+	VPANDQ     Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R11*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R11*8)
+	VPORQ      Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(DI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(DI*8)
+	VPANDQ     Z2, Z1, Z5
+	VPANDQ     Z3, Z5, Z6
+	VPANDQ     Z4, Z6, Z6
+	VPORQ      (AX)(DX*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(DX*8)
+	VPORQ      Z3, Z5, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R8*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R8*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z2
+	VPORQ      (AX)(R10*8), Z0, Z5
+	VPANDQ     Z2, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R10*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z1
+	VPORQ      (AX)(SI*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(SI*8)
 	LEAQ       128(AX), R12
 
 bit8:
@@ -4145,7 +4782,7 @@ bit8:
 	VMOVDQU64  Z8, (R12)(DX*8)
 	SUBQ       $0x40, R12
 	CMPQ       R12, AX
-	JAE        bit8
+	JA         bit8
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job8
@@ -4259,6 +4896,49 @@ job9:
 	VMOVDQU64  Z3, 217728(AX)
 	VPTERNLOGQ $0x0f, Z4, Z4, Z4
 	VMOVDQU64  Z4, 217792(AX)
+	VPORQ      (AX)(SI*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(SI*8)
+	VPANDQ     Z4, Z3, Z5
+	VPORQ      (AX)(R10*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R10*8)
+	VPANDQ     Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R12*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R12*8)
+	VPORQ      Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R8*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R8*8)
+	VPANDQ     Z2, Z1, Z5
+	VPANDQ     Z3, Z5, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPORQ      (AX)(DX*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(DX*8)
+	VPORQ      Z4, Z6, Z6
+	VPORQ      (AX)(BX*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(BX*8)
+	VPORQ      Z3, Z5, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R9*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R9*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z2
+	VPORQ      (AX)(R11*8), Z0, Z5
+	VPANDQ     Z2, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R11*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z1
+	VPORQ      (AX)(DI*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(DI*8)
 	LEAQ       128(AX), R13
 
 bit9:
@@ -4318,7 +4998,7 @@ bit9:
 	VMOVDQU64  Z9, (R13)(DX*8)
 	SUBQ       $0x40, R13
 	CMPQ       R13, AX
-	JAE        bit9
+	JA         bit9
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job9
@@ -4447,6 +5127,54 @@ job10:
 	VMOVDQU64  Z3, 218048(AX)
 	VPTERNLOGQ $0x0f, Z4, Z4, Z4
 	VMOVDQU64  Z4, 218112(AX)
+	VPORQ      (AX)(DI*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(DI*8)
+	VPANDQ     Z4, Z3, Z5
+	VPORQ      (AX)(R11*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R11*8)
+	VPANDQ     Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z6
+	VPORQ      (AX)(R13*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R13*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(BX*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(BX*8)
+	VPORQ      Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R9*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R9*8)
+	VPANDQ     Z2, Z1, Z5
+	VPANDQ     Z3, Z5, Z6
+	VPANDQ     Z4, Z6, Z7
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPORQ      (AX)(SI*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(SI*8)
+	VPORQ      Z3, Z5, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R10*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R10*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z2
+	VPORQ      (AX)(R12*8), Z0, Z5
+	VPANDQ     Z2, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R12*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z1
+	VPORQ      (AX)(R8*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(R8*8)
 	LEAQ       128(AX), R14
 
 bit10:
@@ -4514,7 +5242,7 @@ bit10:
 	VMOVDQU64  Z10, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit10
+	JA         bit10
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job10
@@ -4658,6 +5386,59 @@ job11:
 	VMOVDQU64  Z3, 218368(AX)
 	VPTERNLOGQ $0x0f, Z4, Z4, Z4
 	VMOVDQU64  Z4, 218432(AX)
+	VPORQ      (AX)(R8*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R8*8)
+	VPANDQ     Z4, Z3, Z5
+	VPORQ      (AX)(R12*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R12*8)
+	VPANDQ     Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z6
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(SI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(SI*8)
+	VPORQ      Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R10*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R10*8)
+	VPANDQ     Z2, Z1, Z5
+	VPANDQ     Z3, Z5, Z6
+	VPANDQ     Z4, Z6, Z7
+	MOVWQZX    20(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPORQ      (AX)(DI*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(DI*8)
+	VPORQ      Z3, Z5, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R11*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R11*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z5
+	VPORQ      (AX)(R13*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R13*8)
+	VPORQ      Z4, Z2, Z2
+	VPORQ      (AX)(BX*8), Z0, Z5
+	VPANDQ     Z2, Z5, Z5
+	VMOVDQU64  Z5, (AX)(BX*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z1
+	VPORQ      (AX)(R9*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(R9*8)
 	LEAQ       128(AX), R14
 
 bit11:
@@ -4733,7 +5514,7 @@ bit11:
 	VMOVDQU64  Z11, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit11
+	JA         bit11
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job11
@@ -4892,6 +5673,64 @@ job12:
 	VMOVDQU64  Z3, 218688(AX)
 	VPTERNLOGQ $0x0f, Z4, Z4, Z4
 	VMOVDQU64  Z4, 218752(AX)
+	VPORQ      (AX)(R9*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R9*8)
+	VPANDQ     Z4, Z3, Z5
+	VPORQ      (AX)(R13*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R13*8)
+	VPORQ      Z4, Z3, Z5
+	VPORQ      (AX)(BX*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(BX*8)
+	VPANDQ     Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z6
+	MOVWQZX    20(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(DI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(DI*8)
+	VPORQ      Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R11*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R11*8)
+	VPANDQ     Z2, Z1, Z5
+	VPANDQ     Z3, Z5, Z6
+	VPANDQ     Z4, Z6, Z7
+	MOVWQZX    22(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPORQ      (AX)(R8*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R8*8)
+	VPORQ      Z3, Z5, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R12*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R12*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z5
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R14*8)
+	VPORQ      Z4, Z2, Z2
+	VPORQ      (AX)(SI*8), Z0, Z5
+	VPANDQ     Z2, Z5, Z5
+	VMOVDQU64  Z5, (AX)(SI*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z1
+	VPORQ      (AX)(R10*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(R10*8)
 	LEAQ       128(AX), R14
 
 bit12:
@@ -4975,7 +5814,7 @@ bit12:
 	VMOVDQU64  Z12, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit12
+	JA         bit12
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job12
@@ -5149,6 +5988,69 @@ job13:
 	VMOVDQU64  Z3, 219008(AX)
 	VPTERNLOGQ $0x0f, Z4, Z4, Z4
 	VMOVDQU64  Z4, 219072(AX)
+	VPORQ      (AX)(R10*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R10*8)
+	VPANDQ     Z4, Z3, Z5
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R14*8)
+	VPORQ      Z4, Z3, Z5
+	VPORQ      (AX)(SI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(SI*8)
+	VPANDQ     Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z6
+	MOVWQZX    22(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(R8*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R8*8)
+	VPORQ      Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z5
+	VPORQ      (AX)(R12*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R12*8)
+	VPANDQ     Z2, Z1, Z5
+	VPANDQ     Z3, Z5, Z6
+	VPANDQ     Z4, Z6, Z7
+	MOVWQZX    24(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPORQ      (AX)(R9*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R9*8)
+	VPORQ      Z3, Z5, Z5
+	VPANDQ     Z4, Z5, Z6
+	VPORQ      (AX)(R13*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R13*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(BX*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(BX*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z5
+	MOVWQZX    20(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R14*8)
+	VPORQ      Z4, Z2, Z2
+	VPORQ      (AX)(DI*8), Z0, Z5
+	VPANDQ     Z2, Z5, Z5
+	VMOVDQU64  Z5, (AX)(DI*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z1
+	VPORQ      (AX)(R11*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(R11*8)
 	LEAQ       128(AX), R14
 
 bit13:
@@ -5240,7 +6142,7 @@ bit13:
 	VMOVDQU64  Z13, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit13
+	JA         bit13
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job13
@@ -5429,6 +6331,74 @@ job14:
 	VMOVDQU64  Z3, 219328(AX)
 	VPTERNLOGQ $0x0f, Z4, Z4, Z4
 	VMOVDQU64  Z4, 219392(AX)
+	VPORQ      (AX)(R11*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R11*8)
+	VPANDQ     Z4, Z3, Z5
+	MOVWQZX    20(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R14*8)
+	VPORQ      Z4, Z3, Z5
+	VPORQ      (AX)(DI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(DI*8)
+	VPANDQ     Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z6
+	MOVWQZX    24(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(R9*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R9*8)
+	VPORQ      Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z6
+	VPORQ      (AX)(R13*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R13*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(BX*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(BX*8)
+	VPANDQ     Z2, Z1, Z5
+	VPANDQ     Z3, Z5, Z6
+	VPANDQ     Z4, Z6, Z7
+	MOVWQZX    26(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPORQ      (AX)(R10*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R10*8)
+	VPORQ      Z3, Z5, Z5
+	VPANDQ     Z4, Z5, Z6
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(SI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(SI*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z5
+	MOVWQZX    22(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R14*8)
+	VPORQ      Z4, Z2, Z2
+	VPORQ      (AX)(R8*8), Z0, Z5
+	VPANDQ     Z2, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R8*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z1
+	VPORQ      (AX)(R12*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(R12*8)
 	LEAQ       128(AX), R14
 
 bit14:
@@ -5528,7 +6498,7 @@ bit14:
 	VMOVDQU64  Z14, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit14
+	JA         bit14
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job14
@@ -5732,6 +6702,79 @@ job15:
 	VMOVDQU64  Z3, 219648(AX)
 	VPTERNLOGQ $0x0f, Z4, Z4, Z4
 	VMOVDQU64  Z4, 219712(AX)
+	VPORQ      (AX)(R12*8), Z0, Z5
+	VPANDQ     Z4, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R12*8)
+	VPANDQ     Z4, Z3, Z5
+	MOVWQZX    22(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R14*8)
+	VPORQ      Z4, Z3, Z5
+	VPORQ      (AX)(R8*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R8*8)
+	VPANDQ     Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z6
+	MOVWQZX    26(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(R10*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R10*8)
+	VPORQ      Z3, Z2, Z5
+	VPANDQ     Z4, Z5, Z6
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(SI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(SI*8)
+	VPANDQ     Z2, Z1, Z5
+	VPANDQ     Z3, Z5, Z6
+	VPANDQ     Z4, Z6, Z7
+	MOVWQZX    28(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPORQ      (AX)(R11*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R11*8)
+	VPORQ      Z3, Z5, Z5
+	VPANDQ     Z4, Z5, Z6
+	MOVWQZX    20(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z5, Z5
+	VPORQ      (AX)(DI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(DI*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z5
+	MOVWQZX    24(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R14*8)
+	VPORQ      Z4, Z2, Z2
+	VPORQ      (AX)(R9*8), Z0, Z5
+	VPANDQ     Z2, Z5, Z5
+	VMOVDQU64  Z5, (AX)(R9*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z2
+	VPORQ      (AX)(R13*8), Z0, Z3
+	VPANDQ     Z2, Z3, Z3
+	VMOVDQU64  Z3, (AX)(R13*8)
+	VPORQ      Z4, Z1, Z1
+	VPORQ      (AX)(BX*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(BX*8)
 	LEAQ       128(AX), R14
 
 bit15:
@@ -5839,7 +6882,7 @@ bit15:
 	VMOVDQU64  Z15, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit15
+	JA         bit15
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job15
@@ -6061,6 +7104,98 @@ job16:
 	VMOVDQU64  Z4, 220032(AX)
 	VPTERNLOGQ $0x0f, Z5, Z5, Z5
 	VMOVDQU64  Z5, 220096(AX)
+	VPORQ      (AX)(BX*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(BX*8)
+	VPANDQ     Z5, Z4, Z6
+	VPORQ      (AX)(R13*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R13*8)
+	VPANDQ     Z4, Z3, Z6
+	VPANDQ     Z5, Z6, Z6
+	MOVWQZX    24(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z3, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R9*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R9*8)
+	VPANDQ     Z3, Z2, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    28(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R11*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R11*8)
+	VPORQ      Z3, Z2, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    20(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(DI*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(DI*8)
+	VPANDQ     Z2, Z1, Z6
+	VPANDQ     Z3, Z6, Z7
+	VPANDQ     Z4, Z7, Z8
+	VPANDQ     Z5, Z8, Z8
+	MOVWQZX    30(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z9
+	VPANDQ     Z8, Z9, Z9
+	VMOVDQU64  Z9, (AX)(R14*8)
+	VPORQ      Z4, Z7, Z7
+	VPANDQ     Z5, Z7, Z7
+	VPORQ      (AX)(R12*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R12*8)
+	VPORQ      Z3, Z6, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    22(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R8*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R8*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z6
+	VPANDQ     Z5, Z6, Z6
+	MOVWQZX    26(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z2, Z2
+	VPANDQ     Z5, Z2, Z2
+	VPORQ      (AX)(R10*8), Z0, Z6
+	VPANDQ     Z2, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R10*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z2
+	VPANDQ     Z5, Z2, Z2
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z3
+	VPANDQ     Z2, Z3, Z3
+	VMOVDQU64  Z3, (AX)(R14*8)
+	VPORQ      Z4, Z1, Z1
+	VPANDQ     Z5, Z1, Z1
+	VPORQ      (AX)(SI*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(SI*8)
 	LEAQ       128(AX), R14
 
 bit16:
@@ -6192,7 +7327,7 @@ bit16:
 	VMOVDQU64  Z16, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit16
+	JA         bit16
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job16
@@ -6432,6 +7567,103 @@ job17:
 	VMOVDQU64  Z4, 220352(AX)
 	VPTERNLOGQ $0x0f, Z5, Z5, Z5
 	VMOVDQU64  Z5, 220416(AX)
+	VPORQ      (AX)(SI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(SI*8)
+	VPANDQ     Z5, Z4, Z6
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPANDQ     Z4, Z3, Z6
+	VPANDQ     Z5, Z6, Z6
+	MOVWQZX    26(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z3, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R10*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R10*8)
+	VPANDQ     Z3, Z2, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    30(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R12*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R12*8)
+	VPORQ      Z3, Z2, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    22(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R8*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R8*8)
+	VPANDQ     Z2, Z1, Z6
+	VPANDQ     Z3, Z6, Z7
+	VPANDQ     Z4, Z7, Z8
+	VPANDQ     Z5, Z8, Z9
+	MOVWQZX    32(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z10
+	VPANDQ     Z9, Z10, Z10
+	VMOVDQU64  Z10, (AX)(R14*8)
+	VPORQ      Z5, Z8, Z8
+	VPORQ      (AX)(BX*8), Z0, Z9
+	VPANDQ     Z8, Z9, Z9
+	VMOVDQU64  Z9, (AX)(BX*8)
+	VPORQ      Z4, Z7, Z7
+	VPANDQ     Z5, Z7, Z7
+	VPORQ      (AX)(R13*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R13*8)
+	VPORQ      Z3, Z6, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    24(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R9*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R9*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z6
+	VPANDQ     Z5, Z6, Z6
+	MOVWQZX    28(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z2, Z2
+	VPANDQ     Z5, Z2, Z2
+	VPORQ      (AX)(R11*8), Z0, Z6
+	VPANDQ     Z2, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R11*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z2
+	VPANDQ     Z5, Z2, Z2
+	MOVWQZX    20(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z3
+	VPANDQ     Z2, Z3, Z3
+	VMOVDQU64  Z3, (AX)(R14*8)
+	VPORQ      Z4, Z1, Z1
+	VPANDQ     Z5, Z1, Z1
+	VPORQ      (AX)(DI*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(DI*8)
 	LEAQ       128(AX), R14
 
 bit17:
@@ -6572,7 +7804,7 @@ bit17:
 	VMOVDQU64  Z17, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit17
+	JA         bit17
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job17
@@ -6830,6 +8062,108 @@ job18:
 	VMOVDQU64  Z4, 220672(AX)
 	VPTERNLOGQ $0x0f, Z5, Z5, Z5
 	VMOVDQU64  Z5, 220736(AX)
+	VPORQ      (AX)(DI*8), Z0, Z6
+	VPANDQ     Z5, Z6, Z6
+	VMOVDQU64  Z6, (AX)(DI*8)
+	VPANDQ     Z5, Z4, Z6
+	MOVWQZX    20(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPANDQ     Z4, Z3, Z6
+	VPANDQ     Z5, Z6, Z6
+	MOVWQZX    28(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z3, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R11*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R11*8)
+	VPANDQ     Z3, Z2, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z8
+	MOVWQZX    32(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z9
+	VPANDQ     Z8, Z9, Z9
+	VMOVDQU64  Z9, (AX)(R14*8)
+	VPORQ      Z5, Z7, Z7
+	VPORQ      (AX)(BX*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(BX*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R13*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R13*8)
+	VPORQ      Z3, Z2, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    24(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R9*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R9*8)
+	VPANDQ     Z2, Z1, Z6
+	VPANDQ     Z3, Z6, Z7
+	VPANDQ     Z4, Z7, Z8
+	VPANDQ     Z5, Z8, Z9
+	MOVWQZX    34(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z10
+	VPANDQ     Z9, Z10, Z10
+	VMOVDQU64  Z10, (AX)(R14*8)
+	VPORQ      Z5, Z8, Z8
+	VPORQ      (AX)(SI*8), Z0, Z9
+	VPANDQ     Z8, Z9, Z9
+	VMOVDQU64  Z9, (AX)(SI*8)
+	VPORQ      Z4, Z7, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    18(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z3, Z6, Z6
+	VPANDQ     Z4, Z6, Z7
+	VPANDQ     Z5, Z7, Z7
+	MOVWQZX    26(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z8
+	VPANDQ     Z7, Z8, Z8
+	VMOVDQU64  Z8, (AX)(R14*8)
+	VPORQ      Z4, Z6, Z6
+	VPANDQ     Z5, Z6, Z6
+	VPORQ      (AX)(R10*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R10*8)
+	VPORQ      Z2, Z1, Z1
+	VPANDQ     Z3, Z1, Z2
+	VPANDQ     Z4, Z2, Z6
+	VPANDQ     Z5, Z6, Z6
+	MOVWQZX    30(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z7
+	VPANDQ     Z6, Z7, Z7
+	VMOVDQU64  Z7, (AX)(R14*8)
+	VPORQ      Z4, Z2, Z2
+	VPANDQ     Z5, Z2, Z2
+	VPORQ      (AX)(R12*8), Z0, Z6
+	VPANDQ     Z2, Z6, Z6
+	VMOVDQU64  Z6, (AX)(R12*8)
+	VPORQ      Z3, Z1, Z1
+	VPANDQ     Z4, Z1, Z2
+	VPANDQ     Z5, Z2, Z2
+	MOVWQZX    22(DX), R14
+	VPORQ      (AX)(R14*8), Z0, Z3
+	VPANDQ     Z2, Z3, Z3
+	VMOVDQU64  Z3, (AX)(R14*8)
+	VPORQ      Z4, Z1, Z1
+	VPANDQ     Z5, Z1, Z1
+	VPORQ      (AX)(R8*8), Z0, Z2
+	VPANDQ     Z1, Z2, Z2
+	VMOVDQU64  Z2, (AX)(R8*8)
 	LEAQ       128(AX), R14
 
 bit18:
@@ -6979,7 +8313,7 @@ bit18:
 	VMOVDQU64  Z18, (R14)(R15*8)
 	SUBQ       $0x40, R14
 	CMPQ       R14, AX
-	JAE        bit18
+	JA         bit18
 	MOVQ       16(CX), CX
 	TESTQ      CX, CX
 	JNZ        job18

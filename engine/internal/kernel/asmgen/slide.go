@@ -140,7 +140,7 @@ func (k slider) holes(place reg.Register) reg.VecVirtual {
 	return holes
 }
 
-// slideShort counts the holes, and then takes the three bits of the squares one after another.
+// slideShort counts the holes, and then takes the two bits of the colours one after another.
 //
 // In each round a square takes the one 2^r behind it wherever the count there has
 // bit r, even if that is a hole or a stale copy. No piece that stays is lost so: the
@@ -157,7 +157,9 @@ func (k slider) slideShort(squares reg.Register, length int) {
 		}
 		return entry(Mem{Base: squares, Disp: 2 * i})
 	}
-	rounds := k.countHoles(length, place)
+	notTotal := k.countHoles(length, place)
+	rounds := len(notTotal)
+	k.occupy(length, place, notTotal)
 
 	label := fmt.Sprint("bit", length)
 	bit := GP64() // the workspace's address, moved along to one bit of the squares
@@ -181,7 +183,7 @@ func (k slider) slideShort(squares reg.Register, length int) {
 	}
 	SUBQ(Imm(uint64(k.bytes)), bit)
 	CMPQ(bit, k.workspace)
-	JAE(LabelRef(label))
+	JA(LabelRef(label))
 }
 
 // count addresses one bit of the count of holes ahead of a square, which is not the first.
@@ -189,9 +191,9 @@ func (k slider) count(bit, square int) Mem {
 	return k.after(k.workspace, countsAt+(square-1)*countBits+bit)
 }
 
-// countHoles stores the counts, and returns how many bits they have. That of the
-// blanks behind the corridor is inverted, so that one AND brings them in.
-func (k slider) countHoles(length int, place func(int) reg.Register) int {
+// countHoles stores the counts. That of the blanks behind the corridor, which is the
+// total and which it returns, is inverted, so that one AND brings them in.
+func (k slider) countHoles(length int, place func(int) reg.Register) []reg.VecVirtual {
 	var count []reg.VecVirtual
 	for ahead := 1; ahead <= length; ahead++ {
 		carry := k.holes(place(ahead - 1))
@@ -211,7 +213,38 @@ func (k slider) countHoles(length int, place func(int) reg.Register) int {
 			k.move(k.count(i, ahead), bit)
 		}
 	}
-	return len(count)
+	return count
+}
+
+// occupy sets which squares hold a piece after the slide, given the inverted bits of the number of holes.
+// The square that is n from the back does if there are fewer than n holes.
+func (k slider) occupy(length int, place func(int) reg.Register, notTotal []reg.VecVirtual) {
+	// compare builds each n from its lowest bit up, so numbers that end alike share the work. fewer
+	// is the lanes where the total's bits so far make a number less than n, or nil if there can be none.
+	var compare func(bit, n int, fewer reg.VecVirtual)
+	compare = func(bit, n int, fewer reg.VecVirtual) {
+		switch {
+		case n > length:
+		case bit < len(notTotal) && fewer == nil:
+			compare(bit+1, n, nil)
+			compare(bit+1, n+1<<bit, notTotal[bit])
+		case bit < len(notTotal):
+			unset, set := k.vector(), k.vector()
+			k.and(unset, fewer, notTotal[bit])
+			compare(bit+1, n, unset)
+			if n+1<<bit <= length {
+				k.or(set, fewer, notTotal[bit])
+				compare(bit+1, n+1<<bit, set)
+			}
+		case n > 0:
+			square := k.at(k.workspace, place(length-n), 0)
+			occupied := k.vector()
+			k.or(occupied, k.moving, square)
+			k.and(occupied, occupied, fewer)
+			k.move(square, occupied)
+		}
+	}
+	compare(0, 0, nil)
 }
 
 // slideLong makes its rounds in memory, and moves only pieces. Each keeps every second hole for the next.

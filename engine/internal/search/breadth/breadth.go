@@ -66,6 +66,7 @@ func (s *Search) Run(ctx context.Context, r search.Request) (search.Result, erro
 	s.request = r
 	s.goals = s.goals[:0]
 	s.keep = keepAll
+	s.looksAhead = false
 	s.putOffUntil = 0
 	s.dividedAt = 0
 	s.Progress.Reset()
@@ -139,6 +140,8 @@ func (s *Search) fillLayer(ctx context.Context) (search.Result, error) {
 		// With one move to go after this, a state that no one move can clear is of no use.
 		s.keep = keepFinishable
 	}
+	// Every move from a state is a finisher unless the search has looked ahead from there.
+	hasOthers := s.looksAhead
 	// Looking ahead pays once the next layer needs several bundles.
 	s.looksAhead = wide
 
@@ -151,7 +154,7 @@ func (s *Search) fillLayer(ctx context.Context) (search.Result, error) {
 		return s.tracer.Goals(g.Paths(), s.goals, s.request.Orientations), nil
 	}
 	s.ruleOut(depth)
-	if s.keep != keepNone {
+	if hasOthers && s.keep != keepNone {
 		if err := s.expandOthers(ctx, first, end); err != nil {
 			return search.Result{}, err
 		}

@@ -36,7 +36,7 @@ type Thresholds struct {
 	Reach int // the first dive goes no deeper
 }
 
-var usualThresholds = Thresholds{Layer: 4096, Bytes: 4 << 20, Reach: judgeLimit}
+var usualThresholds = Thresholds{Layer: 2048, Bytes: 4 << 20, Reach: judgeLimit}
 
 // diveWhileDue dives from the last whole layer for as long as that is better than
 // storing the next. The outcome is Unknown if the search must go on breadth-first.

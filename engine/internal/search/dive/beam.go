@@ -10,7 +10,7 @@ import (
 )
 
 // beamWidth is the most states that a beam goes on from.
-const beamWidth = 512
+const beamWidth = 256
 
 // beam looks for a solution by following only the states that seem
 // easiest. That is quick, and often finds a shortest one, which spares the dive from
@@ -43,20 +43,24 @@ const maxDifficulty = puzzle.MaxSquares + 9
 // difficulty guesses how far a state is from being cleared. It counts the gems, and
 // counts twice those of a colour with just three, which must all vanish at once.
 func difficulty(state []uint64) uint16 {
-	const firstBits = 0x1249249249249249 // of each square
 	var lows, highs, threes int
-	for len(state) > 0 {
+	count := func(a, b, c uint64) {
 		// A square has three bits, so one colour bit from each of three words fits in one.
-		var low, high uint64
-		n := min(len(state), 3)
-		for _, word := range state[:n] {
-			low = low<<1 | word>>1&firstBits
-			high = high<<1 | word>>2&firstBits
-		}
-		state = state[n:]
+		const first, second, third = 0x1249249249249249, 0x2492492492492492, 0x4924924924924924
+		low := a>>1&first | b&second | c<<1&third
+		high := a>>2&first | b>>1&second | c&third
 		lows += bits.OnesCount64(low)
 		highs += bits.OnesCount64(high)
 		threes += bits.OnesCount64(low & high)
+	}
+	for ; len(state) >= 3; state = state[3:] {
+		count(state[0], state[1], state[2])
+	}
+	switch len(state) {
+	case 1:
+		count(state[0], 0, 0)
+	case 2:
+		count(state[0], state[1], 0)
 	}
 	triples := kernel.OneIf(lows-threes == 3) + kernel.OneIf(highs-threes == 3) + kernel.OneIf(threes == 3)
 	return uint16(lows + highs - threes + 3*triples)

@@ -84,8 +84,7 @@ func (s *Search) Start(ctx context.Context, orientations, reach int) (*Dive, err
 // Finish returns the tails of the solutions that are wanted, if there are any.
 // It is told whether the dive reaches the move limit.
 func (d *Dive) Finish(ctx context.Context, toLimit bool) ([]search.Tail, error) {
-	// The more moves the dive has to make, the more beams are worth their cost.
-	for n := 1; len(d.roots) > 0 && n < 1<<d.moves()/32; n++ {
+	for n := 1; len(d.roots) > 0 && n < d.beams(); n++ {
 		if err := d.beam(ctx); err != nil {
 			return nil, err
 		}
@@ -99,6 +98,10 @@ func (d *Dive) Finish(ctx context.Context, toLimit bool) ([]search.Tail, error) 
 	err := d.share(ctx)
 	return d.tails, err
 }
+
+// beams is how many are worth their cost, which grows with the moves that the dive
+// has to make. While there is no solution, it takes two to fill the sample.
+func (d *Dive) beams() int { return max(1<<d.moves()/16, 2*kernel.OneIf(len(d.tails) == 0)) }
 
 // Bound is the length of the shortest solution so far, or else the dive's reach.
 func (d *Dive) Bound() int { return d.bound(0) }

@@ -28,8 +28,9 @@ type diver struct {
 	workspace memory.Arena[uint64] // a helper's
 }
 
-// levelRoom is the most states in a level: the successors of a beam, and two bundles to spare.
-const levelRoom = 3*beamWidth + 2*kernel.MaxLanes
+// levelRoom is the most states in a level: enough to fill bundles, and two bundles to spare.
+// A beam's successors fit without those.
+const levelRoom = 5 * kernel.MaxLanes
 
 // A level holds some states at one depth.
 type level struct {

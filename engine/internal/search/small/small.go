@@ -76,8 +76,10 @@ func (s *Search) Run(r search.Request) (search.Result, error) {
 			}
 			from := s.states[first:min(first+kernel.SmallBatch, end)]
 			s.kernel.PlaySmall(s.board.floor, from, &s.played)
-			extras = s.insert(first, len(from), end, extras)
-			if r.Orientations == 1 && len(s.goals) > 0 {
+			s.findGoals(first, len(from))
+			if len(s.goals) == 0 {
+				extras = s.insert(first, len(from), end, extras)
+			} else if r.Orientations == 1 {
 				break
 			}
 		}
@@ -107,6 +109,22 @@ func (s *Search) reset() {
 	s.count = 1
 }
 
+// findGoals keeps those moves played from n states that clear the board.
+func (s *Search) findGoals(first, n int) {
+	for i := range s.played[:n] {
+		played := &s.played[i]
+		gems := func(move int) uint64 { return played.Low[move] | played.High[move] }
+		if min(gems(puzzle.Down), gems(puzzle.Left), gems(puzzle.Right), gems(puzzle.Up)) != 0 {
+			continue
+		}
+		for moves := s.toTry[first+i].All(); moves != 0; moves &= moves - 1 {
+			if gems(moves.First()) == 0 {
+				s.goals = append(s.goals, puzzle.NewLink(uint32(first+i), moves.First()))
+			}
+		}
+	}
+}
+
 // insert adds what was played from n states to the layer that starts with state
 // number layer. It returns the new number of extra edges.
 //
@@ -122,10 +140,6 @@ func (s *Search) insert(first, n, layer, extras int) int {
 			state := kernel.SmallState{Pieces: played.Pieces[move], Low: played.Low[move], High: played.High[move]}
 			facts := move
 			if played.Vanished>>move&1 != 0 {
-				if state.Low|state.High == 0 {
-					s.goals = append(s.goals, puzzle.NewLink(from, move))
-					continue
-				}
 				if s.board.hasLoneGem(state) {
 					continue
 				}
