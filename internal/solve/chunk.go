@@ -1,6 +1,7 @@
 package solve
 
 import (
+	"sync"
 	"sync/atomic"
 	"unsafe"
 
@@ -59,8 +60,28 @@ func origin() *chunk {
 // next starts the chunk after c.
 func (c *chunk) next(capacity int) *chunk {
 	return &chunk{
-		answers: make([]corpus.Answer, 0, capacity), bytes: 512, finished: make(chan struct{}),
+		answers: newAnswers(capacity), bytes: 512, finished: make(chan struct{}),
 		first: c.first + int64(len(c.answers)), number: c.number + 1, turn: c.passed, passed: make(chan struct{}),
+	}
+}
+
+// spareAnswers keeps the memory of chunks of the usual size. Their garbage would be most of what an easy case leaves.
+var spareAnswers = sync.Pool{New: func() any { return new([usualChunk]corpus.Answer) }}
+
+func newAnswers(capacity int) []corpus.Answer {
+	if capacity == usualChunk {
+		if spare, ok := spareAnswers.Get().(*[usualChunk]corpus.Answer); ok {
+			return spare[:0]
+		}
+	}
+	return make([]corpus.Answer, 0, capacity)
+}
+
+// recycle follows the writing of the last answer. From then on only the number of answers may be read.
+func (c *chunk) recycle() {
+	if cap(c.answers) == usualChunk {
+		clear(c.answers)
+		spareAnswers.Put((*[usualChunk]corpus.Answer)(c.answers[:usualChunk]))
 	}
 }
 

@@ -30,7 +30,7 @@ type clock struct {
 }
 
 // time runs a task, which fails with [context.DeadlineExceeded] if it outlasts the timeout.
-func (c *clock) time(ctx context.Context, a assignment, solver *engine.Solver) error {
+func (c *clock) time(ctx context.Context, task Task, a assignment, solver *engine.Solver) error {
 	// Reading the time twice would add a twentieth to an easy search, which never pauses.
 	var began time.Time
 	if a.timed || a.timeout > 0 {
@@ -39,7 +39,7 @@ func (c *clock) time(ctx context.Context, a assignment, solver *engine.Solver) e
 	c.set(a.board, began)
 	c.timeout = a.timeout
 	if a.timeout == 0 {
-		return a.task(ctx, solver)
+		return task(ctx, solver)
 	}
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
@@ -47,7 +47,7 @@ func (c *clock) time(ctx context.Context, a assignment, solver *engine.Solver) e
 	c.timer = time.AfterFunc(a.timeout, c.expire)
 	defer c.timer.Stop()
 	c.checkTimeout()
-	err := a.task(ctx, solver)
+	err := task(ctx, solver)
 	if errors.Is(err, context.Canceled) && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}

@@ -23,9 +23,9 @@ type lease struct {
 	searched int64
 }
 
-// An assignment is a task with its limit.
+// An assignment is the terms of a task. The task itself is passed apart, since
+// it would follow the board to the heap, which costs a tenth of an easy search.
 type assignment struct {
-	task    Task
 	timeout time.Duration
 	timed   bool
 	board   engine.Board // if the task is its search
@@ -56,7 +56,7 @@ func (l *lease) search(ctx context.Context, b engine.Board, limits Limits) (resu
 		effort.Time += l.member.clock.used()
 		return err
 	}
-	err = l.run(ctx, assignment{task: task, timeout: limits.Timeout, timed: l.timed, board: b})
+	err = l.run(ctx, task, assignment{timeout: limits.Timeout, timed: l.timed, board: b})
 	if RanOutOfTime(err) {
 		err = TimedOut(limits.Timeout, ruledOut)
 	}
@@ -64,14 +64,14 @@ func (l *lease) search(ctx context.Context, b engine.Board, limits Limits) (resu
 }
 
 // run is [Pool.Borrow].
-func (l *lease) run(ctx context.Context, a assignment) error {
+func (l *lease) run(ctx context.Context, task Task, a assignment) error {
 	if l.member != nil && l.member.clock.turnIsOver() {
 		l.end()
 	}
-	err := l.attempt(ctx, 1, a)
+	err := l.attempt(ctx, 1, task, a)
 	if errors.Is(err, engine.ErrCrowded) {
 		l.end()
-		err = l.attempt(ctx, wholeBudget, a)
+		err = l.attempt(ctx, wholeBudget, task, a)
 		l.end()
 	}
 	if err == nil {
@@ -91,13 +91,13 @@ func (l *lease) run(ctx context.Context, a assignment) error {
 	return &GaveUpError{Reason: err.Error()}
 }
 
-func (l *lease) attempt(ctx context.Context, share int64, a assignment) error {
+func (l *lease) attempt(ctx context.Context, share int64, task Task, a assignment) error {
 	if l.member == nil {
 		if err := l.begin(ctx, share); err != nil {
 			return err
 		}
 	}
-	err := l.member.clock.time(ctx, a, l.member.solver)
+	err := l.member.clock.time(ctx, task, a, l.member.solver)
 	switch held := l.member.solver.Held(); {
 	case held > l.pool.kept, errors.Is(err, engine.ErrMemory):
 		l.member.solver.Release()

@@ -128,7 +128,7 @@ type Task func(ctx context.Context, solver *engine.Solver) error
 func (p *Pool) Borrow(ctx context.Context, timeout time.Duration, task Task) error {
 	l := lease{pool: p}
 	defer l.end()
-	return l.run(ctx, assignment{task: task, timeout: timeout})
+	return l.run(ctx, task, assignment{timeout: timeout})
 }
 
 func (p *Pool) newMember() (*member, error) {

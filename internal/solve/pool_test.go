@@ -178,14 +178,14 @@ func occupy(t *testing.T, p *Pool, timeout time.Duration) <-chan error {
 	go func() {
 		l := lease{pool: p}
 		defer l.end()
-		ended <- l.run(t.Context(), assignment{timeout: timeout, task: func(ctx context.Context, _ *engine.Solver) error {
+		ended <- l.run(t.Context(), func(ctx context.Context, _ *engine.Solver) error {
 			close(begun)
 			for ctx.Err() == nil {
 				time.Sleep(time.Millisecond)
 				l.member.clock.pause()
 			}
 			return ctx.Err()
-		}})
+		}, assignment{timeout: timeout})
 	}()
 	<-begun
 	return ended

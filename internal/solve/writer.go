@@ -95,6 +95,7 @@ func (w *writer) writeReady() error {
 			return err
 		}
 		if c.written == len(c.answers) {
+			c.recycle()
 			w.room.Release(c.bytes)
 		} else if !w.out.AnyOrder {
 			break
