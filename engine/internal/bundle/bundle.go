@@ -80,8 +80,9 @@ func (b *Bundle) used(w int) uint64 {
 // load gathers each lane's state, and transposes the rows.
 func (b *Bundle) load(states []uint64) {
 	words := b.layout.words
+	read := 8 * b.kernel.Width << bits.Len(uint(b.eighths()-1)) // the lanes that a transposition may read
 	for w := range words {
-		clear(b.row(w)[len(b.Links):])
+		clear(b.row(w)[len(b.Links):read])
 	}
 	rows, stride := b.Rows()
 	b.kernel.Gather(rows, stride, states, b.Links, words)

@@ -36,7 +36,7 @@ type Graph struct {
 }
 
 const (
-	firstTableBits = 11
+	firstTableBits = 13
 	// Up to here the table grows fourfold and is at most a quarter full, since
 	// rehashing and collisions cost more than the memory saved.
 	smallTableBits = 17

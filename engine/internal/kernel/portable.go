@@ -43,7 +43,8 @@ func scatterPortable(states, rows []uint64, stride int, lanes []uint16, words in
 }
 
 // transposePortable turns each row from a word a lane into a vector a bit, or back.
-// Only the first few eighths of the lanes are in use, and the rest are zero.
+// Only the first few eighths of the lanes are in use. Up to a power of two the others are
+// zero. The rest may hold anything while they are words, and are zero while they are bits.
 func transposePortable(s *Workspace, words, eighths int, back bool) {
 	for w := range words {
 		row := (*[64]uint64)(s[RowsAt+w*RowStride:])
@@ -51,6 +52,7 @@ func transposePortable(s *Workspace, words, eighths int, back bool) {
 			exchangeBytes(row)
 			exchangeBits(row[:8*eighths])
 		} else {
+			clear(row[8*eighths:])
 			exchangeBits(row[:8*eighths])
 			exchangeBytes(row)
 		}

@@ -24,11 +24,24 @@ func (s isa) transpose() {
 	TESTB(back, back)
 	JNZ(LabelRef("across"))
 	Label("within")
-	s.threeStages(row, 1, eighths, masks)
+	s.eachSet("within_set", row, 1, eighths, func(at reg.Register) { s.threeStages(at, 1, masks) })
 	TESTB(back, back)
 	JNZ(LabelRef("transposed"))
 	Label("across")
-	s.threeStages(row, 8, U32(8), masks)
+	for used := 1; used < 8; used *= 2 {
+		gather, more := fmt.Sprint("gather", used), fmt.Sprint("more_than", used)
+		CMPQ(eighths, Imm(uint64(used)))
+		JA(LabelRef(more))
+		TESTB(back, back)
+		JNZ(LabelRef(gather))
+		s.eachSet(fmt.Sprint("spread_set", used), row, 8, U32(8), func(at reg.Register) { s.spreadBytes(at, used, masks) })
+		JMP(LabelRef("transposed"))
+		Label(gather)
+		s.eachSet(fmt.Sprint("gather_set", used), row, 8, U32(8), func(at reg.Register) { s.gatherBytes(at, used, masks) })
+		JMP(LabelRef("within"))
+		Label(more)
+	}
+	s.eachSet("across_set", row, 8, U32(8), func(at reg.Register) { s.threeStages(at, 8, masks) })
 	TESTB(back, back)
 	JNZ(LabelRef("within"))
 	Label("transposed")
@@ -38,30 +51,76 @@ func (s isa) transpose() {
 	s.end()
 }
 
-// threeStages emits a loop over so many sets of eight vectors that lie step apart.
-func (s isa) threeStages(row reg.Register, step int, sets Op, masks map[int]reg.VecVirtual) {
-	label := fmt.Sprintf("step%d", step)
+// eachSet emits a loop over so many sets of eight vectors that lie step apart.
+func (s isa) eachSet(label string, row reg.Register, step int, sets Op, body func(at reg.Register)) {
 	at, remaining := GP64(), GP64()
 	MOVQ(row, at)
 	MOVQ(sets, remaining)
 	Label(label)
-	var v [8]reg.VecVirtual
-	for i := range v {
-		v[i] = s.load(s.after(at, i*step))
+	body(at)
+	ADDQ(U32(8/step*s.bytes), at)
+	DECQ(remaining)
+	JNZ(LabelRef(label))
+}
+
+func (s isa) threeStages(at reg.Register, step int, masks map[int]reg.VecVirtual) {
+	v := s.loadSet(at, step, 8)
+	s.exchangeAll(v, step, masks)
+	s.storeSet(at, step, v)
+}
+
+// spreadBytes is threeStages for a set whose vectors after the first few stand for zeros.
+func (s isa) spreadBytes(at reg.Register, used int, masks map[int]reg.VecVirtual) {
+	v := s.loadSet(at, 8, used)
+	s.exchangeAll(v, 8, masks)
+	for len(v) < 8 {
+		shift := 8 * len(v)
+		for _, a := range v {
+			b := s.vector()
+			VPSRLQ(Imm(uint64(shift)), a, b)
+			s.and(b, b, masks[shift])
+			s.and(a, a, masks[shift])
+			v = append(v, b)
+		}
 	}
-	for apart := 4; apart > 0; apart /= 2 {
+	s.storeSet(at, 8, v)
+}
+
+// gatherBytes undoes spreadBytes.
+func (s isa) gatherBytes(at reg.Register, used int, masks map[int]reg.VecVirtual) {
+	v := s.loadSet(at, 8, 8)
+	for half := 4; half >= used; half /= 2 {
+		for i, a := range v[:half] {
+			VPSLLQ(Imm(uint64(8*half)), v[i+half], v[i+half])
+			s.or(a, a, v[i+half])
+		}
+	}
+	s.exchangeAll(v[:used], 8, masks)
+	s.storeSet(at, 8, v[:used])
+}
+
+func (s isa) loadSet(at reg.Register, step, n int) (v []reg.VecVirtual) {
+	for i := range n {
+		v = append(v, s.load(s.after(at, i*step)))
+	}
+	return v
+}
+
+func (s isa) storeSet(at reg.Register, step int, v []reg.VecVirtual) {
+	for i := range v {
+		s.move(s.after(at, i*step), v[i])
+	}
+}
+
+// exchangeAll does the stages that stay among some vectors.
+func (s isa) exchangeAll(v []reg.VecVirtual, step int, masks map[int]reg.VecVirtual) {
+	for apart := len(v) / 2; apart > 0; apart /= 2 {
 		for i := range v {
 			if i&apart == 0 {
 				s.exchange(v[i], v[i+apart], apart*step, masks[apart*step])
 			}
 		}
 	}
-	for i := range v {
-		s.move(s.after(at, i*step), v[i])
-	}
-	ADDQ(U32(8/step*s.bytes), at)
-	DECQ(remaining)
-	JNZ(LabelRef(label))
 }
 
 // exchange swaps the bits of b under mask with the bits of a under mask << shift.

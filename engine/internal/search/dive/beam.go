@@ -10,7 +10,7 @@ import (
 )
 
 // beamWidth is the most states that a beam goes on from.
-const beamWidth = 256
+const beamWidth = 128
 
 // beam looks for a solution by following only the states that seem
 // easiest. That is quick, and often finds a shortest one, which spares the dive from
@@ -44,26 +44,31 @@ const maxDifficulty = puzzle.MaxSquares + 9
 // counts twice those of a colour with just three, which must all vanish at once.
 func difficulty(state []uint64) uint16 {
 	var lows, highs, threes int
-	count := func(a, b, c uint64) {
-		// A square has three bits, so one colour bit from each of three words fits in one.
-		const first, second, third = 0x1249249249249249, 0x2492492492492492, 0x4924924924924924
-		low := a>>1&first | b&second | c<<1&third
-		high := a>>2&first | b>>1&second | c&third
+	for ; len(state) >= 3; state = state[3:] {
+		low, high := colourBits(state[0], state[1], state[2])
 		lows += bits.OnesCount64(low)
 		highs += bits.OnesCount64(high)
 		threes += bits.OnesCount64(low & high)
 	}
-	for ; len(state) >= 3; state = state[3:] {
-		count(state[0], state[1], state[2])
+	var rest [2]uint64
+	if len(state) > 0 {
+		rest[0] = state[0]
 	}
-	switch len(state) {
-	case 1:
-		count(state[0], 0, 0)
-	case 2:
-		count(state[0], state[1], 0)
+	if len(state) > 1 {
+		rest[1] = state[1]
 	}
+	low, high := colourBits(rest[0], rest[1], 0)
+	lows += bits.OnesCount64(low)
+	highs += bits.OnesCount64(high)
+	threes += bits.OnesCount64(low & high)
 	triples := kernel.OneIf(lows-threes == 3) + kernel.OneIf(highs-threes == 3) + kernel.OneIf(threes == 3)
 	return uint16(lows + highs - threes + 3*triples)
+}
+
+// colourBits gathers the low and the high bits of the colours in three words. A square has three bits, so they fit.
+func colourBits(a, b, c uint64) (low, high uint64) {
+	const first, second, third = 0x1249249249249249, 0x2492492492492492, 0x4924924924924924
+	return a>>1&first | b&second | c<<1&third, a>>2&first | b>>1&second | c&third
 }
 
 // narrow leaves moves to try from only the beamWidth states of least difficulty.

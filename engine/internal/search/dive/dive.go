@@ -100,8 +100,8 @@ func (d *Dive) Finish(ctx context.Context, toLimit bool) ([]search.Tail, error) 
 }
 
 // beams is how many are worth their cost, which grows with the moves that the dive
-// has to make. While there is no solution, it takes two to fill the sample.
-func (d *Dive) beams() int { return max(1<<d.moves()/16, 2*kernel.OneIf(len(d.tails) == 0)) }
+// has to make. While there is no solution, it takes four to fill the sample.
+func (d *Dive) beams() int { return max(1<<d.moves()/8, 4*kernel.OneIf(len(d.tails) == 0)) }
 
 // Bound is the length of the shortest solution so far, or else the dive's reach.
 func (d *Dive) Bound() int { return d.bound(0) }
