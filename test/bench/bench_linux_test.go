@@ -80,7 +80,7 @@ func TestTheRowsAgainstAnotherBuildRun(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantAll(t, out, "against tuned, level boards", "against the release, 200 level boards", "2 dense boards", "both with --kernel portable")
+	wantAll(t, out, "against tuned, level boards", "against the release, 200 level boards", "2 dense boards, portable")
 }
 
 func TestTheClusterRowsRun(t *testing.T) {

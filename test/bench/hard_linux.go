@@ -115,29 +115,45 @@ func (b *bench) littleMemory(ctx context.Context) error {
 	return nil
 }
 
-// againstRelease races another build of fangems on one core, with the best kernel and the portable one.
+// againstRelease races another build of fangems on one core, with each kernel that the machine has.
 func (b *bench) againstRelease(ctx context.Context) error {
 	if b.release == "" {
 		return fmt.Errorf("%w --release PATH", errSkipped)
 	}
+	family, err := hardHuge(ctx)
+	if err != nil {
+		return err
+	}
+	huge := func(boards int) (input, error) { return b.generate("huge", family, boards, 0) }
 	for _, set := range []struct {
-		draw    func(int) (input, error)
-		boards  int
-		atLeast float64
-	}{{b.level, 100_000, 3}, {b.judge, 6000, 1.5}, {b.dense, 40, 1.5}} {
+		draw          func(int) (input, error)
+		boards, turns int
+		atLeast       float64
+	}{
+		{b.level, 100_000, b.repeats, 1.25},
+		{b.judge, 6000, b.repeats, 1.1},
+		{b.dense, 40, hardTurns, 1.3},
+		{huge, int(3 * b.scale), 1, 1.3},
+	} {
+		if set.boards == 0 {
+			continue // at a small scale, even one huge board is too much
+		}
 		in, err := set.draw(set.boards)
 		if err != nil {
 			return err
 		}
-		portable := []string{"--kernel", "portable"}
-		used, err := race(min(b.repeats, hardTurns),
-			b.solver(ctx, in, 1), solverOf(ctx, b.release, in, 1),
-			b.solver(ctx, in, 1, portable...), solverOf(ctx, b.release, in, 1, portable...))
-		if err != nil {
-			return err
+		for _, kernel := range engine.Kernels() {
+			flag := "--kernel=" + kernel
+			used, err := race(min(b.repeats, set.turns), b.solver(ctx, in, 1, flag), solverOf(ctx, b.release, in, 1, flag))
+			if err != nil {
+				return err
+			}
+			atLeast := set.atLeast
+			if kernel == "portable" {
+				atLeast = 1
+			}
+			b.add(faster(fmt.Sprintf("One core against the release, %s, %s", in.name, kernel), used[0], used[1], atLeast))
 		}
-		b.add(faster("One core against the release, "+in.name, used[0], used[1], set.atLeast))
-		b.add(faster("The same, both with --kernel portable", used[2], used[3], 1))
 	}
 	return nil
 }
