@@ -94,9 +94,8 @@ func (b *Bundle) move() {
 	b.touched = [2]kernel.Vector{}
 	b.stranded = [2]kernel.Vector{}
 	b.facts = 0
-	for moves := b.moves; moves != 0; moves &= moves - 1 {
-		b.kernel.Slide(b.workspace, &b.moving[moves.First()], b.layout.corridors[moves.First()], true)
-	}
+	b.slideFirst(puzzle.Horizontal)
+	b.slideFirst(puzzle.Vertical)
 	more := b.touch()
 	b.vanished = b.active
 	// Each pass is a step of the cascade, in the lanes where gems last vanished.
@@ -106,6 +105,18 @@ func (b *Bundle) move() {
 				b.kernel.Slide(b.workspace, &b.spare, b.layout.corridors[moves.First()], false)
 			}
 		}
+	}
+}
+
+// slideFirst makes the first slide of the moves along an axis.
+func (b *Bundle) slideFirst(a puzzle.Axis) {
+	moves := b.moves & a.Moves()
+	if forward := a.Forward(); moves == a.Moves() && b.kernel.SlideBothWays != nil {
+		b.kernel.SlideBothWays(b.workspace, &b.moving[forward], &b.moving[puzzle.Opposite(forward)], b.layout.corridors[forward])
+		return
+	}
+	for ; moves != 0; moves &= moves - 1 {
+		b.kernel.Slide(b.workspace, &b.moving[moves.First()], b.layout.corridors[moves.First()], true)
 	}
 }
 

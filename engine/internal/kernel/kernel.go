@@ -24,6 +24,10 @@ type Kernel struct {
 	LoneGems  func(s *Workspace, groups, neighbours []uint16, stranded, gems *Vector)
 	Hash      func(s *Workspace, keys []uint64, eighths int)
 
+	// SlideBothWays, if not nil, does the same as two calls of Slide while no gem is gone:
+	// one of the forward lanes, and one of the backward lanes with each corridor reversed.
+	SlideBothWays func(s *Workspace, forward, backward *Vector, corridors []uint16)
+
 	Gather    func(rows []uint64, stride int, states []uint64, links []puzzle.Link, words int)
 	Scatter   func(states, rows []uint64, stride int, lanes []uint16, words int)
 	PlaySmall func(floor uint64, from []SmallState, to *[SmallBatch]SmallMoves)

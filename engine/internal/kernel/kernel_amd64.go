@@ -15,7 +15,7 @@ var (
 		Gather: gatherFours, Scatter: scatterFours, PlaySmall: playSmallInLanes,
 	}
 	avx2Kernel = Kernel{
-		Name: "avx2", Width: 4,
+		Name: "avx2", Width: 4, SlideBothWays: slideBothWaysAVX2,
 		Transpose: transposeAVX2, Slide: slideAVX2, Touching: touchingAVX2, LoneGems: loneGemsAVX2, Hash: hashAVX2,
 		Gather: gatherFours, Scatter: scatterFours, PlaySmall: playSmallInLanes,
 	}

@@ -41,4 +41,7 @@ func gatherAVX2(rows []uint64, stride int, states []uint64, links *uint32, n int
 func scatterAVX2(states []uint64, rows []uint64, stride int, lanes []uint16, words int)
 
 //go:noescape
+func slideBothWaysAVX2(s *[65536]uint64, forward *[8]uint64, backward *[8]uint64, corridors []uint16)
+
+//go:noescape
 func playSmallAVX2(floor uint64, from *uint64, n int, to *uint64)

@@ -30,6 +30,7 @@ func main() {
 	}
 	gather()
 	scatter()
+	avx2.slideBothWays() // the narrow layers that mix moves are left to AVX2
 	playSmall()
 	Generate()
 }

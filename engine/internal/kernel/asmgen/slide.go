@@ -40,6 +40,7 @@ type slider struct {
 	isa
 	workspace reg.Register
 	moving    reg.VecVirtual
+	bothWays  bool // see slideBothWays
 }
 
 // slide first sorts the corridors into a list for each length, and then goes
@@ -48,10 +49,7 @@ type slider struct {
 func (s isa) slide() {
 	k := slider{isa: s, workspace: s.begin("slide", "lanes *[8]uint64, corridors []uint16, everywhere bool")}
 	k.moving = s.load(Mem{Base: Load(Param("lanes"), GP64())})
-	none := s.zero()
-	for i := range jobsAt - listsAt {
-		s.move(s.after(k.workspace, listsAt+i), none)
-	}
+	k.emptyLists()
 
 	everywhere := Load(Param("everywhere"), GP8())
 	TESTB(everywhere, everywhere)
@@ -67,6 +65,13 @@ func (s isa) slide() {
 	}
 	k.eachJob(s.shortCorridor+1, k.slideLong)
 	s.end()
+}
+
+func (k slider) emptyLists() {
+	none := k.zero()
+	for i := range jobsAt - listsAt {
+		k.move(k.after(k.workspace, listsAt+i), none)
+	}
 }
 
 // listJobs puts a corridor that need not slide in the list for length 0.
@@ -169,6 +174,7 @@ func (k slider) slideShort(squares reg.Register, length int) {
 	for i := range row {
 		row[i] = k.load(k.at(bit, place(i), 0))
 	}
+	k.mirror(row)
 	for round := range rounds {
 		for i, square := range row {
 			if behind := i + 1<<round; behind < length {
@@ -178,6 +184,7 @@ func (k slider) slideShort(squares reg.Register, length int) {
 			}
 		}
 	}
+	k.mirror(row)
 	for i, square := range row {
 		k.move(k.at(bit, place(i), 0), square)
 	}
@@ -196,7 +203,12 @@ func (k slider) count(bit, square int) Mem {
 func (k slider) countHoles(length int, place func(int) reg.Register) []reg.VecVirtual {
 	var count []reg.VecVirtual
 	for ahead := 1; ahead <= length; ahead++ {
-		carry := k.holes(place(ahead - 1))
+		var carry reg.VecVirtual
+		if k.bothWays {
+			carry = k.mirroredHoles(place(ahead-1), place(length-ahead))
+		} else {
+			carry = k.holes(place(ahead - 1))
+		}
 		for i, bit := range count {
 			k.xor(bit, bit, carry)
 			if 2<<i <= ahead {
@@ -236,6 +248,9 @@ func (k slider) occupy(length int, place func(int) reg.Register, notTotal []reg.
 				k.or(set, fewer, notTotal[bit])
 				compare(bit+1, n+1<<bit, set)
 			}
+		case n > 0 && k.bothWays:
+			k.occupyOneWay(place(length-n), fewer, forwardAt, backwardAt)
+			k.occupyOneWay(place(n-1), fewer, backwardAt, forwardAt)
 		case n > 0:
 			square := k.at(k.workspace, place(length-n), 0)
 			occupied := k.vector()
