@@ -84,7 +84,7 @@ func (s *stage) claim(worker int, tasks ...wire.Task) (claimed int) {
 	for _, task := range tasks {
 		ids = append(ids, fmt.Sprint(task.ID))
 	}
-	s.SQL(fmt.Sprintf(`SELECT count(*) FROM unnest('{%s}'::bigint[]) AS id, claim_task(id, %d, 100, false) WHERE claimed`, strings.Join(ids, ","), worker), &claimed)
+	s.SQL(fmt.Sprintf(`SELECT count(*) FROM claim_tasks('{%s}', %d, 100, false)`, strings.Join(ids, ","), worker), &claimed)
 	return claimed
 }
 

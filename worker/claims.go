@@ -16,8 +16,8 @@ type claims struct {
 	takers sync.WaitGroup
 }
 
-// enter admits a goroutine that means to claim a task, unless the worker has the
-// task already or is stopping. The goroutine calls [claims.exit] last.
+// enter admits a task that is to be claimed, unless the worker has it already or
+// is stopping. Call [claims.exit] once it has been dropped or reported.
 func (c *claims) enter(id wire.TaskID) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -34,7 +34,7 @@ func (c *claims) enter(id wire.TaskID) bool {
 
 func (c *claims) exit() { c.takers.Done() }
 
-// close admits no more goroutines, and waits for the others.
+// close admits no more tasks, and waits for the others.
 func (c *claims) close() {
 	c.mu.Lock()
 	c.closed = true

@@ -4,6 +4,6 @@ import "time"
 
 // SplitSooner is for hard boards that take only some tenths of a second. Call it before any worker runs.
 func SplitSooner() {
-	splitSearchAfter = time.Millisecond
-	lookInterval = time.Millisecond
+	splitAfter = time.Millisecond
+	splitInterval = time.Millisecond
 }

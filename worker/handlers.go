@@ -29,6 +29,12 @@ var handlers = map[wire.Kind]handler{
 	candidates:    (*worker).examineBlock,
 }
 
+// A splitter is asked again and again about a job that has run for long. If it
+// returns a fork, the job is stopped and that takes its place.
+type splitter func(w *worker, ctx context.Context, task wire.Task, job wire.Job) *fork
+
+var splitters = map[wire.Kind]splitter{wire.Solve: (*worker).splitSearch}
+
 // A result is what a job comes to.
 type result struct {
 	answers []wire.Answer

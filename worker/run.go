@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/cluster"
+	"github.com/fangems/fangems/internal/outage"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/internal/wire"
 )
@@ -22,7 +23,15 @@ const (
 	pieces = 4
 )
 
-// A run is a claimed task under way. Its goroutine and a timer both reach it.
+// A task that has run for splitAfter is shown to its [splitter], again and again. Only tests change these.
+var (
+	splitAfter    = time.Second
+	splitInterval = 250 * time.Millisecond
+)
+
+const longestSplitInterval = 5 * time.Second
+
+// A run is a claimed task under way. Its goroutine and its timers all reach it.
 type run struct {
 	*worker
 	stop context.CancelFunc
@@ -30,6 +39,7 @@ type run struct {
 	mu     sync.Mutex
 	task   wire.Task // the one claimed, or what it kept of that; Jobs are those left
 	report report
+	fork   *fork // if not nil, its only job was stopped for this
 }
 
 // run works through a task's jobs, and says what became of them all.
@@ -41,17 +51,23 @@ func (w *worker) run(task wire.Task) report {
 	if len(task.Jobs) > 1 {
 		defer time.AfterFunc(handBackAfter, r.handBackRest).Stop()
 	}
+	if split := splitters[task.Kind]; split != nil {
+		defer time.AfterFunc(splitAfter, func() { r.offerToSplit(ctx, split) }).Stop()
+	}
 	for start := time.Now(); time.Since(start) < packSlice && w.taking.Err() == nil; {
 		job, ok := r.next()
 		if !ok {
 			break
 		}
 		begun := time.Now()
-		result, err := w.handle(ctx, task, job)
+		done, err := w.handle(ctx, task, job)
 		if err != nil && ctx.Err() != nil {
-			break
+			if done.fork = r.forkIfSplit(); done.fork == nil {
+				break
+			}
+			err = nil
 		}
-		r.finish(result, err, time.Since(begun))
+		r.finish(done, err, time.Since(begun))
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -77,6 +93,30 @@ func (r *run) next() (wire.Job, bool) {
 		return wire.Job{}, false
 	}
 	return r.task.Jobs[0], true
+}
+
+// offerToSplit waits until the task is down to one job, as a pack soon is.
+func (r *run) offerToSplit(ctx context.Context, split splitter) {
+	for ctx.Err() == nil {
+		r.mu.Lock()
+		task := r.task
+		r.mu.Unlock()
+		if len(task.Jobs) == 1 {
+			if f := split(r.worker, ctx, task, task.Jobs[0]); f != nil {
+				r.mu.Lock()
+				r.fork = f
+				r.mu.Unlock()
+				r.stop()
+			}
+		}
+		outage.Sleep(ctx, r.spread(splitInterval, longestSplitInterval))
+	}
+}
+
+func (r *run) forkIfSplit() *fork {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	return r.fork
 }
 
 // finish notes how the first of the jobs that are left has ended.

@@ -10,18 +10,12 @@ import (
 	"github.com/fangems/fangems/store"
 )
 
-// solveBoard searches a board, and splits the search if that turns out to pay.
 func (w *worker) solveBoard(ctx context.Context, task wire.Task, job wire.Job) (result, error) {
 	board, err := boardOf(job.Input, job.Key)
 	if err != nil {
 		return result{}, err
 	}
-	searching, watch := w.watchSearch(ctx, board, task.Limits)
-	found, effort, err := w.pool.Search(searching, board, task.Limits)
-	plan := watch.stop()
-	if errors.Is(err, context.Canceled) && ctx.Err() == nil && plan != nil {
-		return result{fork: plan.fork(job), states: effort.States}, nil
-	}
+	found, effort, err := w.pool.Search(ctx, board, task.Limits)
 	if err != nil {
 		return result{states: effort.States}, err
 	}

@@ -44,6 +44,35 @@ type partReport struct {
 	Took        time.Duration
 }
 
+// splitSearch returns nil unless the search is diving, and other workers have slots with nothing to do.
+func (w *worker) splitSearch(ctx context.Context, task wire.Task, job wire.Job) *fork {
+	var board engine.Board
+	if board.UnmarshalBinary(job.Input) != nil {
+		return nil
+	}
+	progress, _ := w.pool.Progress(board)
+	if progress.DivingTo <= progress.RuledOut {
+		return nil
+	}
+	var (
+		now  time.Time
+		idle bool
+	)
+	plan := splitPlan{RuledOut: progress.RuledOut, Reach: progress.DivingTo, Expected: progress.Time}
+	err := w.DB.Scan(ctx, `
+		SELECT now(), coalesce(sum(slots), 0),
+			coalesce(sum(slots) FILTER (WHERE id <> $1), 0) > (SELECT count(*) FROM tasks WHERE runner <> $1 OR state IN ('offered', 'returned'))
+		FROM workers WHERE seen_at > now() - $2::interval AND coalesce(trouble, '') = ''`,
+		[]any{int64(w.id), cluster.Lease}, &now, &plan.Slots, &idle)
+	if err != nil || !idle { // the heartbeat reports an outage
+		return nil
+	}
+	if task.Limits.Timeout > 0 {
+		plan.Deadline = now.Add(task.Limits.Timeout - progress.Time)
+	}
+	return plan.fork(job)
+}
+
 // fork starts the round for a job that has the board as its input.
 func (p splitPlan) fork(job wire.Job) *fork {
 	count := min(max(int64(p.Expected/partTime), int64(partsPerSlot*p.Slots), 1), mostParts)

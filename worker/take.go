@@ -3,9 +3,11 @@ package worker
 import (
 	"errors"
 	"fmt"
-	"sync"
+
+	"github.com/jackc/pgx/v5"
 
 	"github.com/fangems/fangems/internal/cluster"
+	"github.com/fangems/fangems/internal/db/pgdb"
 	"github.com/fangems/fangems/internal/wire"
 )
 
@@ -16,63 +18,57 @@ type offer struct {
 	urgent  bool
 }
 
-// take runs an offered task, if Postgres lets this worker have it.
+// take runs an offered task, if Postgres lets this worker have it. A worker that is
+// stopping still claims it, since handing it back is quicker than losing its message.
 func (w *worker) take(o offer) {
 	if !w.claims.enter(o.id) {
 		return
 	}
+	task, err := w.decode(o.id, o.payload)
+	if err == nil && !task.Alone {
+		w.gather(task, o.urgent)
+		return
+	}
 	defer w.claims.exit()
-	if err := w.claimAndRun(o); err != nil {
-		// If the claim was made, the reaper frees it at no cost to its jobs.
-		w.claims.forget(o.id)
-		if !cluster.MayPass(err) && !errors.Is(err, wire.ErrDamaged) {
-			w.fail(err)
-		}
+	if !errors.Is(err, wire.ErrTooNew) {
+		err = w.takeStored(o.id)
+	}
+	if err != nil {
+		w.drop(o.id, err)
 	}
 }
 
-var errRefused = errors.New("the task is gone, or another worker has it")
-
-// claimAndRun returns nil once the task is the committer's. A worker that is
-// stopping still claims it, since handing it back is quicker than losing its message.
-func (w *worker) claimAndRun(o offer) error {
-	task, err := w.decode(o.id, o.payload)
-	if errors.Is(err, wire.ErrTooNew) {
-		return err
+// drop lets go of a task that will not be reported. If its claim was made, the reaper frees it at no cost to its jobs.
+func (w *worker) drop(id wire.TaskID, cause error) {
+	w.claims.forget(id)
+	if cause != nil && !cluster.MayPass(cause) && !errors.Is(cause, wire.ErrDamaged) {
+		w.fail(cause)
 	}
-	useStored := err != nil
+}
 
+// takeStored runs a task as Postgres has it, which may turn out to be one that runs alone.
+func (w *worker) takeStored(id wire.TaskID) error {
 	// A death is not blamed on two tasks that run alone, so the worker holds one at a time.
-	endTurn := func() {}
-	if useStored || task.Alone {
-		if err := w.aloneTurn.Acquire(w.searching, 1); err != nil {
-			return err
-		}
-		endTurn = sync.OnceFunc(func() { w.aloneTurn.Release(1) })
-	}
-	defer endTurn()
-
-	// asynq frees its own slot when a lease runs out, as after a freeze, so the worker keeps count.
-	if err := w.slots.Acquire(w.searching, 1); err != nil {
+	if err := w.aloneTurn.Acquire(w.searching, 1); err != nil {
 		return err
 	}
-	freeSlot := sync.OnceFunc(func() { w.slots.Release(1) })
-	defer freeSlot()
-
-	stored, err := w.claim(o.id, useStored)
-	if err == nil && useStored {
-		task, err = w.decode(o.id, stored)
+	if err := w.slots.Acquire(w.searching, 1); err != nil {
+		w.aloneTurn.Release(1)
+		return err
 	}
+	task, err := w.claimStored(id)
+	if err == nil && !task.Alone {
+		w.aloneTurn.Release(1)
+		defer w.slots.Release(1)
+		w.commits.add(w.run(task), true)
+		return nil
+	}
+	defer w.aloneTurn.Release(1)
+	w.slots.Release(1)
 	if err != nil {
 		return err
 	}
-	if task.Alone {
-		freeSlot()
-		return w.runAlone(task)
-	}
-	endTurn()
-	w.commits.add(w.run(task), o.urgent)
-	return nil
+	return w.runAlone(task)
 }
 
 // runAlone runs a task that may have killed workers. From its start until its
@@ -104,16 +100,29 @@ func (w *worker) decode(id wire.TaskID, payload []byte) (wire.Task, error) {
 	return task, err
 }
 
-// claim returns the task's payload as Postgres has it, if that is asked for.
-func (w *worker) claim(id wire.TaskID, withPayload bool) (stored []byte, err error) {
-	var claimed bool
-	err = w.Retry(w.taking, "claim", func() error {
-		err := w.DB.Untuned().Scan(w.searching, `SELECT * FROM claim_task($1, $2, $3, $4)`,
-			[]any{int64(id), int64(w.id), w.settings.Memory, withPayload}, &claimed, &stored)
-		return cluster.Failed("claim a task", err)
-	})
-	if err == nil && !claimed {
-		err = errRefused
+var errRefused = errors.New("the task is gone, or another worker has it")
+
+func (w *worker) claimStored(id wire.TaskID) (wire.Task, error) {
+	claimed, err := w.claim([]int64{int64(id)}, true)
+	switch {
+	case err != nil:
+		return wire.Task{}, err
+	case len(claimed) == 0:
+		return wire.Task{}, errRefused
 	}
-	return stored, err
+	return w.decode(id, claimed[0].payload)
+}
+
+// claim returns those of some tasks that are now this worker's, with their stored payloads if those are asked for.
+func (w *worker) claim(ids []int64, withPayloads bool) (claimed []offer, err error) {
+	scan := func(row pgx.CollectableRow) (o offer, err error) {
+		err = row.Scan((*int64)(&o.id), &o.payload)
+		return o, err
+	}
+	err = w.Retry(w.taking, "claim", func() (err error) {
+		claimed, err = pgdb.Collect(w.searching, w.DB.Untuned(), scan, `SELECT * FROM claim_tasks($1, $2, $3, $4)`,
+			ids, int64(w.id), w.settings.Memory, withPayloads)
+		return cluster.Failed("claim tasks", err)
+	})
+	return claimed, err
 }

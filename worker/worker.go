@@ -58,9 +58,10 @@ type worker struct {
 	settings solve.PoolConfig
 	metrics  *metrics
 
-	slots     *semaphore.Weighted // one for each task, or all for one that runs alone
+	slots     *semaphore.Weighted // one for each group of tasks, or all for one that runs alone
 	aloneTurn *semaphore.Weighted // is held with the claim of a task that runs alone
 	claims    claims
+	gatherer  gatherer
 	loaded    loadedBatches
 	commits   *committer
 	health    health

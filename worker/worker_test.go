@@ -60,6 +60,23 @@ func TestHardBoardHoldsUpNoneOfItsPack(t *testing.T) {
 	}
 }
 
+// Quick tasks are claimed in groups, and the slot's next message waits unclaimed.
+func TestHardBoardHoldsUpNoneOfItsGroup(t *testing.T) {
+	c := newCluster(t)
+	boards := clustertest.Boards(400)
+	hard := c.Hold(boards[300])
+	id := c.Enqueue(scheduler.SubmitOptions{Pack: 1}, boards...)
+	c.StartWorker(worker.Config{Jobs: 1})
+	<-hard.Started
+	c.StartWorker(worker.Config{Jobs: 1})
+	clustertest.Await(t, "the other boards", func() bool { return c.Describe(id).Finished == 399 })
+
+	close(hard.Verdict)
+	if c.WantRight(id, boards...); c.Searches(boards...) != 400 {
+		t.Errorf("%d searches of 400 boards", c.Searches(boards...))
+	}
+}
+
 func TestBusyWorkerHoardsNothing(t *testing.T) {
 	c := newCluster(t)
 	boards := clustertest.Boards(10)

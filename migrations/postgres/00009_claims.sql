@@ -79,18 +79,17 @@ CREATE INDEX tasks_outgrown ON tasks (outgrew) WHERE outgrew IS NOT NULL;
 -- than they do, so their plans are kept, with settings that suit tables of any size.
 -- None needs the disk: a crash that loses one only has some work done again.
 
--- claim_task gives a task to a worker, unless it is gone, held or not on offer.
--- It is safe to repeat. It returns the payload if that is asked for.
-CREATE FUNCTION claim_task(
-    p_id bigint, p_worker bigint, p_memory bigint, p_with_payload boolean,
-    OUT claimed boolean, OUT stored bytea
-) LANGUAGE plpgsql SET enable_seqscan = off SET enable_bitmapscan = off AS $$
+-- claim_tasks gives some tasks to a worker, but for any that is gone, held or not on offer.
+-- It is safe to repeat. It returns their payloads if those are asked for.
+CREATE FUNCTION claim_tasks(p_ids bigint[], p_worker bigint, p_memory bigint, p_with_payloads boolean)
+RETURNS TABLE (claimed bigint, stored bytea) LANGUAGE plpgsql
+SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off AS $$
 BEGIN
     SET LOCAL synchronous_commit = off;
+    RETURN QUERY
     UPDATE tasks SET state = 'claimed', runner = p_worker, since = now()
-    WHERE id = p_id AND (state = 'offered' OR runner = p_worker OR (state = 'outgrown' AND outgrew < p_memory))
-    RETURNING CASE WHEN p_with_payload THEN payload END INTO stored;
-    claimed := FOUND;
+    WHERE id = ANY (p_ids) AND (state = 'offered' OR runner = p_worker OR (state = 'outgrown' AND outgrew < p_memory))
+    RETURNING id, CASE WHEN p_with_payloads THEN payload END;
 END $$;
 
 -- beat shows that a worker lives, and so renews all its claims. A candidate takes
