@@ -20,6 +20,8 @@ const (
 	refillInterval = 100 * time.Millisecond
 	// Every commit wakes it, so it rests for so many times what its last survey took.
 	restFactor, longestRest = 20, 200 * time.Millisecond
+	// It rests less while few tasks move, as at the start of a batch, when slots may be waiting for it.
+	quietRestFactor = 4
 
 	// The queue holds as many tasks as the workers took in the last queueTime,
 	// within these limits. Each grows by tasksPerSlot for each slot.
@@ -138,6 +140,9 @@ func (d *dispatcher) survey(ctx context.Context) (ledger.Survey, error) {
 		return survey, err
 	}
 	d.rest = min(restFactor*time.Since(start), longestRest)
+	if survey.Offered <= fewestOffers && d.taken.Read(start).Count <= 2*fewestOffers {
+		d.rest /= restFactor / quietRestFactor
+	}
 	d.taken.Add(start, int64(max(d.offered-survey.Offered, 0)))
 	d.offered = survey.Offered
 	d.accounts = d.accounts.update(survey.Batches)

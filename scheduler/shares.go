@@ -21,7 +21,7 @@ const (
 	packTime    = 20 * taskCost
 	largestPack = 256
 	// Jobs share no task until so many have been measured.
-	leastSample = 32
+	leastSample = 8
 
 	// A batch goes first if all that it has left should take one slot shortTime.
 	shortTime = time.Second

@@ -22,7 +22,7 @@ const (
 	// A busy worker leaves time between its commits to gather more reports.
 	commitInterval, longestCommitInterval = 100 * time.Millisecond, 3 * time.Second
 	// One whose slots have all been free for so long has nothing to gather.
-	idleTime, longestIdleTime = 10 * time.Millisecond, 100 * time.Millisecond
+	idleTime, longestIdleTime = 4 * time.Millisecond, 100 * time.Millisecond
 )
 
 // A report is what became of a task, and what its searches proved. The zero report is of no task.

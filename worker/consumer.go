@@ -12,7 +12,7 @@ import (
 	"github.com/fangems/fangems/internal/cluster"
 )
 
-const pollInterval = 50 * time.Millisecond // while the queues are empty
+const pollInterval = 15 * time.Millisecond // while the queues are empty; the pacer spares Redis most of that
 
 // A consumer is the asynq server that passes messages to a worker. A nil one has never started.
 type consumer struct {

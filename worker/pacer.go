@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"reflect"
+	"slices"
 	"sync"
 	"time"
 
@@ -14,7 +15,8 @@ import (
 
 const (
 	pauseAfterFailure = 100 * time.Millisecond
-	nothingHolds      = 10 * time.Millisecond
+	// An empty queue is taken to stay so for a quarter of the time that Redis has had nothing, within these bounds.
+	shortestLull, longestLull = 10 * time.Millisecond, 50 * time.Millisecond
 )
 
 // A pacer is a go-redis hook that keeps an asynq server from asking too often.
@@ -23,11 +25,16 @@ const (
 //     as Redis is out. So a failure is followed by a pause.
 //   - It asks the urgent queue before each task of the other, and that is nearly
 //     always empty. So a command that has found nothing finds nothing for a moment
-//     longer, without a round trip.
+//     longer, without a round trip. The moment grows while the worker is idle.
 type pacer struct {
 	mu        sync.Mutex
-	fruitless []any // the arguments of the last command that found nothing
-	asked     time.Time
+	fruitless []question // the commands that have just found nothing
+	answered  time.Time  // when one last found something
+}
+
+type question struct {
+	args  []any
+	asked time.Time
 }
 
 func (p *pacer) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
@@ -37,26 +44,35 @@ func (p *pacer) ProcessHook(next redis.ProcessHook) redis.ProcessHook {
 		}
 		err := next(ctx, cmd)
 		switch {
+		case err == nil:
+			p.noteAnswer()
 		case errors.Is(err, redis.Nil):
 			p.noteNothing(cmd)
-		case err != nil && !redis.HasErrorPrefix(err, "NOSCRIPT"): // which only asks for a script's text
+		case !redis.HasErrorPrefix(err, "NOSCRIPT"): // which only asks for a script's text
 			outage.Sleep(ctx, pauseAfterFailure)
 		}
 		return err
 	}
 }
 
+func (p *pacer) noteAnswer() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.answered = time.Now()
+}
+
 func (p *pacer) noteNothing(cmd redis.Cmder) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	p.fruitless = cmd.Args()
-	p.asked = time.Now()
+	p.fruitless = append(p.fruitless, question{args: cmd.Args(), asked: time.Now()})
 }
 
 func (p *pacer) justFoundNothing(cmd redis.Cmder) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	return time.Since(p.asked) < nothingHolds && reflect.DeepEqual(cmd.Args(), p.fruitless)
+	lull := min(max(time.Since(p.answered)/4, shortestLull), longestLull)
+	p.fruitless = slices.DeleteFunc(p.fruitless, func(q question) bool { return time.Since(q.asked) >= lull })
+	return slices.ContainsFunc(p.fruitless, func(q question) bool { return reflect.DeepEqual(cmd.Args(), q.args) })
 }
 
 func (*pacer) DialHook(next redis.DialHook) redis.DialHook { return next }

@@ -118,7 +118,11 @@ func TestRedisWipedUnderARunningSearch(t *testing.T) {
 	c.Redis.Crash()
 	clustertest.Await(t, "the outage", func() bool { return c.Logged("Redis is unavailable") > 0 })
 	check(t, c.Redis.Start())
-	clustertest.Await(t, "new tasks", func() bool { return c.Logged("replacing lost tasks") > 0 })
+	_, inspector, queue := connectAsynq(t, c)
+	clustertest.Await(t, "new tasks", func() bool {
+		replaced, _ := inspector.ListPendingTasks(queue + "-urgent") // the queue is not there until then
+		return len(replaced) > 0
+	})
 
 	close(hard.Verdict)
 	if c.WantRight(id, boards...); c.Searches(boards...) != 30 || c.Logged("Redis is unavailable") != 1 {

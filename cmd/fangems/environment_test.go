@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"os"
 	"maps"
 	"path/filepath"
 	"slices"
@@ -96,6 +97,11 @@ func TestConflictsAndLimitsNameRealFlags(t *testing.T) {
 }
 
 func setVariables(t *testing.T, variables string) {
+	for _, inherited := range os.Environ() {
+		if name, _, _ := strings.Cut(inherited, "="); strings.HasPrefix(name, "FANGEMS_") {
+			t.Setenv(name, "")
+		}
+	}
 	for variable := range strings.FieldsSeq(variables) {
 		name, value, _ := strings.Cut(variable, "=")
 		t.Setenv("FANGEMS_"+name, value)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"regexp"
 	"strings"
 
 	"github.com/fangems/fangems/internal/db"
@@ -59,11 +60,11 @@ func Explain(err error) string {
 	if server, ok := errors.AsType[*db.ServerError](err); ok {
 		text = strings.Replace(text, server.Error(), Advise(server.Error()), 1)
 	}
-	if gaveUp, ok := errors.AsType[*solve.GaveUpError](err); ok {
-		text = strings.Replace(text, gaveUp.Reason, Advise(gaveUp.Reason), 1)
-	}
-	return text
+	// A search's reason may have been stored, so only its text is sure to be there.
+	return searchReason.ReplaceAllStringFunc(text, Advise)
 }
+
+var searchReason = regexp.MustCompile(`\b(` + solve.OutOfMemory + `|` + solve.OutOfTime + `): the search [^;\n]*`)
 
 // ExplainAttr is [Explain] for a log record, as a [slog.HandlerOptions.ReplaceAttr].
 func ExplainAttr(_ []string, attr slog.Attr) slog.Attr {

@@ -59,7 +59,7 @@ func TestAPeerIsPinnedAndItsAnswersAreChecked(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	wantAll(t, out, "Skipped judge: it needs --tuned PATH", "| One core against published", "| Cold memo", runtime.Version())
+	wantAll(t, out, "Skipped judge: it needs --tuned PATH", "| One core against published", "| The default memo, cold", runtime.Version())
 	svg, err := os.ReadFile(chart)
 	var picture struct {
 		Text []string `xml:"text"`
