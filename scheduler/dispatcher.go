@@ -148,6 +148,7 @@ func (d *dispatcher) survey(ctx context.Context) (ledger.Survey, error) {
 	d.accounts = d.accounts.update(survey.Batches)
 	for _, a := range d.accounts {
 		a.stuck = d.damaged[a.ID] > a.Round
+		a.slots = survey.Slots
 	}
 	return survey, nil
 }

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/fangems/fangems/internal/batch"
+	"github.com/fangems/fangems/internal/cluster"
 	"github.com/fangems/fangems/internal/wire"
 	"github.com/fangems/fangems/scheduler/internal/ledger"
 )
@@ -16,10 +17,10 @@ const (
 	// and the work of Redis, Postgres and the dispatcher.
 	taskCost = time.Millisecond
 
-	// An automatic pack is meant to take packTime. At largestPack the task is
-	// already a small part of what the cheapest jobs cost.
-	packTime    = 20 * taskCost
+	// At largestPack the task is already a small part of what the cheapest jobs cost.
 	largestPack = 256
+	// Packs shrink as a batch ends, so that each slot has so many still to come.
+	packsPerSlot = 4
 	// Jobs share no task until so many have been measured.
 	leastSample = 8
 
@@ -42,6 +43,7 @@ type account struct {
 	mean  time.Duration // of its recent jobs; 0 before the first
 	used  time.Duration // beyond what the hungry batch that has had least has
 	stuck bool          // its pages cannot be read
+	slots int           // of the cluster
 }
 
 // accounts are in the order of their batches' age.
@@ -108,7 +110,10 @@ func (a *account) suitablePack() int {
 	if !a.AutoPack || a.Effort.Searches < leastSample {
 		return a.Pack
 	}
-	fitting := min(max(packTime/max(a.mean, 1), 1), largestPack)
+	mean := max(a.mean, 1)
+	even := (a.Total - a.Finished) / int64(packsPerSlot*max(a.slots, 1))
+	fitting := max(int64(cluster.PackTime(1)/mean), min(int64(cluster.PackTime(a.slots)/mean), even))
+	fitting = min(max(fitting, 1), largestPack)
 	return 1 << (bits.Len(uint(fitting)) - 1)
 }
 

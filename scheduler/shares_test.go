@@ -188,3 +188,17 @@ func TestABatchThatKeepsForkingDoesNotKeepGoingFirst(t *testing.T) {
 		t.Error("a batch that is two seconds ahead of another is short")
 	}
 }
+
+func TestPacksGrowWithTheClusterButLeaveEverySlotWork(t *testing.T) {
+	for _, row := range []struct {
+		slots int
+		left  int64
+		want  int
+	}{{2, 1e6, 1}, {1000, 1e6, 4}, {1000, 9000, 2}, {1000, 3000, 1}} {
+		a := &account{mean: 500 * time.Millisecond, slots: row.slots}
+		a.Record = batch.Record{Total: row.left, AutoPack: true, Effort: batch.Effort{Searches: leastSample}}
+		if got := a.suitablePack(); got != row.want {
+			t.Errorf("%d jobs on %d slots: a pack of %d, want %d", row.left, row.slots, got, row.want)
+		}
+	}
+}

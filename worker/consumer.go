@@ -22,7 +22,7 @@ type consumer struct {
 
 func startConsumer(w *worker) *consumer {
 	c := &consumer{redis: w.Queue.NewClient()}
-	c.redis.AddHook(new(pacer))
+	c.redis.AddHook(&pacer{spread: w.spread})
 	c.server = asynq.NewServerFromRedisClient(unsubscribed{c.redis}, asynq.Config{
 		Concurrency:       w.settings.Jobs,
 		Queues:            map[string]int{w.Queue.Urgent: 2, w.Queue.Ordinary: 1},

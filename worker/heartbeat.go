@@ -21,6 +21,7 @@ const beatInterval = time.Second
 type reply struct {
 	dispatcher cluster.WorkerID // 0 if there is none
 	workers    int64
+	slots      int64
 	claimable  []wire.TaskID // have outgrown smaller workers
 	lost       []wire.TaskID // those of its running tasks that were cancelled or given to another
 }
@@ -47,6 +48,7 @@ func (w *worker) heartbeat(ctx context.Context, joined func()) {
 		}
 		w.health.noteBeat(news.dispatcher)
 		w.workers.Store(news.workers)
+		w.allSlots.Store(news.slots)
 		w.claims.stop(news.lost)
 		role.set(news.dispatcher == w.id)
 		joined()
@@ -76,7 +78,7 @@ func (w *worker) beat(ctx context.Context) (news reply, err error) {
 			int64(w.id), w.host, os.Getpid(), batch.ProgramVersion(), w.settings.Kernel, w.settings.Jobs, w.settings.Memory, w.Queue.Place,
 			w.metrics.searching.Load(), w.metrics.searched.Load(), held, w.health.trouble(), running, candidate, cluster.Lease,
 		},
-		(*int64)(&news.dispatcher), &installation, &news.workers, &news.claimable, &news.lost, &schema)
+		(*int64)(&news.dispatcher), &installation, &news.workers, &news.slots, &news.claimable, &news.lost, &schema)
 	if err != nil {
 		return reply{}, cluster.Failed("send a heartbeat", err)
 	}

@@ -16,7 +16,9 @@ import (
 const (
 	pauseAfterFailure = 100 * time.Millisecond
 	// An empty queue is taken to stay so for a quarter of the time that Redis has had nothing, within these bounds.
-	shortestLull, longestLull = 10 * time.Millisecond, 50 * time.Millisecond
+	shortestLull, idleLull = 10 * time.Millisecond, 50 * time.Millisecond
+	// Among many workers it is longer still, since some other one is always looking.
+	longestLull = 250 * time.Millisecond
 )
 
 // A pacer is a go-redis hook that keeps an asynq server from asking too often.
@@ -27,6 +29,8 @@ const (
 //     always empty. So a command that has found nothing finds nothing for a moment
 //     longer, without a round trip. The moment grows while the worker is idle.
 type pacer struct {
+	spread func(interval, longest time.Duration) time.Duration
+
 	mu        sync.Mutex
 	fruitless []question // the commands that have just found nothing
 	answered  time.Time  // when one last found something
@@ -70,7 +74,7 @@ func (p *pacer) noteNothing(cmd redis.Cmder) {
 func (p *pacer) justFoundNothing(cmd redis.Cmder) bool {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	lull := min(max(time.Since(p.answered)/4, shortestLull), longestLull)
+	lull := p.spread(min(max(time.Since(p.answered)/4, shortestLull), idleLull), longestLull)
 	p.fruitless = slices.DeleteFunc(p.fruitless, func(q question) bool { return time.Since(q.asked) >= lull })
 	return slices.ContainsFunc(p.fruitless, func(q question) bool { return reflect.DeepEqual(cmd.Args(), q.args) })
 }

@@ -15,10 +15,10 @@ import (
 )
 
 const (
-	// packSlice is how long a pack runs before it hands back the jobs that it has not begun.
+	// A pack runs for packSlice, or longer in a large cluster, before it hands back the jobs that it has not begun.
 	packSlice = 150 * time.Millisecond
-	// It checks that between jobs, so during a long one a timer does.
-	handBackAfter = packSlice + 100*time.Millisecond
+	// It checks that between jobs, so during a long one a timer does, this much later.
+	handBackDelay = 100 * time.Millisecond
 	// The jobs go back as so many tasks, so that idle slots share them.
 	pieces = 4
 )
@@ -48,13 +48,14 @@ func (w *worker) run(task wire.Task) report {
 	defer stop()
 	r := &run{worker: w, stop: stop, task: task}
 	w.claims.hold(task.ID, stop)
+	slice := max(packSlice, 2*cluster.PackTime(int(w.allSlots.Load())))
 	if len(task.Jobs) > 1 {
-		defer time.AfterFunc(handBackAfter, r.handBackRest).Stop()
+		defer time.AfterFunc(slice+handBackDelay, r.handBackRest).Stop()
 	}
 	if split := splitters[task.Kind]; split != nil {
 		defer time.AfterFunc(splitAfter, func() { r.offerToSplit(ctx, split) }).Stop()
 	}
-	for start := time.Now(); time.Since(start) < packSlice && w.taking.Err() == nil; {
+	for start := time.Now(); time.Since(start) < slice && w.taking.Err() == nil; {
 		job, ok := r.next()
 		if !ok {
 			break

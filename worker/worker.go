@@ -66,6 +66,7 @@ type worker struct {
 	commits   *committer
 	health    health
 	workers   atomic.Int64 // in the cluster, as of the last beat
+	allSlots  atomic.Int64 // likewise
 
 	// Stopping goes in stages. First no new job starts, then searches are cut
 	// short, and last the results that Postgres has not taken are dropped.

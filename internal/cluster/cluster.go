@@ -31,6 +31,13 @@ import (
 // dead: its claims are freed, and if it was the dispatcher, another takes over.
 const Lease = 5 * time.Second
 
+// PackTime is the longest that an automatic pack is meant to take. It grows with the
+// slots, so that a cluster of any size starts no more tasks than its servers bear with ease.
+func PackTime(slots int) time.Duration {
+	const least, tasksPerSecond = 20 * time.Millisecond, 400
+	return max(least, time.Duration(slots)*time.Second/tasksPerSecond)
+}
+
 // A WorkerID names one run of a worker process.
 type WorkerID int64
 

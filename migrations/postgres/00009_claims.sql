@@ -94,13 +94,13 @@ END $$;
 
 -- beat shows that a worker lives, and so renews all its claims. A candidate takes
 -- or renews the dispatcher's lease, and any other worker gives it up. It returns
--- the holder of the lease, the queue's ID, the number of workers, some outgrown
--- tasks that this one may claim, and those of p_running that it does not hold.
+-- the holder of the lease, the queue's ID, the numbers of workers and slots, some
+-- outgrown tasks that this one may claim, and those of p_running that it does not hold.
 CREATE FUNCTION beat(
     p_id bigint, p_host text, p_pid integer, p_version text, p_kernel text, p_slots integer, p_memory bigint, p_redis text,
     p_searching integer, p_searched bigint, p_held bigint[], p_trouble text,
     p_running bigint[], p_candidate boolean, p_lease interval,
-    OUT leader bigint, OUT queue_id text, OUT alive bigint, OUT claimable bigint[], OUT lost bigint[]
+    OUT leader bigint, OUT queue_id text, OUT alive bigint, OUT all_slots bigint, OUT claimable bigint[], OUT lost bigint[]
 ) LANGUAGE plpgsql
 SET plan_cache_mode = force_generic_plan SET enable_seqscan = off SET enable_bitmapscan = off SET jit = off AS $$
 BEGIN
@@ -124,7 +124,7 @@ BEGIN
 
     leader := coalesce((SELECT dispatcher FROM installation WHERE lease_until > now()), 0);
     queue_id := installation_id();
-    alive := (SELECT count(*) FROM workers);
+    SELECT count(*), sum(slots) INTO alive, all_slots FROM workers;
     claimable := ARRAY(SELECT id FROM tasks WHERE outgrew < p_memory AND state = 'outgrown' ORDER BY since LIMIT p_slots);
     lost := ARRAY(SELECT unnest(p_running) EXCEPT SELECT id FROM tasks WHERE id = ANY (p_running) AND runner = p_id);
 END $$;

@@ -17,7 +17,8 @@ const CallTimeout = 8 * time.Second
 // Each statement is sent in one write with its transaction and its settings,
 // since a session's own would be lost behind a pooler.
 const (
-	// At any stricter level, two updates of one row fail each other.
+	// At any stricter level, two updates of one row fail each other. Where this
+	// one is the default, the write is a transaction with no need of these.
 	begin  = `BEGIN ISOLATION LEVEL READ COMMITTED`
 	commit = `COMMIT`
 
@@ -107,18 +108,26 @@ func Collect[T any](ctx context.Context, db DB, scan pgx.RowToFunc[T], sql strin
 // does not fit the schema, the error says what to do about that.
 func (db DB) run(ctx context.Context, sql string, args []any, expect func(*pgx.QueuedQuery)) error {
 	err := db.call(ctx, func(ctx context.Context, conn *pgx.Conn) error {
-		if err := prepare(ctx, conn, begin, settings, sql, commit); err != nil {
+		s, err := sessionOf(ctx, conn)
+		if err == nil {
+			err = s.prepare(ctx, conn, begin, settings, sql, commit)
+		}
+		if err != nil {
 			return err
 		}
 		var batch pgx.Batch
-		batch.Queue(begin)
+		if s.strict {
+			batch.Queue(begin)
+		}
 		if !db.untuned {
 			batch.Queue(settings)
 		}
 		expect(batch.Queue(sql, args...))
-		batch.Queue(commit)
-		err := conn.SendBatch(ctx, &batch).Close()
-		if code(err) != "" {
+		if s.strict {
+			batch.Queue(commit)
+		}
+		err = conn.SendBatch(ctx, &batch).Close()
+		if s.strict && code(err) != "" {
 			_, _ = conn.Exec(ctx, `ROLLBACK`) // failing that, the pool drops the connection
 		}
 		return err

@@ -47,11 +47,11 @@ func (db DB) Listen(ctx context.Context, channel string, notify func(payload str
 func subscribe(ctx context.Context, conn *pgx.Conn, channel string) error {
 	ctx, cancel := context.WithTimeout(ctx, CallTimeout)
 	defer cancel()
-	pooled, err := isPooled(ctx, conn)
+	s, err := sessionOf(ctx, conn)
 	if err != nil {
 		return err
 	}
-	if pooled {
+	if s.pooled {
 		return ErrPooled
 	}
 	_, err = conn.Exec(ctx, "LISTEN "+pgx.Identifier{channel}.Sanitize())
