@@ -26,10 +26,10 @@ type PartResult struct {
 // Its parts would each meet the same ones, so it must be searched whole.
 var ErrIndivisible = search.ErrIndivisible
 
-// DivingTo is the length of the solutions that the present search is looking for
-// depth-first, or 0 if it is not. Only such a search gains by being split into
-// parts. Any goroutine may call it at any time.
-func (s *Solver) DivingTo() int { return int(s.general.Progress.DivingTo.Load()) }
+// DiveLeft is about how much is left, from 0 to 1, of the present search's depth-first pass
+// for solutions of up to [Solver.Depth] moves. It is 0 outside such a pass, and only those
+// gain by being split into parts. Any goroutine may call it at any time.
+func (s *Solver) DiveLeft() float64 { return float64(s.general.Progress.DiveLeft.Load()) / 100 }
 
 // SearchPart is [Solver.Search] for the solutions that pass through one share of
 // the positions. It may also fail with [ErrIndivisible].

@@ -26,7 +26,7 @@ const (
 // A task that has run for splitAfter is shown to its [splitter], again and again. Only tests change these.
 var (
 	splitAfter    = time.Second
-	splitInterval = 250 * time.Millisecond
+	splitInterval = 100 * time.Millisecond
 )
 
 const longestSplitInterval = 5 * time.Second

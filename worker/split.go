@@ -20,7 +20,7 @@ const (
 	// A part should take partTime. That dwarfs what a task costs, and holds no slot for long.
 	partTime = 300 * time.Millisecond
 	// Parts are uneven, so each slot gets several.
-	partsPerSlot = 8
+	partsPerSlot = 5
 	mostParts    = 2048
 	// roundGrowth is about how much longer a search takes with each further move.
 	roundGrowth = 2
@@ -51,14 +51,15 @@ func (w *worker) splitSearch(ctx context.Context, task wire.Task, job wire.Job) 
 		return nil
 	}
 	progress, _ := w.pool.Progress(board)
-	if progress.DivingTo <= progress.RuledOut {
+	// The parts start the dive again, so one that is nearly over is left to end.
+	if progress.Depth <= progress.RuledOut || progress.DiveLeft*float64(w.allSlots.Load()) <= float64(w.settings.Jobs) {
 		return nil
 	}
 	var (
 		now  time.Time
 		idle bool
 	)
-	plan := splitPlan{RuledOut: progress.RuledOut, Reach: progress.DivingTo, Expected: progress.Time}
+	plan := splitPlan{RuledOut: progress.RuledOut, Reach: progress.Depth, Expected: progress.Time}
 	err := w.DB.Scan(ctx, `
 		SELECT now(), coalesce(sum(slots), 0),
 			coalesce(sum(slots) FILTER (WHERE id <> $1), 0) > (SELECT count(*) FROM tasks WHERE runner <> $1 OR state IN ('offered', 'returned'))

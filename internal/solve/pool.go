@@ -177,7 +177,7 @@ func (p *Pool) Progress(b engine.Board) (Progress, bool) {
 	for m := range p.lent {
 		if board, used := m.clock.read(); board == b {
 			s := m.solver
-			return Progress{Effort: Effort{States: s.States(), Time: used}, Depth: s.Depth(), DivingTo: s.DivingTo(), RuledOut: s.RuledOut()}, true
+			return Progress{Effort: Effort{States: s.States(), Time: used}, Depth: s.Depth(), RuledOut: s.RuledOut(), DiveLeft: s.DiveLeft()}, true
 		}
 	}
 	return Progress{}, false

@@ -45,9 +45,9 @@ type Effort struct {
 // Progress is how far a search has come.
 type Progress struct {
 	Effort
-	Depth    int // the length of the solutions that it is looking for
-	DivingTo int // as [engine.Solver.DivingTo] has it
-	RuledOut int // likewise
+	Depth    int     // the length of the solutions that it is looking for
+	RuledOut int     // as [engine.Solver.RuledOut] has it
+	DiveLeft float64 // likewise
 }
 
 // The reasons for reaching a limit begin with these.

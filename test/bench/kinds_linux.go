@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"math/rand/v2"
 	"os/exec"
 	"runtime"
 	"slices"
@@ -13,6 +14,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/fangems/fangems/engine"
 	"github.com/fangems/fangems/test/kit/boardtest"
 )
 
@@ -75,18 +77,33 @@ func (b *bench) addScaling(ctx context.Context, what string, atLeast float64, in
 	return used[1], used[0], nil
 }
 
+// middling draws judge boards with so many positions that analysing each takes some milliseconds.
+func middling(ctx context.Context) boardtest.Family {
+	const fewest, most = 5000, 40_000
+	solver, _ := engine.NewSolver(engine.Options{}) // the default kernel is always there
+	return func(rng *rand.Rand) engine.Board {
+		for {
+			board := boardtest.Judge(rng)
+			positions := 0
+			_ = solver.Explore(ctx, board, most, func(x *engine.Exploration) { positions = x.Positions() }) // which leaves 0 if it fails
+			if positions >= fewest || ctx.Err() != nil {
+				return board
+			}
+		}
+	}
+}
+
 func (b *bench) otherKinds(ctx context.Context) error {
-	boards, err := b.generate("judge", boardtest.Judge, b.scaled(2000), 1)
+	boards, err := b.generate("middling", middling(ctx), b.scaled(2000), 0)
 	if err != nil {
 		return err
 	}
-	boards.want = new(digest)
 	for _, work := range []struct {
 		what string
 		in   input
 		args []string
 	}{
-		{"analyze of " + boards.name, boards, []string{"analyze", "--max-moves=18", "--fields=case,moves,spare"}},
+		{"analyze of " + boards.name, boards, []string{"analyze"}},
 		{
 			"generate --hardest --count 8", input{name: "the set", want: new(digest)},
 			[]string{"generate", "--hardest", "--count=8", "--max-moves=0", "--effort=" + strconv.Itoa(b.scaled(20_000))},

@@ -77,7 +77,7 @@ type Progress struct {
 	States   atomic.Int64 // reached so far
 	Depth    atomic.Int64 // the length of the solutions that it is looking for
 	RuledOut atomic.Int64 // no solution has so many moves or fewer
-	DivingTo atomic.Int64 // Depth during a dive, and otherwise 0
+	DiveLeft atomic.Int64 // the hundredths of a dive's roots that are still to be searched; 0 outside a dive
 }
 
 // Reset forgets the last search.

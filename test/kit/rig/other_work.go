@@ -118,7 +118,7 @@ func (o *otherWork) command(kind string) ([]string, error) {
 }
 
 // These give a board that takes one core some seconds.
-const splitSeed, splitLimit = 1, "19"
+const splitSeed, splitLimit = 1, "20"
 
 func (o *otherWork) do(ctx context.Context, kind string) error {
 	command, err := o.command(kind)

@@ -9,13 +9,14 @@ import (
 // share searches from all the roots, on this core and on any that fall idle.
 func (d *Dive) share(ctx context.Context) (err error) {
 	var helpers sync.WaitGroup
-	defer d.Progress.DivingTo.Store(0)
+	defer d.Progress.DiveLeft.Store(0)
+	roots := max(len(d.roots), 1)
 	hiring := d.Cores != nil
 	for more := true; more && err == nil; {
 		d.Progress.Depth.Store(int64(d.Bound()))
-		d.Progress.DivingTo.Store(int64(d.Bound()))
+		d.Progress.DiveLeft.Store(int64(100 * d.rootsLeft() / roots))
 		// Each helper should find a portion, after this core has taken one.
-		for spare := d.portionsLeft() - 1; hiring && spare > 0 && d.Cores.Borrow(); spare-- {
+		for spare := d.rootsLeft()/d.portion() - 1; hiring && spare > 0 && d.Cores.Borrow(); spare-- {
 			helper := d.hire()
 			if helper == nil {
 				d.Cores.Return()
@@ -70,10 +71,10 @@ func (d *Dive) portion() int {
 	return min(max(1<<15>>d.moves(), 1), levelRoom)
 }
 
-func (d *Dive) portionsLeft() int {
+func (d *Dive) rootsLeft() int {
 	d.mu.Lock()
 	defer d.mu.Unlock()
-	return len(d.roots) / d.portion()
+	return len(d.roots)
 }
 
 // claim takes the next portion of the roots, which is empty once all are taken. They all have the same bound.
