@@ -3,7 +3,6 @@ package worker
 import (
 	"slices"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/fangems/fangems/internal/wire"
@@ -18,27 +17,38 @@ const (
 
 // A gatherer makes groups of a worker's offers.
 type gatherer struct {
-	taskTime atomic.Int64 // the recent mean, in nanoseconds; 0 before the first
+	mu       sync.Mutex
+	work     work          // of the last task that ran
+	taskTime time.Duration // the recent mean for that work
 
-	mu   sync.Mutex
 	open []wire.Task // the group that is gathering, which holds a slot; nil if there is none
 	due  *time.Timer // of that group
 }
 
-func (g *gatherer) note(took time.Duration) {
-	mean := g.taskTime.Load()
-	if mean == 0 || took > groupTime {
-		mean = int64(took)
-	}
-	g.taskTime.Store(mean + (int64(took)-mean)/8)
+// A work is tasks that may be expected to take about as long as each other.
+type work struct {
+	batch int64
+	kind  wire.Kind
 }
 
-func (g *gatherer) size() int {
-	mean := g.taskTime.Load()
-	if mean == 0 {
+func workOf(task wire.Task) work { return work{task.Batch, task.Kind} }
+
+func (g *gatherer) note(task wire.Task, took time.Duration) {
+	g.mu.Lock()
+	defer g.mu.Unlock()
+	if workOf(task) != g.work || took > groupTime {
+		g.work = workOf(task)
+		g.taskTime = took
+	}
+	g.taskTime += (took - g.taskTime) / 8
+}
+
+// size is that of a group of tasks like this one. The caller holds mu.
+func (g *gatherer) size(task wire.Task) int {
+	if workOf(task) != g.work {
 		return 1
 	}
-	return int(min(int64(groupTime)/mean, largestGroup))
+	return int(min(groupTime/max(g.taskTime, 1), largestGroup))
 }
 
 // gather has a task claimed and run, with others if they are quick. It waits while no slot is free.
@@ -56,16 +66,16 @@ func (w *worker) gather(task wire.Task, urgent bool) {
 		w.claims.exit()
 		return
 	}
-	if urgent || g.size() < 2 || !g.start(task, func() { w.runGroup(g.close(), false) }) {
+	if urgent || !g.start(task, func() { w.runGroup(g.close(), false) }) {
 		w.runGroup([]wire.Task{task}, urgent)
 	}
 }
 
-// start opens a group, unless one is open. It calls onDue if that is not full in time.
+// start opens a group, unless one is open or the task is not quick. It calls onDue if that is not full in time.
 func (g *gatherer) start(task wire.Task, onDue func()) bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.open != nil {
+	if g.open != nil || g.size(task) < 2 {
 		return false
 	}
 	g.open = []wire.Task{task}
@@ -73,15 +83,15 @@ func (g *gatherer) start(task wire.Task, onDue func()) bool {
 	return true
 }
 
-// join adds a task to the open group, if there is one. It returns the group if that is now the caller's to run.
+// join adds a task to the open group, if there is one of its work. It returns the group if that is now the caller's to run.
 func (g *gatherer) join(task wire.Task) (full []wire.Task, joined bool) {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.open == nil {
+	if g.open == nil || workOf(g.open[0]) != workOf(task) {
 		return nil, false
 	}
 	g.open = append(g.open, task)
-	if len(g.open) >= g.size() && g.due.Stop() {
+	if len(g.open) >= g.size(task) && g.due.Stop() {
 		full, g.open = g.open, nil
 	}
 	return full, true
@@ -122,14 +132,14 @@ func (w *worker) runGroup(tasks []wire.Task, urgent bool) {
 	for task := range waiting {
 		start := time.Now()
 		report := w.run(task)
-		w.gatherer.note(time.Since(start))
+		w.gatherer.note(task, time.Since(start))
 		w.commits.add(report, urgent)
 	}
 }
 
 func (w *worker) handBackAll(tasks <-chan wire.Task) {
-	w.gatherer.note(packSlice)
 	for task := range tasks {
+		w.gatherer.note(task, packSlice)
 		unbegun := run{worker: w, task: task}
 		w.commits.add(unbegun.handBack(), true)
 	}

@@ -42,6 +42,17 @@ CREATE TABLE parts (
 );
 ALTER TABLE parts ALTER data SET STORAGE EXTERNAL;
 
+-- A role that was granted rights on the tables has the same on these.
+DO $$
+DECLARE
+    granted record;
+BEGIN
+    FOR granted IN SELECT grantee, privilege_type FROM pg_class, aclexplode(relacl) WHERE oid = 'answers'::regclass LOOP
+        EXECUTE format('GRANT %s ON settings, parts TO %s', granted.privilege_type,
+            CASE granted.grantee WHEN 0 THEN 'PUBLIC' ELSE granted.grantee::regrole::text END);
+    END LOOP;
+END $$;
+
 ALTER TABLE workers
     ADD held_at   timestamptz NOT NULL DEFAULT '-infinity', -- held names every claim that it made before this
     ADD steady_at timestamptz NOT NULL DEFAULT now();       -- it has beaten without a break since then

@@ -142,12 +142,33 @@ type storedCluster struct {
 	asOriginal string
 }
 
+var storedClusters = map[string]storedCluster{
+	"schema 3": {"", "f6f6620c9d10", "6392033d433b", "522103247b37", "UPDATE public.fangems_schema SET is_applied = true WHERE version_id <> 2"},
+	"schema 8": {"5efed42/", "690c1ecd64f5", "7d4ee1dbe5d9", "92d0826c167a", "UPDATE public.installation SET home = public.address_of(tableoid)"},
+}
+
+func TestARoleHasItsRightsOnNewTablesToo(t *testing.T) {
+	t.Parallel()
+	url := restorePostgres(t, storedClusters["schema 8"])
+	conn, err := pgx.Connect(t.Context(), url)
+	must(t, err)
+	defer conn.Close(t.Context())
+	// It stands for the workers' role, since every server has it.
+	_, err = conn.Exec(t.Context(), `GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO pg_monitor`)
+	must(t, err)
+	run(t, newProgram(t).Using("", url), 0, "migrate")
+	var lacking []string
+	err = conn.QueryRow(t.Context(), `
+		SELECT array_agg(privilege || ' ' || tablename) FROM pg_tables, unnest('{SELECT,INSERT,UPDATE,DELETE}'::text[]) AS privilege
+		WHERE schemaname = 'public' AND NOT has_table_privilege('pg_monitor', format('%I.%I', schemaname, tablename), privilege)`).Scan(&lacking)
+	if err != nil || len(lacking) > 0 {
+		t.Errorf("the role lacks %v: %v", lacking, err)
+	}
+}
+
 func TestClusterFinishes(t *testing.T) {
 	t.Parallel()
-	for name, stored := range map[string]storedCluster{
-		"schema 3": {"", "f6f6620c9d10", "6392033d433b", "522103247b37", "UPDATE public.fangems_schema SET is_applied = true WHERE version_id <> 2"},
-		"schema 8": {"5efed42/", "690c1ecd64f5", "7d4ee1dbe5d9", "92d0826c167a", "UPDATE public.installation SET home = public.address_of(tableoid)"},
-	} {
+	for name, stored := range storedClusters {
 		t.Run(name+" with its tasks", func(t *testing.T) {
 			t.Parallel()
 			queue := testserver.NewRedis(t)

@@ -66,12 +66,12 @@ func Faults() []Fault {
 		{Name: "Postgres link slow", Promise: usual, inject: lasting(slow(postgresLink, postgresPace))},
 		{Name: "both servers crashed", Promise: usual, inject: felt(crashBoth)},
 
-		{Name: "collector killed", Promise: usual, inject: killCollector},
 		{Name: "collector out of space", Promise: usual, inject: starveCollector},
 		{Name: "tasks damaged", Promise: usual, inject: damageTasks},
 		{Name: "task too new", Promise: usual, inject: upgradeTasks},
 		{Name: "schema too new", Promise: usual, inject: upgradeSchema},
 
+		{Name: "collector killed", inject: killCollector}, // a new one writes every answer again
 		{Name: "enqueuer killed", inject: killEnqueuer},
 		{Name: "board out of time", inject: exceedTimeout},
 		{Name: "job killing its workers", inject: killOnHardBoard},
