@@ -2,8 +2,8 @@ package main
 
 import (
 	"io"
-	"os"
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
