@@ -15,10 +15,12 @@ import (
 // callers have neither. Advice follows a failure that starts with its cause.
 type advice struct{ cause, text string }
 
+const tooManyPositions = "too many positions"
+
 var limitAdvice = []advice{
 	{solve.OutOfMemory, " (--memory)"},
 	{solve.OutOfTime, " (--timeout)"},
-	{"too many positions", " (--max-positions)"},
+	{tooManyPositions, " (--max-positions)"},
 }
 
 var serverAdvice = []advice{
@@ -36,13 +38,17 @@ func setting(flag string) string { return "--" + flag + " or FANGEMS_" + strings
 
 // Advise adds what a user of the command can do about a failure, such as the
 // reason for giving up on a case. One that was stored with its advice gets no more.
-func Advise(failure string) string {
-	// An analysis may have met several limits.
-	parts := strings.Split(failure, "; ")
-	for i, part := range parts {
-		parts[i] = withAdvice(part, limitAdvice)
-	}
-	return withAdvice(strings.Join(parts, "; "), serverAdvice)
+func Advise(failure string) string { return withAdvice(adviseOnLimits(failure), serverAdvice) }
+
+// limitMet matches a clause that tells of a limit. Such a clause may have been
+// stored, so only its text is sure to be there. An analysis may have several.
+var limitMet = regexp.MustCompile(`(^|[:;] )(` + solve.OutOfMemory + `|` + solve.OutOfTime + `|` + tooManyPositions + `)(: [^;\n]*|$)`)
+
+func adviseOnLimits(text string) string {
+	return limitMet.ReplaceAllStringFunc(text, func(match string) string {
+		clause := strings.TrimLeft(match, ":; ")
+		return strings.TrimSuffix(match, clause) + withAdvice(clause, limitAdvice)
+	})
 }
 
 func withAdvice(failure string, known []advice) string {
@@ -60,11 +66,8 @@ func Explain(err error) string {
 	if server, ok := errors.AsType[*db.ServerError](err); ok {
 		text = strings.Replace(text, server.Error(), Advise(server.Error()), 1)
 	}
-	// A search's reason may have been stored, so only its text is sure to be there.
-	return searchReason.ReplaceAllStringFunc(text, Advise)
+	return adviseOnLimits(text)
 }
-
-var searchReason = regexp.MustCompile(`\b(` + solve.OutOfMemory + `|` + solve.OutOfTime + `): the search [^;\n]*`)
 
 // ExplainAttr is [Explain] for a log record, as a [slog.HandlerOptions.ReplaceAttr].
 func ExplainAttr(_ []string, attr slog.Attr) slog.Attr {

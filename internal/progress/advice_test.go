@@ -35,6 +35,8 @@ func TestAdviceFollowsItsCause(t *testing.T) {
 		{&solve.GaveUpError{Reason: solve.OutOfMemory + ": 1 MiB"}, "out of memory: 1 MiB (--memory)"},
 		{&solve.GaveUpError{Reason: solve.OutOfTime + ": 1s"}, "out of time: 1s (--timeout)"},
 		{&solve.GaveUpError{Reason: "too many positions: 9; out of time: 1s"}, "too many positions: 9 (--max-positions); out of time: 1s (--timeout)"},
+		{errors.New("out of time: stored as text"), "out of time: stored as text (--timeout)"},
+		{errors.New("the system is out of memory: no"), "the system is out of memory: no"},
 		{&solve.GaveUpError{Reason: "a panic"}, "a panic"},
 	} {
 		if got := Explain(fmt.Errorf("before: %w; after", test.err)); got != "before: "+test.want+"; after" {
