@@ -65,6 +65,7 @@ type collector struct {
 	patience time.Duration
 
 	checked      time.Time // when workers were last looked for
+	tried        bool      // some worker was using Postgres then
 	missingSince time.Time // zero while one is at work
 	stall        error
 }
@@ -98,6 +99,8 @@ func (c *collector) checkWorkers(ctx context.Context) {
 	}
 	c.checked = time.Now()
 	beating, trying, err := c.WorkerActivity(ctx)
+	keepsTrying := trying && c.tried // one that is starting also connects a moment before it beats
+	c.tried = trying
 	switch {
 	case err != nil: // the next read reports it, if it lasts
 		c.noteOutage()
@@ -108,7 +111,7 @@ func (c *collector) checkWorkers(ctx context.Context) {
 	case c.checked.Sub(c.missingSince) < c.patience:
 	case errors.Is(c.DB.CheckWritable(ctx), pgdb.ErrReadOnly):
 		c.stall = pgdb.ErrReadOnly
-	case trying:
+	case keepsTrying:
 		c.stall = batch.ErrWorkersStalled
 	default:
 		c.stall = batch.ErrNoWorkers
