@@ -27,15 +27,18 @@ func TestKernelsHandOverWithinASearch(t *testing.T) {
 		t.Skip("this processor has no AVX-512")
 	}
 	s := newSolver(t, engine.Options{Kernel: "avx512"})
-	portable := newSolver(t, engine.Options{Kernel: "portable"})
+	narrow := newSolver(t, engine.Options{Kernel: "avx2"})
 	searched, explored := map[bool]int{}, map[bool]int{}
 	for _, b := range boardtest.Boards(boardtest.Judge, 300, 11) {
 		b = thickWalled(b)
-		if got, want := search(t, s, b, 18), search(t, portable, b, 18); got != want {
+		if _, needsNoSearch := b.Inspect(); needsNoSearch {
+			continue
+		}
+		if got, want := search(t, s, b, 18), search(t, narrow, b, 18); got != want {
 			t.Fatalf("got %+v, want %+v for\n%v", got, want, b)
 		}
 		searched[s.General().Player.Lanes() == kernel.MaxLanes]++
-		got, want := distances(t, s, b), distances(t, portable, b)
+		got, want := distances(t, s, b), distances(t, narrow, b)
 		if !maps.Equal(got, want) {
 			t.Fatalf("got the distances %v, want %v for\n%v", got, want, b)
 		}

@@ -3,6 +3,7 @@ package main
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -35,8 +36,11 @@ func (s clusterShell) wantSame(stdin string, args ...string) (here, there string
 	if got != want || collected != want || code == exitOK && want == "" {
 		s.t.Errorf("%v: one process wrote\n%.2000s\nthe cluster\n%.2000s\nand collect\n%.2000s", args, want, got, collected)
 	}
-	return here, there
+	return newsOfProgress.ReplaceAllString(here, ""), newsOfProgress.ReplaceAllString(there, "")
 }
+
+// newsOfProgress matches the lines of generate that depend on the machine's speed.
+var newsOfProgress = regexp.MustCompile(`(?m)^[\d,]+ of [\d,]+ boards? after .*\n`)
 
 func (s clusterShell) generated(name string, flags ...string) string {
 	s.t.Helper()

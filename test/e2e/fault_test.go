@@ -32,11 +32,12 @@ func TestFault(t *testing.T) {
 
 func throw(t *testing.T, faults []rig.Fault, withOtherWork bool) {
 	const hold = 3 * time.Second
+	const boards = 2400 // over twice as many as the links let through during the longest hand of faults
 	trial := &rig.Trial{
 		Program: plainProgram(t), Subject: raceProgram(t), Dir: t.TempDir(),
 		Redis:    testserver.NewRedis(t),
 		Postgres: testserver.NewPostgres(t, testserver.PostgresOptions{DiskSize: 128 << 20}),
-		Boards:   boardtest.Boards(boardtest.Level, 6000, 1), Pack: "2", Workers: 2, Jobs: 2,
+		Boards:   boardtest.Boards(boardtest.Level, boards, 1), Pack: "2", Workers: 2, Jobs: 2,
 	}
 	t.Cleanup(func() {
 		trial.Close()

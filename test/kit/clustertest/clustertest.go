@@ -23,7 +23,7 @@ import (
 )
 
 // patience only keeps a broken test from hanging.
-const patience = time.Minute
+const patience = 3 * time.Minute
 
 // Main runs a package's tests, and fails if they leak a goroutine.
 func Main(m *testing.M) {

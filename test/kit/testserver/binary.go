@@ -3,6 +3,7 @@ package testserver
 import (
 	"fmt"
 	"io/fs"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime/debug"
@@ -16,6 +17,10 @@ var (
 	plainBinary = sync.OnceValues(func() (*binary, error) { return build() })
 	raceBinary  = sync.OnceValues(func() (*binary, error) { return build("-race") })
 )
+
+// firstEnvironment is as the tests were started with. One that has since moved
+// the user's cache folder would otherwise have the program compiled from nothing.
+var firstEnvironment = os.Environ()
 
 // A binary holds on to its keeper, whose pipe would close if it were collected.
 type binary struct {
@@ -69,8 +74,9 @@ func build(flags ...string) (*binary, error) {
 	b := &binary{path: filepath.Join(k.dir, "fangems"), keeper: k}
 	cmd := exec.Command("go", slices.Concat([]string{"build", "-ldflags=-w", "-o", b.path}, flags, []string{"./cmd/fangems"})...)
 	cmd.Dir = root
+	cmd.Env = slices.Clone(firstEnvironment)
 	if !slices.Contains(flags, "-race") {
-		cmd.Env = append(cmd.Environ(), "CGO_ENABLED=0") // as a release is built
+		cmd.Env = append(cmd.Env, "CGO_ENABLED=0") // as a release is built
 	}
 	if output, err := cmd.CombinedOutput(); err != nil {
 		return nil, fmt.Errorf("build fangems: %w\n%s", err, output)

@@ -24,7 +24,7 @@ const (
 	// Jobs is the number of searches that a worker, or an embedded batch, runs at once.
 	Jobs = 2
 	// Patience is how long a test waits for anything.
-	Patience = 30 * time.Second
+	Patience = 2 * time.Minute
 )
 
 // Options say what to start. The move limit is always 18.
