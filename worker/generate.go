@@ -133,11 +133,12 @@ func (w *worker) forkBlocks(ctx context.Context, task wire.Task, job wire.Job, s
 			f.parts = append(f.parts, wire.Job{Position: number, Input: full})
 		}
 	}
-	awaited := int64(1)
+	// One slow block holds back all that are awaited with it, so those are few beside the blocks already taken.
+	awaited := min(next/4, (wanted.To-next)/2)
 	if p.blockTime > 0 {
-		awaited = max(min(int64(selectInterval/p.blockTime)*int64(p.slots), (wanted.To-next)/2), 1)
+		awaited = min(awaited, int64(selectInterval/p.blockTime)*int64(p.slots))
 	}
-	f.after = cluster.Numbers{From: next, To: next + awaited}
+	f.after = cluster.Numbers{From: next, To: next + max(awaited, 1)}
 	return f, nil
 }
 
