@@ -77,7 +77,7 @@ func (l *level) narrow(words int) {
 		return
 	}
 	var (
-		difficulties [levelRoom]uint16
+		difficulties [leastRoom]uint16
 		with         [maxDifficulty]int32 // how many states have each difficulty, and then how many of those may stay
 	)
 	for i := range l.toTry {

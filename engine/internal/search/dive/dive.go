@@ -48,6 +48,7 @@ func (s *Search) Release() {
 type Dive struct {
 	*Search
 	depth    int            // of the roots, which are the last whole layer
+	room     int            // for states in each level
 	roots    []uint32       // those that no beam has started from, and then those that no diver has claimed
 	ruledOut int            // no solution has so many moves or fewer
 	prefixes []graph.Prefix // of each state of the graph
@@ -70,6 +71,7 @@ func (s *Search) Start(ctx context.Context, orientations, reach int) (*Dive, err
 		return nil, err
 	}
 	d := &Dive{Search: s, depth: s.Graph.Depth(), ruledOut: int(s.Progress.RuledOut.Load()), prefixes: prefixes}
+	d.room = levelRoom(s.Graph.Words)
 	d.best.Store(score(reach, graph.LastPrefix))
 	d.sample.depth = reach - 2
 	s.Player.Widen()

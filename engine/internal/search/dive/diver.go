@@ -28,9 +28,15 @@ type diver struct {
 	workspace memory.Arena[uint64] // a helper's
 }
 
-// levelRoom is the most states in a level: enough to fill bundles, and two bundles to spare.
-// A beam's successors fit without those.
-const levelRoom = 5 * kernel.MaxLanes
+// A level has room for enough states to fill bundles, and two bundles to spare. A beam's
+// successors fit without those. With more room, fewer states wait to be moved after a drain.
+const leastRoom, mostRoom = 5 * kernel.MaxLanes, 12 * kernel.MaxLanes
+
+// levelRoom is how many states take no more memory than leastRoom of the largest.
+func levelRoom(words int) int {
+	const routeWords = 2
+	return min(leastRoom*(kernel.MaxWords+routeWords)/(words+routeWords), mostRoom)
+}
 
 // A level holds some states at one depth.
 type level struct {
@@ -43,19 +49,19 @@ type level struct {
 // join readies the diver for a dive. It reports false if the budget cannot pay.
 func (v *diver) join(d *Dive, player *bundle.Player) bool {
 	levels := d.moves()
-	size := levelRoom * d.Graph.Words
-	if !v.states.Reserve(d.Budget, levels*size) || !v.routes.Reserve(d.Budget, levels*levelRoom) {
+	size := d.room * d.Graph.Words
+	if !v.states.Reserve(d.Budget, levels*size) || !v.routes.Reserve(d.Budget, levels*d.room) {
 		return false
 	}
 	v.dive = d
 	v.player = player
 	for len(v.levels) < levels {
-		v.levels = append(v.levels, level{toTry: make([]puzzle.MoveSet, 0, levelRoom)})
+		v.levels = append(v.levels, level{toTry: make([]puzzle.MoveSet, 0, mostRoom)})
 	}
 	for i := range levels {
 		l := &v.levels[i]
 		l.states = v.states.Items[i*size:][:size]
-		l.routes = v.routes.Items[i*levelRoom:][:levelRoom]
+		l.routes = v.routes.Items[i*d.room:][:d.room]
 		l.toTry = l.toTry[:0]
 		l.source.States = &l.states
 		l.source.ToTry = &l.toTry
@@ -153,7 +159,7 @@ func (v *diver) expansion(ctx context.Context, i int) bundle.Expansion {
 		for b := range bundles {
 			v.take(&bundles[b], i)
 		}
-		if i+1 < len(v.levels) && len(v.levels[i+1].toTry) > levelRoom-2*v.player.Lanes() {
+		if i+1 < len(v.levels) && len(v.levels[i+1].toTry) > v.dive.room-2*v.player.Lanes() {
 			return v.drain(ctx, i+1)
 		}
 		return nil

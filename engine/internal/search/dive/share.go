@@ -67,8 +67,10 @@ func (d *Dive) help(ctx context.Context, helper *diver) {
 }
 
 // portion is how many roots take some milliseconds, if their states double with each move.
+// Its last bundles are part empty, so a wider kernel gets more.
 func (d *Dive) portion() int {
-	return min(max(1<<15>>d.moves(), 1), levelRoom)
+	const bundles = 256
+	return min(max(bundles*d.Player.Lanes()>>d.moves(), 1), d.room)
 }
 
 func (d *Dive) rootsLeft() int {
