@@ -228,27 +228,23 @@ func assignBothWays(one, other *Bundle, a puzzle.Axis, states []entry) {
 	forward, backward := a.Forward(), puzzle.Opposite(a.Forward())
 	one.reset()
 	other.reset()
-	one.Links = linkAll(one.Links, states, forward)
-	other.Links = linkAll(other.Links, states, backward)
+	forth := slices.Grow(one.Links, len(states))[:len(states)]
+	back := slices.Grow(other.Links, len(states))[:len(states)]
+	one.Links = forth
+	other.Links = back
 	one.moves = 1 << forward
 	other.moves = 1 << backward
 	width := one.kernel.Width
 	for w := range width {
 		var forwards, backwards uint64
 		for lane := (len(states)-1-w)&-width + w; lane >= 0; lane -= width {
-			forwards = 2*forwards + states[lane].forward()
-			backwards = 2*backwards + states[lane].backward()
+			waiting := states[lane]
+			forth[lane] = puzzle.NewLink(waiting.state(), forward)
+			back[lane] = puzzle.NewLink(waiting.state(), backward)
+			forwards = 2*forwards + waiting.forward()
+			backwards = 2*backwards + waiting.backward()
 		}
 		one.moving[forward][w] = forwards
 		other.moving[backward][w] = backwards
 	}
-}
-
-// linkAll reuses the memory of an empty list.
-func linkAll(links []puzzle.Link, states []entry, move int) []puzzle.Link {
-	links = slices.Grow(links, len(states))[:len(states)]
-	for i, waiting := range states {
-		links[i] = puzzle.NewLink(waiting.state(), move)
-	}
-	return links
 }

@@ -106,7 +106,7 @@ func (s *Search) searchLayers(ctx context.Context) (search.Result, error) {
 		if s.request.Bounds.Reached(end-first, end) {
 			return search.Result{}, search.ErrPositions
 		}
-		if end-first >= s.Player.Lanes() {
+		if 2*(end-first) >= s.Player.Lanes() {
 			s.Player.Widen()
 		}
 		divided, err := s.followPart()
