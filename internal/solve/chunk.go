@@ -65,13 +65,13 @@ func (c *chunk) next(capacity int) *chunk {
 	}
 }
 
-// spareAnswers keeps the memory of chunks of the usual size. Their garbage would be most of what an easy case leaves.
-var spareAnswers = sync.Pool{New: func() any { return new([usualChunk]corpus.Answer) }}
+// spareAnswers keeps the memory of chunks of the common sizes. Their garbage would be most of what an easy case leaves.
+var spareAnswers = map[int]*sync.Pool{usualChunk: {}, largestChunk: {}}
 
 func newAnswers(capacity int) []corpus.Answer {
-	if capacity == usualChunk {
-		if spare, ok := spareAnswers.Get().(*[usualChunk]corpus.Answer); ok {
-			return spare[:0]
+	if pool := spareAnswers[capacity]; pool != nil {
+		if spare, ok := pool.Get().(*[]corpus.Answer); ok {
+			return *spare
 		}
 	}
 	return make([]corpus.Answer, 0, capacity)
@@ -79,9 +79,9 @@ func newAnswers(capacity int) []corpus.Answer {
 
 // recycle follows the writing of the last answer. From then on only the number of answers may be read.
 func (c *chunk) recycle() {
-	if cap(c.answers) == usualChunk {
+	if pool := spareAnswers[cap(c.answers)]; pool != nil {
 		clear(c.answers)
-		spareAnswers.Put((*[usualChunk]corpus.Answer)(c.answers[:usualChunk]))
+		pool.Put(new(c.answers[:0]))
 	}
 }
 

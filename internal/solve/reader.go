@@ -17,6 +17,7 @@ const (
 	// the input keeps up.
 	smallestChunk = 8
 	usualChunk    = 256
+	largestChunk  = 2048
 	// A chunk is also full once it takes caseShare bytes for each case that it may hold.
 	caseShare = 1 << 10
 

@@ -40,7 +40,7 @@ type grouping struct{ lookup, save int }
 
 var (
 	smallGroups = grouping{lookup: usualChunk, save: 4096}
-	largeGroups = grouping{lookup: 2048, save: 8192}
+	largeGroups = grouping{lookup: largestChunk, save: 8192}
 )
 
 // A Solver answers cases from a memo and a pool. Any number of its runs may go on at once.
