@@ -132,7 +132,7 @@ func (b *bench) againstRelease(ctx context.Context) error {
 	}{
 		{b.level, 100_000, b.repeats, 1.25},
 		{b.judge, 6000, b.repeats, 1.1},
-		{b.dense, 40, hardTurns, 1.3},
+		{b.dense, 200, hardTurns, 1.3},
 		{huge, int(3 * b.scale), 1, 1.3},
 	} {
 		if set.boards == 0 {

@@ -69,7 +69,7 @@ func (b *bench) addScaling(ctx context.Context, what string, atLeast float64, in
 	oneProcess := func() (usage, error) {
 		return command{line: slices.Concat([]string{b.program, "--quiet"}, args), env: []string{"FANGEMS_NO_CACHE=1"}, cores: 1}.answer(ctx, in)
 	}
-	used, err := race(1, oneProcess, b.onPinnedWorkers(ctx, 2, in, args...), b.onPinnedWorkers(ctx, 1, in, args...))
+	used, err := race(min(b.repeats, hardTurns), oneProcess, b.onPinnedWorkers(ctx, 2, in, args...), b.onPinnedWorkers(ctx, 1, in, args...))
 	if err != nil {
 		return usage{}, usage{}, err
 	}
