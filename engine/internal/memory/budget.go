@@ -28,6 +28,9 @@ func NewBudget(bytes int64) *Budget {
 	return b
 }
 
+// Size is how many bytes there are in all.
+func (b *Budget) Size() int64 { return b.size }
+
 // Free is how many bytes no solver holds.
 func (b *Budget) Free() int64 { return b.free.Load() }
 

@@ -71,7 +71,7 @@ func (s *Search) Start(ctx context.Context, orientations, reach int) (*Dive, err
 		return nil, err
 	}
 	d := &Dive{Search: s, depth: s.Graph.Depth(), ruledOut: int(s.Progress.RuledOut.Load()), prefixes: prefixes}
-	d.room = levelRoom(s.Graph.Words)
+	d.room = levelRoom(s.Budget)
 	d.best.Store(score(reach, graph.LastPrefix))
 	d.sample.depth = reach - 2
 	s.Player.Widen()

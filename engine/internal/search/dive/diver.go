@@ -32,10 +32,13 @@ type diver struct {
 // successors fit without those. With more room, fewer states wait to be moved after a drain.
 const leastRoom, mostRoom = 5 * kernel.MaxLanes, 12 * kernel.MaxLanes
 
-// levelRoom is how many states take no more memory than leastRoom of the largest.
-func levelRoom(words int) int {
-	const routeWords = 2
-	return min(leastRoom*(kernel.MaxWords+routeWords)/(words+routeWords), mostRoom)
+// levelRoom is more than the least only where a level takes a small share of the budget.
+func levelRoom(budget *memory.Account) int {
+	const roomyBudget = 256 << 20
+	if budget.Size() < roomyBudget {
+		return leastRoom
+	}
+	return mostRoom
 }
 
 // A level holds some states at one depth.
