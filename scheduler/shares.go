@@ -18,7 +18,7 @@ const (
 	taskCost = time.Millisecond
 
 	// At largestPack the task is already a small part of what the cheapest jobs cost.
-	largestPack = 256
+	largestPack = 1024
 	// Packs shrink as a batch ends, so that each slot has so many still to come.
 	packsPerSlot = 4
 	// Jobs share no task until so many have been measured.

@@ -99,7 +99,7 @@ func TestPackFollowsTheSearches(t *testing.T) {
 	for _, step := range []struct {
 		cost time.Duration
 		pack int
-	}{{hard, 1}, {time.Millisecond, 16}, {easy, 256}, {hard, 1}} {
+	}{{hard, 1}, {time.Millisecond, 16}, {easy, 1024}, {hard, 1}} {
 		b.cost = step.cost
 		if m.run(4, 90*time.Second); b.Pack != step.pack {
 			t.Fatalf("with searches of %v the pack is %d, not %d", step.cost, b.Pack, step.pack)

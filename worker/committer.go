@@ -114,11 +114,12 @@ func (c *committer) close() {
 func (c *committer) commit(group []report) error {
 	w := c.w
 	change := cluster.Change{Worker: w.id, Memory: w.settings.Memory}
-	var entries []store.Entry
+	var proved [][]store.Entry
 	for _, r := range group {
 		change.Outcomes = append(change.Outcomes, r.Outcome)
-		entries = append(entries, r.entries...)
+		proved = append(proved, r.entries)
 	}
+	entries := slices.Concat(proved...)
 	err := w.Retry(w.reporting, "commit", func() error {
 		if _, err := w.Memo.Save(w.reporting, entries); err != nil {
 			return err

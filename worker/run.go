@@ -12,6 +12,7 @@ import (
 	"github.com/fangems/fangems/internal/outage"
 	"github.com/fangems/fangems/internal/solve"
 	"github.com/fangems/fangems/internal/wire"
+	"github.com/fangems/fangems/store"
 )
 
 const (
@@ -47,6 +48,8 @@ func (w *worker) run(task wire.Task) report {
 	ctx, stop := context.WithCancel(w.searching)
 	defer stop()
 	r := &run{worker: w, stop: stop, task: task}
+	r.report.Answers = make([]wire.Answer, 0, len(task.Jobs))
+	r.report.entries = make([]store.Entry, 0, len(task.Jobs))
 	w.claims.hold(task.ID, stop)
 	slice := max(packSlice, 2*cluster.PackTime(int(w.allSlots.Load())))
 	if len(task.Jobs) > 1 {

@@ -10,6 +10,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"strconv"
 	"time"
 
 	"github.com/fangems/fangems/engine"
@@ -29,16 +30,12 @@ const (
 	bytesPerBoard = 400
 )
 
-// A shape is how a cluster is set up. Automatic packs need few slots to make a batch last.
-type shape struct {
-	pack          string
-	largestPack   int
-	workers, jobs int
-}
+// A shape is how a cluster is set up.
+type shape struct{ pack, workers, jobs int }
 
-// shapes are dealt to the clusters in turn. Few have automatic packs, since each
-// of those answers as many boards as twenty others, and all share one machine.
-var shapes = []shape{{"auto", 256, 2, 1}, {"1", 1, 3, 2}, {"4", 4, 3, 2}, {"1", 1, 2, 2}, {"16", 16, 2, 1}, {"1", 1, 3, 1}, {"2", 2, 2, 2}, {"1", 1, 3, 2}}
+// shapes are dealt to the clusters in turn. Only the other work has automatic packs,
+// since with those a batch that outlasts the faults would need tens of millions of boards.
+var shapes = []shape{{64, 2, 1}, {1, 3, 2}, {4, 3, 2}, {1, 2, 2}, {16, 2, 1}, {1, 3, 1}, {2, 2, 2}, {1, 3, 2}}
 
 // boardsFor is the most boards that the cluster can answer in some time.
 func (s shape) boardsFor(d time.Duration) int {
@@ -47,7 +44,7 @@ func (s shape) boardsFor(d time.Duration) int {
 	if s.jobs == 1 {
 		perTask += rig.Pace
 	}
-	return int(d/perTask) * s.workers * s.largestPack
+	return int(d/perTask) * s.workers * s.pack
 }
 
 // A cluster is one Redis, one Postgres, its workers and one batch.
@@ -66,7 +63,7 @@ func (c *cluster) load(ctx context.Context) (err error) {
 	count := shape.boardsFor(time.Duration(len(c.plan)+spareFaults) * timePerFault)
 	program := rig.Program{Path: c.options.program}
 	c.trial = rig.Trial{
-		Program: program, Subject: program, Pack: shape.pack, Workers: shape.workers, Jobs: shape.jobs,
+		Program: program, Subject: program, Pack: strconv.Itoa(shape.pack), Workers: shape.workers, Jobs: shape.jobs,
 		Boards: boardtest.Boards(mixed, count, c.options.seed+uint64(c.number)<<32),
 	}
 	c.trial.Dir, err = os.MkdirTemp("", "fangems-soak-")
