@@ -4,10 +4,12 @@ package rig
 
 import (
 	"bytes"
+	"errors"
 	"net/url"
 	"slices"
 	"strings"
 	"sync/atomic"
+	"syscall"
 	"time"
 
 	"github.com/Shopify/toxiproxy/v2"
@@ -49,7 +51,20 @@ func NewLink(serverURL string) (*Link, error) {
 	if err != nil {
 		return nil, err
 	}
-	return l, l.proxy.Start()
+	return l, l.listen()
+}
+
+// listen waits for its port if it must. A child that this process has forked, and
+// that is about to run its program, still holds every socket that was open then.
+func (l *Link) listen() error {
+	deadline := time.Now().Add(10 * time.Second)
+	for {
+		err := l.proxy.Start()
+		if !errors.Is(err, syscall.EADDRINUSE) || time.Now().After(deadline) {
+			return err
+		}
+		time.Sleep(10 * time.Millisecond)
+	}
 }
 
 // Cut closes every connection, and refuses new ones.
@@ -59,7 +74,7 @@ func (l *Link) Cut() { l.proxy.Stop() }
 func (l *Link) Redirect(addr string) error {
 	l.Cut()
 	l.proxy.Upstream = addr
-	return l.proxy.Start()
+	return l.listen()
 }
 
 // Silence loses all data without a word, as a dead router does. A connection
@@ -82,7 +97,7 @@ func (l *Link) Mend() error {
 	if l.proxy.Enabled {
 		return nil
 	}
-	return l.proxy.Start()
+	return l.listen()
 }
 
 // A condition is a toxic that changes while data flows. The stock ones have to be

@@ -10,6 +10,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"sync"
 	"strings"
 	"syscall"
 	"time"
@@ -137,12 +138,18 @@ func FreeAddr() (string, error) {
 	return loopback(port), err
 }
 
-// freePort picks below the range that the system hands out, so that no other
-// connection is given the port while its server is down.
+// givenPorts has a key for each port that freePort has returned.
+var givenPorts sync.Map
+
+// freePort picks a new one, below the range that the system hands out. So no
+// other server or connection is given the port while its own server is down.
 func freePort() (port int, err error) {
 	const lowest, highest = 10000, 32000
 	for range 100 {
 		port = lowest + rand.IntN(highest-lowest)
+		if _, given := givenPorts.LoadOrStore(port, true); given {
+			continue
+		}
 		var l net.Listener
 		l, err = net.Listen("tcp", loopback(port))
 		if err == nil {
