@@ -3,6 +3,7 @@ package scheduler
 import (
 	"context"
 	"errors"
+	"slices"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -180,11 +181,12 @@ func (d *dispatcher) revive(ctx context.Context, a *account) error {
 
 // recall takes back the offers of batches that would keep the others waiting for too long.
 func (d *dispatcher) recall(ctx context.Context, slots int) (recalled bool, err error) {
-	for _, a := range d.accounts.tooFarAhead(slots) {
+	for _, a := range slices.Concat(d.accounts.wronglyFirst(), d.accounts.tooFarAhead(slots)) {
 		tasks, err := d.ledger.Recall(ctx, a.Batch)
 		if err != nil {
 			return false, err
 		}
+		a.first = false
 		d.offered -= int(tasks)
 		recalled = recalled || tasks > 0
 	}
@@ -218,6 +220,7 @@ func (d *dispatcher) refill(ctx context.Context, slots int) (again bool, err err
 func (d *dispatcher) feed(ctx context.Context, g grant) (more bool, err error) {
 	f := feeder{ledger: d.ledger, urgent: g.short && d.offered > g.Offered}
 	defer d.note(&f)
+	g.first = g.first || f.urgent
 	if pack := g.suitablePack(); pack != g.Pack {
 		g.Pack = pack
 		if err := d.ledger.SetPack(ctx, g.ID, pack); err != nil {

@@ -250,6 +250,22 @@ func TestANewcomerIsNotKeptBehindAQueueOfSlowTasks(t *testing.T) {
 	})
 }
 
+func TestASmallBatchThatProvesSlowLeavesTheUrgentQueue(t *testing.T) {
+	s := newStage(t)
+	boards := clustertest.Boards(120)
+	s.Enqueue(scheduler.SubmitOptions{}, boards[:100]...)
+	s.dispatch()
+	clustertest.Await(t, "the first batch's offers", func() bool { return s.Depth() > 0 })
+	small := s.Enqueue(scheduler.SubmitOptions{}, boards[100:]...)
+	urgent := func() (tasks int) {
+		s.SQL(`SELECT count(*) FROM tasks WHERE state = 'offered' AND urgent`, &tasks)
+		return tasks
+	}
+	clustertest.Await(t, "the small batch goes first", func() bool { return urgent() == 20 })
+	s.SQL(fmt.Sprintf(`UPDATE batches SET searches = 1, search_ns = %d WHERE to_hex(id) = ltrim('%s', '0')`, time.Minute, small))
+	clustertest.Await(t, "an empty urgent queue", func() bool { return urgent() == 0 })
+}
+
 func TestAJobReturnsToTheQueueOnceNoLargerWorkerIsLeft(t *testing.T) {
 	s := newStage(t)
 	s.Enqueue(scheduler.SubmitOptions{}, clustertest.Boards(2)...)

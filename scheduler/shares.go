@@ -44,6 +44,7 @@ type account struct {
 	used  time.Duration // beyond what the hungry batch that has had least has
 	stuck bool          // its pages cannot be read
 	slots int           // of the cluster
+	first bool          // it has offered tasks in the urgent queue for being short
 }
 
 // accounts are in the order of their batches' age.
@@ -136,8 +137,9 @@ func (a *account) wanted() int {
 func (a *account) isHungry() bool { return a.wanted() > 0 }
 
 // isShort counts the lead that the batch has over others, since a case that forks may be any amount of work.
+// For the same reason it counts a task that is still running.
 func (a *account) isShort() bool {
-	return a.Sealed && a.used < shortTime && isShort(max(a.Total-a.Finished, int64(a.Jobs)), a.jobTime())
+	return a.Sealed && max(a.used, a.OldestClaim) < shortTime && isShort(max(a.Total-a.Finished, int64(a.Jobs)), a.jobTime())
 }
 
 func isShort(jobs int64, each time.Duration) bool { return jobs <= int64(shortTime/each) }
@@ -145,6 +147,11 @@ func isShort(jobs int64, each time.Duration) bool { return jobs <= int64(shortTi
 // rivals are the batches that compete for room in the queue.
 func (all accounts) rivals() accounts {
 	return slices.DeleteFunc(slices.Clone(all), func(a *account) bool { return !a.isHungry() || a.isShort() })
+}
+
+// wronglyFirst lists the batches that went first as short ones, and have proved not to be.
+func (all accounts) wronglyFirst() accounts {
+	return slices.DeleteFunc(slices.Clone(all), func(a *account) bool { return !a.first || a.isShort() })
 }
 
 // tooFarAhead lists the batches whose offers would make a rival wait for much

@@ -187,6 +187,10 @@ func TestABatchThatKeepsForkingDoesNotKeepGoingFirst(t *testing.T) {
 	if forking.used = 2 * shortTime; forking.isShort() {
 		t.Error("a batch that is two seconds ahead of another is short")
 	}
+	forking.used = 0
+	if forking.OldestClaim = 2 * shortTime; forking.isShort() {
+		t.Error("a batch with a part that has run for two seconds is short")
+	}
 }
 
 func TestPacksGrowWithTheClusterButLeaveEverySlotWork(t *testing.T) {
