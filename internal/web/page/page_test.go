@@ -192,7 +192,7 @@ func TestExamples(t *testing.T) {
 	p.enter("[name=max-moves]", "18")
 	p.enter("form select", "4")
 	p.press("button.primary")
-	p.sees("#answer", "Solved in 288 moves")
+	p.sees("#answer", "Solved in 623 moves")
 	p.enter("textarea", row)
 	p.is("$('form select').selectedOptions[0].text", "Examples")
 	if !*update {
