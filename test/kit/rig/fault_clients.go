@@ -54,12 +54,12 @@ func killEnqueuer(ctx context.Context, t *Trial, _ time.Duration) (time.Duration
 	if err := collector.Expect(ctx, 1); err != nil {
 		return 0, err
 	}
-	printed := enqueuer.Stdout.String() + collector.Stdout.String()
-	refreshed := refresh()
-	if printed != "" || !refreshed || partial.ID != "" {
-		return 0, fmt.Errorf("the partial batch is still there, or gave output: %.40q", printed)
+	if printed := enqueuer.Stdout.String() + collector.Stdout.String(); printed != "" {
+		return 0, fmt.Errorf("the partial batch gave output: %.40q", printed)
 	}
-	return time.Since(start), nil
+	// The batch is ended a moment before it is deleted, and the collector may see that.
+	err = Until(ctx, "the partial batch is deleted", func() bool { return refresh() && partial.ID == "" })
+	return time.Since(start), err
 }
 
 // killCollector kills the trial's own collector, and one whose file must appear whole.
